@@ -1,0 +1,163 @@
+// The one place where bytes become text and text becomes bytes. The encoding is always UTF-8. A byte that is not
+// part of a valid sequence becomes the lone surrogate U+DC00 + byte, so that it survives the round trip.
+import { isUtf8 } from "node:buffer";
+
+/** What streams carry. Text stays text from writer to reader, which saves converting it twice. */
+export type Chunk = string | Buffer;
+
+const ESCAPE_BASE = 0xdc00;
+const ESCAPED_BYTES = /[\udc80-\udcff]/gu;
+const SURROGATE = /[\ud800-\udfff]/;
+
+/** Decodes `bytes[start, end)`. */
+export function decode(bytes: Buffer, start = 0, end = bytes.length): string {
+  const text = bytes.toString("utf8", start, end);
+  if (!text.includes("\ufffd")) return text;
+  const span = bytes.subarray(start, end);
+  return isUtf8(span) ? text : decodeEscaping(span);
+}
+
+function decodeEscaping(bytes: Buffer): string {
+  const units = Buffer.allocUnsafe(bytes.length * 2);
+  let filled = 0;
+  const put = (unit: number): void => {
+    units[filled++] = unit;
+    units[filled++] = unit >> 8;
+  };
+  for (let at = 0; at < bytes.length; ) {
+    const length = validSequenceLength(bytes, at);
+    if (length <= 1) {
+      put(bytes[at++] + (length === 0 ? ESCAPE_BASE : 0));
+      continue;
+    }
+    let point = bytes[at++] & (0x7f >> length);
+    for (let rest = length - 1; rest > 0; rest--) point = (point << 6) | (bytes[at++] & 0x3f);
+    if (point > 0xffff) put(0xd7c0 + (point >> 10));
+    put(point > 0xffff ? 0xdc00 + (point & 0x3ff) : point);
+  }
+  return units.toString("utf16le", 0, filled);
+}
+
+function announcedLength(lead: number): number {
+  if (lead < 0x80) return 1;
+  if (lead < 0xc2 || lead > 0xf4) return 0;
+  return lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+}
+
+/** The length of the UTF-8 sequence that starts at `at`, or 0 if there is no valid one. */
+export function validSequenceLength(bytes: Uint8Array, at: number): number {
+  const lead = bytes[at];
+  const length = announcedLength(lead);
+  if (length <= 1) return length;
+  const lowest = lead === 0xe0 ? 0xa0 : lead === 0xf0 ? 0x90 : 0x80;
+  const highest = lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf;
+  if (!(bytes[at + 1] >= lowest && bytes[at + 1] <= highest)) return 0;
+  for (let next = 2; next < length; next++) if ((bytes[at + next] & 0xc0) !== 0x80) return 0;
+  return length;
+}
+
+/** Where to cut `bytes` so that a sequence which the next chunk may complete is left out. */
+export function characterBoundary(bytes: Uint8Array): number {
+  for (let at = bytes.length - 1; at >= 0 && at >= bytes.length - 3; at--) {
+    if ((bytes[at] & 0xc0) !== 0x80) return announcedLength(bytes[at]) > bytes.length - at ? at : bytes.length;
+  }
+  return bytes.length;
+}
+
+export function encode(text: string): Buffer {
+  if (text.isWellFormed()) return Buffer.from(text);
+  const bytes = Buffer.allocUnsafe(Buffer.byteLength(text));
+  let filled = 0;
+  let from = 0;
+  for (const { index } of text.matchAll(ESCAPED_BYTES)) {
+    if (index > from) filled += bytes.write(text.slice(from, index), filled);
+    bytes[filled++] = text.charCodeAt(index) - ESCAPE_BASE;
+    from = index + 1;
+  }
+  return bytes.subarray(0, filled + bytes.write(text.slice(from), filled));
+}
+
+/** The text that stands for one byte, as `\xff` in an escape does. */
+export function byteToText(byte: number): string {
+  return String.fromCharCode(byte < 0x80 ? byte : ESCAPE_BASE + byte);
+}
+
+/** Whether a code point stands for a byte that was not UTF-8. Its low eight bits are that byte. */
+export function isEscapedByte(point: number): boolean {
+  return point >= 0xdc80 && point <= 0xdcff;
+}
+
+/** Joins escaped bytes that, side by side, form valid characters. */
+export function normalizeBytes(text: string): string {
+  return text.isWellFormed() ? text : decode(encode(text));
+}
+
+export function toBytes(data: string | Uint8Array): Buffer {
+  if (typeof data === "string") return encode(data);
+  return Buffer.isBuffer(data) ? data : Buffer.from(data.buffer, data.byteOffset, data.byteLength);
+}
+
+export function toText(chunk: Chunk): string {
+  return typeof chunk === "string" ? chunk : decode(chunk);
+}
+
+export function joinBytes(chunks: readonly Chunk[]): Buffer {
+  return chunks.length === 1 ? toBytes(chunks[0]) : Buffer.concat(chunks.map(toBytes));
+}
+
+/** The text of consecutive chunks, which may divide a character between them. */
+export function joinText(chunks: readonly Chunk[]): string {
+  let text = "";
+  for (const chunk of chunks) {
+    if (typeof chunk !== "string") return decode(joinBytes(chunks));
+    text += chunk;
+  }
+  return normalizeBytes(text);
+}
+
+export function byteLength(chunk: Chunk): number {
+  if (typeof chunk !== "string") return chunk.length;
+  return chunk.isWellFormed() ? Buffer.byteLength(chunk) : encode(chunk).length;
+}
+
+/** Whether each character is one UTF-16 unit, so that string indices count characters. */
+export function isSingleUnit(text: string): boolean {
+  return !SURROGATE.test(text);
+}
+
+export function characterCount(text: string): number {
+  if (isSingleUnit(text)) return text.length;
+  let count = 0;
+  for (const _ of text) count++;
+  return count;
+}
+
+/** `String.prototype.slice` with non-negative positions counted in characters. */
+export function sliceCharacters(text: string, start: number, end = Infinity): string {
+  if (isSingleUnit(text)) return text.slice(start, end);
+  const skip = (from: number, count: number): number => {
+    let at = from;
+    for (let left = count; left > 0 && at < text.length; left--) at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
+    return at;
+  };
+  const first = skip(0, start);
+  return text.slice(first, skip(first, end - start));
+}
+
+/** Orders texts as their bytes are ordered, which is the collation of the C.UTF-8 locale. */
+export function compareText(left: string, right: string): number {
+  const shared = Math.min(left.length, right.length);
+  for (let at = 0; at < shared; at++) {
+    const a = left.charCodeAt(at);
+    const b = right.charCodeAt(at);
+    if (a === b) continue;
+    return a < 0xd800 && b < 0xd800 ? a - b : Buffer.compare(encode(left), encode(right));
+  }
+  return left.length - right.length;
+}
+
+/** Source code as an editor on Windows saves it loses its BOM, and its CRs if every line ends in CRLF. */
+export function cleanSource(source: string): string {
+  const text = source.charCodeAt(0) === 0xfeff ? source.slice(1) : source;
+  return text.includes("\r\n") && !/(?<!\r)\n/.test(text) ? text.replace(/\r(?=\n|$)/g, "") : text;
+}

@@ -1,0 +1,3 @@
+export * from "./bytes.js";
+export * from "./cache.js";
+export * from "./errors.js";

@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts", "examples/**/*.test.ts"],
+    // Generous, because no test asserts on time and CI machines may be busy.
+    testTimeout: 60_000,
+    isolate: false,
+  },
+});
