@@ -1,0 +1,3 @@
+import type { Catalog } from "../../system/index.js";
+
+export const catalog: Catalog = {};

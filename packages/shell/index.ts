@@ -1,0 +1,1 @@
+export { defineCommand, type Plugin } from "../system/index.js";

@@ -1,0 +1,124 @@
+import { performance } from "node:perf_hooks";
+import type { Aborted } from "./errors.js";
+import { LimitError, type LimitName, type Limits } from "./limits.js";
+import type { Machine } from "./machine.js";
+
+/** Units of work between looks at the clock. A unit is about one simple command, or 256 bytes moved. */
+const FUEL = 128;
+/** How long scripts may run before the host's timers and I/O get a turn. */
+const SLICE_MS = 4;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** What one run may spend. Its subshells and jobs share it, so nesting never refills it. */
+export class Budget {
+  fuel = FUEL;
+  /** Why the run was stopped, if it was. */
+  failure: Aborted | undefined = undefined;
+  /** Background jobs of this run that have not ended. */
+  jobs = 0;
+
+  private sliceStart = performance.now();
+  private readonly deadline: number;
+  private timer: NodeJS.Timeout | undefined = undefined;
+  private readonly paused: (() => void)[] = [];
+  private held = 0;
+  private measured = 0;
+  private grownSinceCensus = 0;
+
+  constructor(
+    private readonly machine: Machine,
+    readonly limits: Readonly<Limits>,
+  ) {
+    this.deadline = this.sliceStart + limits.timeoutMs;
+  }
+
+  /** Throws if the deadline has passed. Tells whether it is time to let the event loop turn. */
+  checkClock(): boolean {
+    const now = performance.now();
+    if (now > this.deadline) throw this.exceed("timeoutMs");
+    const sliceIsOver = now - this.sliceStart > SLICE_MS;
+    this.fuel = sliceIsOver ? 0 : FUEL;
+    return sliceIsOver;
+  }
+
+  /** Queues a process for a later slice. One resumes on each turn of the event loop, so busy jobs take turns. */
+  pause(resume: () => void): void {
+    if (this.paused.push(resume) === 1) this.scheduleSlice();
+  }
+
+  private scheduleSlice(): void {
+    setImmediate(() => {
+      this.sliceStart = performance.now();
+      this.fuel = FUEL;
+      this.paused.shift()?.();
+      if (this.paused.length > 0 && this.failure === undefined) this.scheduleSlice();
+    });
+  }
+
+  /**
+   * Makes the deadline fire even while every process is blocked. This timer alone keeps Node alive for a run, so it
+   * is `awaited` only as long as a caller waits for the result.
+   */
+  watchDeadline(awaited: boolean): void {
+    clearTimeout(this.timer);
+    const left = this.deadline - performance.now();
+    const fire = left > LONGEST_TIMER_MS ? () => this.watchDeadline(awaited) : () => this.exceed("timeoutMs");
+    this.timer = setTimeout(fire, Math.max(0, Math.min(left, LONGEST_TIMER_MS)));
+    if (!awaited) this.timer.unref();
+  }
+
+  unwatchDeadline(): void {
+    clearTimeout(this.timer);
+  }
+
+  /** Stops every process of the run, and gives the error for the caller to throw. */
+  abort(error: Aborted): Aborted {
+    if (this.failure !== undefined) return this.failure;
+    this.failure = error;
+    for (const process of this.machine.processes()) if (process.budget === this) process.interrupt(error);
+    return error;
+  }
+
+  exceed(limit: LimitName): Aborted {
+    return this.abort(new LimitError(limit, this.limits[limit]));
+  }
+
+  /** The memory that is still free. */
+  get headroom(): number {
+    return this.limits.memoryBytes - this.held - this.measured;
+  }
+
+  /** Ends the run unless `bytes` more would fit. Call it before building something large and short-lived. */
+  admit(bytes: number): void {
+    if (bytes <= this.headroom) return;
+    this.census();
+    if (!(bytes <= this.headroom)) throw this.exceed("memoryBytes");
+  }
+
+  hold(bytes: number): void {
+    this.admit(bytes);
+    this.held += bytes;
+  }
+
+  release(bytes: number): void {
+    this.held -= bytes;
+  }
+
+  /**
+   * Notes that up to `bytes` went into a store that a process's `measure` counts. Stores never report what they
+   * drop: when enough has been noted to matter, they are measured afresh.
+   */
+  grow(bytes: number): void {
+    this.grownSinceCensus += bytes;
+    if (this.grownSinceCensus <= Math.max(this.headroom, this.limits.memoryBytes / 8)) return;
+    this.census();
+    this.admit(bytes);
+  }
+
+  private census(): void {
+    const seen = new Set<object>();
+    this.measured = 0;
+    this.grownSinceCensus = 0;
+    for (const process of this.machine.processes()) this.measured += process.measure?.(seen) ?? 0;
+  }
+}

@@ -1,0 +1,260 @@
+import { compareText, decode, toBytes } from "../../text/index.js";
+import { type Awaitable, detach, ensure, then } from "../awaitable.js";
+import { Input } from "../io/input.js";
+import { Output } from "../io/output.js";
+import type { Process } from "../process.js";
+import { allows, childOf, find, isDirectory, locate } from "./lookup.js";
+import {
+  createEntry,
+  existing,
+  fail,
+  OPEN_MODES,
+  type OpenFlags,
+  openChannel,
+  ownedLink,
+  removable,
+  rename,
+  vacancy,
+} from "./operations.js";
+import { dirName } from "./path.js";
+import { R_OK, S_IFDIR, S_IFIFO, type Stats, X_OK } from "./stats.js";
+import type { Link, Store } from "./store.js";
+import { type Entry, VirtualEntry, virtualNames } from "./virtual.js";
+
+type Utf8 = "utf8" | "utf-8";
+type Data = string | Uint8Array;
+
+export interface DirectoryEntry {
+  name: string;
+  /** Of the entry itself: a link is not followed. */
+  stats: Stats;
+}
+
+/**
+ * The files as one process sees them: relative to its cwd, under its umask and with POSIX's rules. Methods are named
+ * as in `node:fs`, and throw a SystemError. Those that move content are awaitable, since a path may name a pipe.
+ */
+export class FileSystem {
+  private readonly store: Store;
+
+  /** @internal */
+  constructor(private readonly process: Process) {
+    this.store = process.machine.store;
+  }
+
+  private statOf(entry: Entry): Stats {
+    return entry instanceof VirtualEntry ? entry.stat() : this.store.stat(entry.node);
+  }
+
+  statSync(path: string): Stats {
+    return this.statOf(existing(this.process, path, true));
+  }
+
+  lstatSync(path: string): Stats {
+    return this.statOf(existing(this.process, path, false));
+  }
+
+  /** `statSync`, or `lstatSync` if not `follow`, that gives undefined on any failure. */
+  tryStat(path: string, follow = true): Stats | undefined {
+    const entry = find(this.process, path, follow);
+    return typeof entry === "string" ? undefined : this.statOf(entry);
+  }
+
+  existsSync(path: string): boolean {
+    return typeof find(this.process, path, true) !== "string";
+  }
+
+  private list(path: string): { directory: Entry; names: string[] } {
+    const directory = existing(this.process, path, true);
+    if (!isDirectory(directory)) fail("ENOTDIR", path);
+    if (!allows(this.process, directory, R_OK)) fail("EACCES", path);
+    const names: string[] = [];
+    for (const name of directory.children?.keys() ?? []) if (name !== "." && name !== "..") names.push(name);
+    for (const name of virtualNames(this.process, directory)) if (!directory.children?.has(name)) names.push(name);
+    this.process.budget.fuel -= names.length;
+    return { directory, names: names.sort(compareText) };
+  }
+
+  /** The names in a directory, in byte order, without `.` and `..`. */
+  readdirSync(path: string): string[] {
+    return this.list(path).names;
+  }
+
+  /** `readdirSync` with each entry's status, at the cost of one look-up. */
+  readEntries(path: string): DirectoryEntry[] {
+    const { directory, names } = this.list(path);
+    if (names.length > 0 && !allows(this.process, directory, X_OK)) fail("EACCES", path);
+    return names.map((name) => ({ name, stats: this.statOf(childOf(this.process, directory, name) as Entry) }));
+  }
+
+  readlinkSync(path: string): string {
+    return existing(this.process, path, false).node.symlink ?? fail("EINVAL", path);
+  }
+
+  realpathSync(path: string): string {
+    return existing(this.process, path, true).getPath() || "/";
+  }
+
+  /** The name of the registered command that a path such as /bin/ls leads to. */
+  commandAt(path: string): string | undefined {
+    const entry = find(this.process, path, true);
+    return entry instanceof VirtualEntry && entry.isCommand ? entry.name : undefined;
+  }
+
+  /** Changes the cwd of this process alone. */
+  chdir(path: string): void {
+    const directory = existing(this.process, path, true);
+    if (!isDirectory(directory)) fail("ENOTDIR", path);
+    if (!allows(this.process, directory, X_OK)) fail("EACCES", path);
+    this.process.cwd = directory.getPath() || "/";
+  }
+
+  mkdirSync(path: string, { recursive = false, mode = 0o777 }: { recursive?: boolean; mode?: number } = {}): void {
+    if (recursive) {
+      const found = find(this.process, path, true);
+      if (typeof found !== "string" && isDirectory(found)) return;
+      const parent = dirName(path);
+      if (locate(this.process, path, false) === "ENOENT" && parent !== path) {
+        this.mkdirSync(parent, { recursive });
+        // A path that ends in `.` or `..` came to exist with its parent.
+        if (this.tryStat(path)?.isDirectory()) return;
+      }
+    }
+    createEntry(this.process, path, S_IFDIR | (mode & 0o7777));
+  }
+
+  mkfifoSync(path: string, mode = 0o666): void {
+    createEntry(this.process, path, S_IFIFO | (mode & 0o777));
+  }
+
+  symlinkSync(target: string, path: string): void {
+    if (target === "") fail("ENOENT", path);
+    if (find(this.process, target, false) === "ENAMETOOLONG") fail("ENAMETOOLONG", path);
+    const { directory, name } = vacancy(this.process, path, false);
+    this.store.createSymlink(directory, name, target, path);
+  }
+
+  linkSync(target: string, path: string): void {
+    const entry = existing(this.process, target, false);
+    const { directory, name } = vacancy(this.process, path, false);
+    if (isDirectory(entry)) fail("EPERM", target);
+    if (entry instanceof VirtualEntry) fail("EXDEV", path);
+    this.store.addLink(directory, name, entry.node, path);
+  }
+
+  unlinkSync(path: string): void {
+    this.store.remove(removable(this.process, path, false));
+  }
+
+  rmdirSync(path: string): void {
+    this.store.remove(removable(this.process, path, true));
+  }
+
+  renameSync(from: string, to: string): void {
+    rename(this.process, from, to);
+  }
+
+  chmodSync(path: string, mode: number): void {
+    this.store.setAttributes(ownedLink(this.process, path, true), { permissions: mode & 0o7777 });
+  }
+
+  /** A time that is undefined stays as it is. */
+  utimesSync(path: string, atime: Date | undefined, mtime: Date | undefined, follow = true): void {
+    const entry = existing(this.process, path, follow);
+    // Devices keep no times, and anyone may touch them.
+    if (entry instanceof VirtualEntry && entry.channel !== undefined) return;
+    this.store.setAttributes(ownedLink(this.process, path, follow), { atime, mtime });
+  }
+
+  truncateSync(path: string, size = 0): void {
+    const output = this.openOutput(path, "r+");
+    output.close();
+    (output.file ?? fail("EINVAL", path)).truncate(size);
+  }
+
+  /** Opens anything but a directory for reading. It is closed when the command ends, if not before. */
+  openInput(path: string): Input {
+    const channel = openChannel(this.process, path, OPEN_MODES.r, 0, false);
+    this.process.own(channel);
+    return new Input(this.process, channel, path);
+  }
+
+  /** `flags` are those of `node:fs`, and "c", which creates without truncating. */
+  openOutput(path: string, flags: Exclude<OpenFlags, "r"> = "w", mode = 0o666): Output {
+    const channel = openChannel(this.process, path, OPEN_MODES[flags], mode, false);
+    this.process.own(channel);
+    return new Output(this.process, channel);
+  }
+
+  readFile(path: string): Awaitable<Buffer>;
+  readFile(path: string, encoding: Utf8): Awaitable<string>;
+  readFile(path: string, encoding?: Utf8): Awaitable<Buffer | string> {
+    const input = this.openInput(path);
+    const { file } = input;
+    if (file !== undefined) this.process.budget.admit(file.size);
+    const bytes =
+      file?.readAt(0, file.size) ??
+      ensure(
+        () => input.bytes(),
+        () => input.close(),
+        undefined,
+      );
+    return encoding === undefined ? bytes : then(bytes, (ready) => decode(ready));
+  }
+
+  /** `readFile` for what is not a pipe. */
+  readFileSync(path: string): Buffer;
+  readFileSync(path: string, encoding: Utf8): string;
+  readFileSync(path: string, encoding?: Utf8): Buffer | string {
+    this.refusePipe(path);
+    const content = encoding === undefined ? this.readFile(path) : this.readFile(path, encoding);
+    return content instanceof Promise ? abandon(content, path) : content;
+  }
+
+  /** Makes or replaces a file's content. If there is no space for the new content, the old stays whole. */
+  writeFile(path: string, data: Data, mode = 0o666): Awaitable<void> {
+    const output = this.openOutput(path, "c", mode);
+    const link: Link | undefined = output.file?.link;
+    if (link === undefined) return writeAndClose(output, data);
+    this.store.replace(link, toBytes(data));
+    return undefined;
+  }
+
+  appendFile(path: string, data: Data): Awaitable<void> {
+    return writeAndClose(this.openOutput(path, "a"), data);
+  }
+
+  /** `writeFile` for what is not a FIFO. */
+  writeFileSync(path: string, data: Data): void {
+    this.refusePipe(path);
+    this.writeFile(path, data);
+  }
+
+  appendFileSync(path: string, data: Data): void {
+    this.refusePipe(path);
+    this.openOutput(path, "a").write(data);
+  }
+
+  private refusePipe(path: string): void {
+    if (this.tryStat(path)?.isFIFO()) fail("EAGAIN", path);
+  }
+
+  /** What the volume holds and may hold. */
+  usage(): { bytes: number; files: number; maxBytes: number; maxFiles: number } {
+    const { fileSystemBytes, fileCount } = this.store.limits;
+    return { ...this.store.usage, maxBytes: fileSystemBytes, maxFiles: fileCount };
+  }
+}
+
+function writeAndClose(output: Output, data: Data): Awaitable<void> {
+  return ensure(
+    () => output.write(data),
+    () => output.close(),
+    undefined,
+  );
+}
+
+function abandon(reading: Promise<unknown>, path: string): never {
+  detach(reading);
+  return fail("EAGAIN", path);
+}

@@ -1,0 +1,99 @@
+// Path resolution as Linux does it: one component at a time, with `..` taken after links are followed.
+import type { ErrorCode } from "../errors.js";
+import type { Process } from "../process.js";
+import { grants, S_IFDIR, S_IFMT, X_OK } from "./stats.js";
+import { type Entry, VirtualEntry, virtualChild } from "./virtual.js";
+
+const MAX_LINK_HOPS = 40;
+const NAME_MAX = 255;
+export const PATH_MAX = 4096;
+const SLASH = 47;
+
+/** Where a path leads. */
+export interface Location {
+  directory: Entry;
+  /** The last component: "." for the root. */
+  name: string;
+  /** Undefined if the directory has no such name. */
+  entry: Entry | undefined;
+  /** Whether the path ends in a slash, and so can only mean a directory. */
+  slashed: boolean;
+}
+
+export function isDirectory(entry: Entry): boolean {
+  return (entry.node.mode & S_IFMT) === S_IFDIR;
+}
+
+export function allows(process: Process, entry: Entry, rights: number): boolean {
+  if (!(entry instanceof VirtualEntry)) return process.machine.store.allows(entry.node, rights);
+  return grants(entry.node.mode, entry.node.uid !== 0, false, rights);
+}
+
+export function childOf(process: Process, directory: Entry, name: string): Entry | undefined {
+  if (name === ".") return directory;
+  if (name === "..") return directory.parent ?? directory;
+  return directory.children?.get(name) ?? virtualChild(process, directory, name);
+}
+
+// Commands look up many paths from one cwd, so its components are kept.
+let lastCwd = "/";
+let lastCwdNames: string[] = [];
+
+function workingDirectory(process: Process): Entry | undefined {
+  if (process.cwd !== lastCwd) {
+    lastCwd = process.cwd;
+    lastCwdNames = lastCwd.split("/").filter(Boolean);
+  }
+  let entry: Entry | undefined = process.machine.store.root;
+  for (const name of lastCwdNames) entry = entry && childOf(process, entry, name);
+  return entry;
+}
+
+/** Gives an error code rather than throwing, since a missing file is often the expected answer. */
+export function locate(process: Process, path: string, followLast: boolean): Location | ErrorCode {
+  if (path === "") return "ENOENT";
+  if (path.length >= PATH_MAX) return "ENAMETOOLONG";
+  if (path.includes("\0")) return "EINVAL";
+  const { root } = process.machine.store;
+  let directory = path.charCodeAt(0) === SLASH ? root : workingDirectory(process);
+  if (directory === undefined) return "ENOENT";
+  process.budget.fuel--;
+  let rest = path;
+  let hops = 0;
+  let start = skipSlashes(rest, 0);
+  while (start < rest.length) {
+    if (!isDirectory(directory)) return "ENOTDIR";
+    if (!allows(process, directory, X_OK)) return "EACCES";
+    const slash = rest.indexOf("/", start);
+    const end = slash < 0 ? rest.length : slash;
+    const name = rest.slice(start, end);
+    start = skipSlashes(rest, end);
+    const isLast = start === rest.length;
+    const entry: Entry | undefined = childOf(process, directory, name);
+    if (entry === undefined) {
+      if (name.length > NAME_MAX / 3 && Buffer.byteLength(name) > NAME_MAX) return "ENAMETOOLONG";
+      return isLast ? { directory, name, entry, slashed: slash >= 0 } : "ENOENT";
+    }
+    const target: string | undefined = entry.node.symlink;
+    if (target !== undefined && (followLast || !isLast)) {
+      if (++hops > MAX_LINK_HOPS) return "ELOOP";
+      if (target.charCodeAt(0) === SLASH) directory = root;
+      rest = target + rest.slice(end);
+      start = skipSlashes(rest, 0);
+    } else if (!isLast) directory = entry;
+    else return slash >= 0 && !isDirectory(entry) ? "ENOTDIR" : { directory, name, entry, slashed: slash >= 0 };
+  }
+  return { directory, name: ".", entry: directory, slashed: true };
+}
+
+function skipSlashes(path: string, from: number): number {
+  let at = from;
+  while (at < path.length && path.charCodeAt(at) === SLASH) at++;
+  return at;
+}
+
+/** The entry that a path names. A final slash makes a link to a directory mean the directory. */
+export function find(process: Process, path: string, followLast: boolean): Entry | ErrorCode {
+  const location = locate(process, path, followLast || path.endsWith("/"));
+  return typeof location === "string" ? location : (location.entry ?? "ENOENT");
+}

@@ -1,0 +1,91 @@
+import { byteLength, type Chunk, toBytes } from "../../text/index.js";
+import { SystemError } from "../errors.js";
+import { CHUNK_BYTES, Channel } from "../io/channel.js";
+import type { Stats } from "./stats.js";
+import type { Link, Store } from "./store.js";
+
+export interface OpenMode {
+  read?: boolean;
+  write?: boolean;
+  append?: boolean;
+  create?: boolean;
+  truncate?: boolean;
+  /** Fail if the name exists. */
+  exclusive?: boolean;
+}
+
+/** An open regular file or directory. */
+export class OpenFile extends Channel {
+  /** The offset of the next read or write. Set it to seek. */
+  position = 0;
+
+  /** @internal */
+  constructor(
+    private readonly store: Store,
+    /** @internal */
+    readonly link: Link,
+    readonly mode: Readonly<OpenMode>,
+  ) {
+    super();
+  }
+
+  get size(): number {
+    return this.link.node.getSize();
+  }
+
+  /** Where the file is now, or was when it was removed. */
+  get path(): string {
+    return this.link.getPath() || "/";
+  }
+
+  override read(_process?: unknown, delimiter?: number): Buffer | null {
+    let length = Math.min(CHUNK_BYTES, this.size - this.position);
+    if (delimiter !== undefined) {
+      const { buf } = this.link.node;
+      const end = this.position + length;
+      let at = this.position;
+      while (at < end && buf[at] !== delimiter) at++;
+      length = Math.min(length, at + 1 - this.position);
+    }
+    const bytes = this.readAt(this.position, length);
+    this.position += bytes.length;
+    return bytes.length === 0 ? null : bytes;
+  }
+
+  /** A copy of up to `length` bytes. The offset stays where it is. */
+  readAt(position: number, length: number): Buffer {
+    const { node } = this.link;
+    if (!this.mode.read) throw new SystemError("EBADF", "read");
+    if (node.isDirectory()) throw new SystemError("EISDIR", "read");
+    const count = Math.max(0, Math.min(length, node.getSize() - position));
+    const bytes = Buffer.allocUnsafe(count);
+    if (count > 0) node.buf.copy(bytes, 0, position, position + count);
+    return bytes;
+  }
+
+  override unread(chunk: Chunk): void {
+    this.position -= byteLength(chunk);
+  }
+
+  override write(chunk: Chunk): undefined {
+    const bytes = toBytes(chunk);
+    const position = this.mode.append ? this.size : this.position;
+    this.writeAt(position, bytes);
+    this.position = position + bytes.length;
+  }
+
+  /** The offset stays where it is. */
+  writeAt(position: number, bytes: Buffer): void {
+    if (!this.mode.write) throw new SystemError("EBADF", "write");
+    if (bytes.length > 0) this.store.write(this.link, bytes, position);
+  }
+
+  truncate(size: number): void {
+    if (!this.mode.write) throw new SystemError("EINVAL", "write");
+    this.store.truncate(this.link, size);
+  }
+
+  override stat(): Stats {
+    return this.store.stat(this.link.node);
+  }
+}

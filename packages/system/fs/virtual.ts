@@ -1,0 +1,104 @@
+// /dev and the commands in /usr/bin and /bin. They are made up when looked at, and never enter the volume; an entry
+// of the same name in the volume hides one.
+import { USER } from "../identity.js";
+import type { Channel } from "../io/channel.js";
+import { DEVICES } from "../io/devices.js";
+import type { Process } from "../process.js";
+import { type Inode, S_IFCHR, S_IFDIR, S_IFREG, Stats, syntheticInode, VIRTUAL_DEVICE } from "./stats.js";
+import type { Link } from "./store.js";
+
+export type Entry = Link | VirtualEntry;
+
+export const COMMAND_DIRECTORIES: readonly string[] = ["/usr/bin", "/bin"];
+const STANDARD_STREAMS = ["stdin", "stdout", "stderr"];
+
+/** The directories in each directory that has virtual entries. */
+const DIRECTORIES: ReadonlyMap<string, readonly string[]> = new Map([
+  ["", ["bin", "dev", "usr"]],
+  ["/usr", ["bin"]],
+  ["/usr/bin", []],
+  ["/bin", []],
+  ["/dev", ["fd"]],
+  ["/dev/fd", []],
+]);
+const DEEPEST_DIRECTORY = 2;
+
+export class VirtualEntry {
+  readonly children = undefined;
+
+  constructor(
+    readonly parent: Entry,
+    readonly name: string,
+    readonly node: Inode,
+    /** What opening it gives: a device, or one of the process's descriptors. */
+    readonly channel?: Channel,
+  ) {}
+
+  get isCommand(): boolean {
+    return this.channel === undefined && (this.node.mode & S_IFREG) !== 0;
+  }
+
+  getPath(): string {
+    return `${this.parent.getPath()}/${this.name}`;
+  }
+
+  stat(): Stats {
+    return this.channel?.stat() ?? new Stats(this.node, VIRTUAL_DEVICE, this.node.uid, this.node.gid);
+  }
+}
+
+/** What reading a command's file gives: a script that runs it, so that a copy works too. */
+export function commandFileText(name: string): string {
+  return `#!/bin/bash\nexec /usr/bin/${name} "$@"\n`;
+}
+
+function virtualPath(directory: Entry): string | undefined {
+  if (directory.parent === undefined) return "";
+  if (!(directory instanceof VirtualEntry) && directory.steps.length > DEEPEST_DIRECTORY + 1) return undefined;
+  const path = directory.getPath();
+  return DIRECTORIES.has(path) ? path : undefined;
+}
+
+/** A number that is the same for a path on every look, and clear of the devices' numbers. */
+function inodeNumber(path: string): number {
+  let hash = 0;
+  for (let at = 0; at < path.length; at++) hash = (hash * 31 + path.charCodeAt(at)) % 99_999_989;
+  return 1024 + hash;
+}
+
+export function virtualChild(process: Process, directory: Entry, name: string): VirtualEntry | undefined {
+  const path = virtualPath(directory);
+  if (path === undefined) return undefined;
+  if (DIRECTORIES.get(path)?.includes(name)) {
+    // The user may add to /usr and /bin, which then become directories of the volume, but not to /dev.
+    const owner = name === "dev" || name === "fd" ? 0 : USER.uid;
+    const node = syntheticInode(S_IFDIR | 0o755, inodeNumber(`${path}/${name}`), { nlink: 2, uid: owner, gid: owner });
+    return new VirtualEntry(directory, name, node);
+  }
+  if (COMMAND_DIRECTORIES.includes(path)) {
+    if (!process.machine.commands.has(name)) return undefined;
+    const node = syntheticInode(S_IFREG | 0o755, inodeNumber(name), { getSize: () => commandFileText(name).length });
+    return new VirtualEntry(directory, name, node);
+  }
+  const channel = deviceChannel(process, path, name);
+  return channel && new VirtualEntry(directory, name, DEVICE_INODE, channel);
+}
+
+const DEVICE_INODE = syntheticInode(S_IFCHR | 0o666, 0);
+
+function deviceChannel(process: Process, directory: string, name: string): Channel | undefined {
+  if (directory === "/dev/fd") return /^\d+$/.test(name) ? process.fds[Number(name)] : undefined;
+  if (directory !== "/dev") return undefined;
+  return (
+    DEVICES.get(name) ?? (STANDARD_STREAMS.includes(name) ? process.fds[STANDARD_STREAMS.indexOf(name)] : undefined)
+  );
+}
+
+export function virtualNames(process: Process, directory: Entry): readonly string[] {
+  const path = virtualPath(directory);
+  if (path === undefined) return [];
+  if (COMMAND_DIRECTORIES.includes(path)) return process.machine.commands.names();
+  if (path === "/dev/fd") return process.fds.flatMap((channel, fd) => (channel === undefined ? [] : [String(fd)]));
+  const streams = STANDARD_STREAMS.filter((_, fd) => process.fds[fd] !== undefined);
+  return [...(DIRECTORIES.get(path) ?? []), ...(path === "/dev" ? [...DEVICES.keys(), ...streams] : [])];
+}

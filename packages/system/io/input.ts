@@ -1,0 +1,302 @@
+import {
+  type Chunk,
+  characterBoundary,
+  decode,
+  joinBytes,
+  joinText,
+  normalizeBytes,
+  toBytes,
+} from "../../text/index.js";
+import { type Awaitable, repeat, Sequence, then } from "../awaitable.js";
+import { SystemError } from "../errors.js";
+import { OpenFile } from "../fs/open-file.js";
+import type { Stats } from "../fs/stats.js";
+import type { Process } from "../process.js";
+import type { Channel } from "./channel.js";
+import type { Output } from "./output.js";
+
+/** What an array slot and a string header cost, charged for each line that is kept. */
+export const LINE_OVERHEAD = 32;
+
+export function sliceChunk(chunk: Chunk, start: number, end?: number): Chunk {
+  return typeof chunk === "string" ? chunk.slice(start, end) : chunk.subarray(start, end);
+}
+
+/** The index of a one-byte delimiter. */
+export function findDelimiter(chunk: Chunk, delimiter: string, from = 0): number {
+  return typeof chunk === "string"
+    ? chunk.indexOf(delimiter, from)
+    : chunk.indexOf(delimiter.charCodeAt(0) & 0xff, from);
+}
+
+function findLastDelimiter(chunk: Chunk, delimiter: string): number {
+  return typeof chunk === "string" ? chunk.lastIndexOf(delimiter) : chunk.lastIndexOf(delimiter.charCodeAt(0) & 0xff);
+}
+
+/** The lines of a block, without their delimiters. */
+export function splitLines(block: string, delimiter = "\n"): string[] {
+  const lines = block.split(delimiter);
+  if (lines[lines.length - 1] === "") lines.pop();
+  return lines;
+}
+
+/**
+ * Where a command reads: stdin, a file or a pipe. Every read is charged to the budget, and what a method did not
+ * use stays readable. A `delimiter` is one byte. Chunks of bytes may be shared, so do not change them.
+ */
+export class Input implements AsyncIterable<Buffer> {
+  /** Set once a line without a delimiter, necessarily the last, has been read by a method that strips delimiters. */
+  unterminated = false;
+
+  /** @internal */
+  constructor(
+    private readonly process: Process,
+    /** @internal */
+    readonly channel: Channel | undefined,
+    /** The operand that named it; "-" for stdin. */
+    readonly name = "-",
+  ) {}
+
+  get label(): string {
+    return this.name === "-" ? "standard input" : this.name;
+  }
+
+  get isTerminal(): boolean {
+    return this.channel?.isTerminal ?? false;
+  }
+
+  /** Whether a read would return at once. */
+  get isReady(): boolean {
+    return this.channel?.isReady ?? true;
+  }
+
+  /** Whether this is the run's own stdin, and the caller gave none. */
+  get isAbsent(): boolean {
+    return this.channel?.isAbsent ?? true;
+  }
+
+  /** The regular file behind it, for random access. */
+  get file(): OpenFile | undefined {
+    return this.channel instanceof OpenFile ? this.channel : undefined;
+  }
+
+  stat(): Stats | undefined {
+    return this.channel?.stat();
+  }
+
+  /** The next chunk in whichever form it was written, or null at the end. */
+  readChunk(delimiter?: string): Awaitable<Chunk | null> {
+    const { process, channel } = this;
+    if (channel === undefined) throw new SystemError("EBADF", "read");
+    const pause = process.tick();
+    if (pause !== undefined) return this.readAfter(pause, delimiter);
+    return then(
+      channel.read(process, delimiter === undefined ? undefined : delimiter.charCodeAt(0) & 0xff),
+      charge,
+      process,
+    );
+  }
+
+  private async readAfter(pause: Promise<void>, delimiter?: string): Promise<Chunk | null> {
+    await pause;
+    return this.readChunk(delimiter);
+  }
+
+  /** The next bytes, or null at the end. */
+  read(): Awaitable<Buffer | null> {
+    return then(this.readChunk(), bytesOrNull);
+  }
+
+  /** Gives back the end of what was last read. */
+  unread(chunk: Chunk): void {
+    if (chunk.length > 0) this.channel?.unread(chunk);
+  }
+
+  [Symbol.asyncIterator](): AsyncIterator<Buffer> {
+    return new Sequence(() => this.read());
+  }
+
+  chunks(): Sequence<Chunk> {
+    return new Sequence(() => this.readChunk());
+  }
+
+  /** Text in pieces of any size that never divide a character. */
+  texts(): Sequence<string> {
+    let partial: Buffer | undefined;
+    const convert = (chunk: Chunk | null): string | null | undefined => {
+      if (partial === undefined && (chunk === null || (typeof chunk === "string" && chunk.isWellFormed())))
+        return chunk;
+      const bytes = joinBytes([partial ?? "", chunk ?? ""].filter((piece) => piece.length > 0));
+      const end = chunk === null ? bytes.length : characterBoundary(bytes);
+      partial = end < bytes.length ? bytes.subarray(end) : undefined;
+      return end > 0 ? decode(bytes, 0, end) : undefined;
+    };
+    const step = (): Awaitable<string | null | undefined> => then(this.readChunk(), convert);
+    return new Sequence(() => repeat(step, undefined));
+  }
+
+  /** Reads chunks until `findEnd` finds a delimiter in one, and gives the pieces up to and including that. */
+  private gather(delimiter: string, findEnd: typeof findLastDelimiter, hint?: string): Awaitable<Chunk[]> {
+    const pieces: Chunk[] = [];
+    let held = 0;
+    const take = (chunk: Chunk | null): Chunk[] | undefined => {
+      if (chunk !== null) {
+        const end = findEnd(chunk, delimiter) + 1;
+        if (end === 0) {
+          this.process.hold(2 * chunk.length);
+          held += 2 * chunk.length;
+          pieces.push(chunk);
+          return undefined;
+        }
+        if (end < chunk.length) this.unread(sliceChunk(chunk, end));
+        pieces.push(end < chunk.length ? sliceChunk(chunk, 0, end) : chunk);
+      }
+      if (held > 0) this.process.release(held);
+      return pieces;
+    };
+    return repeat(() => then(this.readChunk(hint), take), undefined);
+  }
+
+  /** As many whole lines as are at hand, with their delimiters; null at the end. The last line may lack one. */
+  readBlock(delimiter = "\n"): Awaitable<string | null> {
+    return then(this.gather(delimiter, findLastDelimiter), textOrNull);
+  }
+
+  blocks(delimiter = "\n"): Sequence<string> {
+    return new Sequence(() => this.readBlock(delimiter));
+  }
+
+  /** `blocks` as bytes. */
+  byteBlocks(delimiter = "\n"): Sequence<Buffer> {
+    const join = (pieces: Chunk[]): Buffer | null => (pieces.length === 0 ? null : joinBytes(pieces));
+    return new Sequence(() => then(this.gather(delimiter, findLastDelimiter), join));
+  }
+
+  /** `readBlock` as an array of lines without delimiters. */
+  readBatch(delimiter = "\n"): Awaitable<string[] | null> {
+    return then(this.readBlock(delimiter), (block) => {
+      if (block === null) return null;
+      this.unterminated = !block.endsWith(delimiter);
+      return splitLines(block, delimiter);
+    });
+  }
+
+  /** The fast way to work line by line: one `await` for many lines. */
+  batches(delimiter = "\n"): Sequence<string[]> {
+    return new Sequence(() => this.readBatch(delimiter));
+  }
+
+  /** One line without its delimiter, or null at the end. It reads no further. */
+  readLine(delimiter = "\n"): Awaitable<string | null> {
+    return then(this.gather(delimiter, findDelimiter, delimiter), (pieces) => {
+      const line = textOrNull(pieces);
+      if (line === null) return null;
+      this.unterminated = !line.endsWith(delimiter);
+      return this.unterminated ? line : line.slice(0, -1);
+    });
+  }
+
+  lines(delimiter = "\n"): Sequence<string> {
+    return new Sequence(() => this.readLine(delimiter));
+  }
+
+  /** The next `count` lines, in chunks. */
+  takeLines(count: number, delimiter = "\n"): Sequence<Chunk> {
+    let left = count;
+    const cut = (chunk: Chunk | null): Chunk | null => {
+      if (chunk === null) return null;
+      let end = 0;
+      for (; left > 0; left--) {
+        end = findDelimiter(chunk, delimiter, end) + 1;
+        if (end === 0) return chunk;
+      }
+      this.unread(sliceChunk(chunk, end));
+      return sliceChunk(chunk, 0, end);
+    };
+    return new Sequence(() => (left > 0 ? then(this.readChunk(), cut) : null));
+  }
+
+  /** The next `count` bytes, in chunks. */
+  takeBytes(count: number): Sequence<Buffer> {
+    let left = count;
+    const cut = (bytes: Buffer | null): Buffer | null => {
+      if (bytes === null) return null;
+      const wanted = Math.min(left, bytes.length);
+      left -= wanted;
+      if (wanted === bytes.length) return bytes;
+      this.unread(bytes.subarray(wanted));
+      return bytes.subarray(0, wanted);
+    };
+    return new Sequence(() => (left > 0 ? then(this.read(), cut) : null));
+  }
+
+  /** Exactly `count` bytes, or fewer at the end. */
+  readBytes(count: number): Awaitable<Buffer> {
+    return then(this.collect(this.takeBytes(count).pull), joinBytes);
+  }
+
+  private collect(pull: () => Awaitable<Chunk | null>): Awaitable<Chunk[]> {
+    const chunks: Chunk[] = [];
+    let held = 0;
+    const keep = (chunk: Chunk | null): Chunk[] | undefined => {
+      if (chunk === null) {
+        this.process.release(held);
+        return chunks;
+      }
+      this.process.hold(2 * chunk.length);
+      held += 2 * chunk.length;
+      chunks.push(chunk);
+      return undefined;
+    };
+    return repeat(() => then(pull(), keep), undefined);
+  }
+
+  /** All that is left, within the memory limit. A command that keeps many such results must `hold` them. */
+  bytes(): Awaitable<Buffer> {
+    return then(this.collect(this.chunks().pull), joinBytes);
+  }
+
+  text(): Awaitable<string> {
+    return then(this.collect(this.chunks().pull), joinText);
+  }
+
+  /** All lines that are left, added to `lines`. They count against the memory limit until the command ends. */
+  allLines(delimiter = "\n", lines: string[] = []): Awaitable<string[]> {
+    const keep = (batch: string[] | null): string[] | undefined => {
+      if (batch === null) return lines;
+      let size = batch.length * LINE_OVERHEAD;
+      for (const line of batch) size += line.length;
+      this.process.hold(size);
+      for (const line of batch) lines.push(line);
+      return undefined;
+    };
+    return repeat(() => then(this.readBatch(delimiter), keep), undefined);
+  }
+
+  /** Copies all that is left, or only the given part of it, such as `takeLines(3)`. */
+  pipeTo(output: Output, part: Sequence<Chunk> = this.chunks()): Awaitable<unknown> {
+    const copy = (chunk: Chunk | null): Awaitable<true | undefined> =>
+      chunk === null ? true : (output.write(chunk) as Awaitable<undefined>);
+    return repeat(() => then(part.pull(), copy), undefined);
+  }
+
+  /** Closes what the command opened itself, ahead of its end. */
+  close(): void {
+    if (this.channel !== undefined) this.process.disown(this.channel);
+  }
+}
+
+function charge(chunk: Chunk | null, process: Process): Chunk | null {
+  if (chunk !== null) process.budget.fuel -= chunk.length >> 8;
+  return chunk;
+}
+
+function bytesOrNull(chunk: Chunk | null): Buffer | null {
+  return chunk === null ? null : toBytes(chunk);
+}
+
+function textOrNull(pieces: Chunk[]): string | null {
+  if (pieces.length !== 1) return pieces.length === 0 ? null : joinText(pieces);
+  const [only] = pieces;
+  return typeof only === "string" ? normalizeBytes(only) : decode(only);
+}

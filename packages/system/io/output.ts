@@ -1,0 +1,63 @@
+import { toBytes } from "../../text/index.js";
+import { type Awaitable, detach } from "../awaitable.js";
+import { OpenFile } from "../fs/open-file.js";
+import type { Stats } from "../fs/stats.js";
+import type { Process } from "../process.js";
+import { CHUNK_BYTES, type Channel } from "./channel.js";
+
+/** Where a command writes: stdout, stderr, a file or a pipe. */
+export class Output {
+  private queued = "";
+
+  /** @internal */
+  constructor(
+    private readonly process: Process,
+    /** @internal */
+    readonly channel: Channel | undefined,
+  ) {}
+
+  /**
+   * Await the result: it is a promise while the reader is behind. Throws once the reader has gone, which ends the
+   * command quietly. Bytes are not copied, so do not change them afterwards.
+   */
+  write(data: string | Uint8Array): Awaitable<void> {
+    if (typeof data === "string") {
+      const text = this.queued === "" ? data : this.queued + data;
+      this.queued = "";
+      return detach(this.process.writeTo(this.channel, text));
+    }
+    if (this.queued !== "") this.flush();
+    return detach(this.process.writeTo(this.channel, toBytes(data)));
+  }
+
+  /**
+   * Adds text to be written later, for commands that produce many small pieces. When it returns true, await
+   * `flush()`. What is queued for stdout goes out before a message, a child command and the command's end.
+   */
+  queue(text: string): boolean {
+    this.queued += text;
+    return this.queued.length >= CHUNK_BYTES;
+  }
+
+  flush(): Awaitable<void> {
+    return this.queued === "" ? undefined : this.write("");
+  }
+
+  get isTerminal(): boolean {
+    return this.channel?.isTerminal ?? false;
+  }
+
+  /** The regular file behind it, for random access. */
+  get file(): OpenFile | undefined {
+    return this.channel instanceof OpenFile ? this.channel : undefined;
+  }
+
+  stat(): Stats | undefined {
+    return this.channel?.stat();
+  }
+
+  /** Closes what the command opened itself, ahead of its end. Await `flush()` first if text is queued. */
+  close(): void {
+    if (this.channel !== undefined) this.process.disown(this.channel);
+  }
+}

@@ -1,0 +1,55 @@
+import type { Awaitable } from "../awaitable.js";
+import { VERSION } from "../version.js";
+import type { Context } from "./context.js";
+import { helpText } from "./help.js";
+import { type Arguments, InformationRequest, OptionParser, type OptionTable, type Syntax } from "./options.js";
+import type { Plugin } from "./plugin.js";
+
+/** What help, manual pages and completion are made from. */
+export interface CommandSpec<Table extends OptionTable = OptionTable> extends Syntax<Table> {
+  readonly name: string;
+  /** One line, such as "Print the start of each file". */
+  readonly summary: string;
+  /** Paragraphs for the end of the help. */
+  readonly details?: string;
+  /** The status of a failure, bad usage included. By default 1. */
+  readonly errorStatus?: number;
+  /** Every argument is an operand, for a command with a grammar of its own. A lone `--help` still works. */
+  readonly raw?: boolean;
+}
+
+export interface CommandDefinition<Table extends OptionTable> extends CommandSpec<Table> {
+  /** Turns obsolete forms, such as `tar xf`, into ones that the table knows. */
+  rewrite?(args: string[], ctx: Context): string[];
+  run(ctx: Context, parsed: Arguments<Table>): Awaitable<number | void>;
+}
+
+/** Builds a Plugin whose parsing, flag types, `--help` and completion all come from one option table. */
+export function defineCommand<const Table extends OptionTable = Record<never, never>>(
+  definition: CommandDefinition<Table>,
+): Plugin {
+  const spec = definition as unknown as CommandSpec;
+  let parser: OptionParser | undefined;
+  const parse = (args: string[]): Arguments => {
+    if (spec.raw && (args.length !== 1 || (args[0] !== "--help" && args[0] !== "--version"))) {
+      return { flags: {}, operands: args, given: [] };
+    }
+    parser ??= new OptionParser(spec);
+    return parser.parse(args);
+  };
+  return {
+    name: spec.name,
+    spec,
+    run(ctx, args) {
+      ctx.errorStatus = spec.errorStatus ?? 1;
+      let parsed: Arguments;
+      try {
+        parsed = parse(definition.rewrite?.(args, ctx) ?? args);
+      } catch (error) {
+        if (!(error instanceof InformationRequest)) throw error;
+        return ctx.stdout.write(error.topic === "help" ? helpText(spec) : `${spec.name} (memsh) ${VERSION}\n`);
+      }
+      return definition.run(ctx, parsed as Arguments<Table>);
+    },
+  };
+}

@@ -1,0 +1,216 @@
+import { type Chunk, quoteValue, toBytes } from "../../text/index.js";
+import { type Awaitable, detach, ensure, recover, then } from "../awaitable.js";
+import { CommandError, Killed, SystemError } from "../errors.js";
+import type { FileSystem } from "../fs/file-system.js";
+import type { Channel } from "../io/channel.js";
+import { Input } from "../io/input.js";
+import { Collector, ContentSource } from "../io/memory.js";
+import { Output } from "../io/output.js";
+import { Pipe } from "../io/pipe.js";
+import type { Environment, Process } from "../process.js";
+import { signalStatus } from "../signals.js";
+
+/** What is left out is as for the calling command. */
+export interface ExecOptions {
+  stdin?: Input | string | Uint8Array;
+  stdout?: Output;
+  stderr?: Output;
+  /** The whole environment. */
+  env?: Environment;
+  cwd?: string;
+  /** Adjusts the new process before its program starts. @internal */
+  prepare?(process: Process): void;
+}
+
+export interface Child {
+  /** @internal */
+  readonly process: Process;
+  /** Rejects with a CommandError, of status 126 or 127, if the program could not be started. */
+  readonly status: Awaitable<number>;
+}
+
+/** All that a command can see and do. */
+export class Context {
+  /** The exit status if `run` gives none. */
+  status = 0;
+  /** The status of a failure that names no other. */
+  errorStatus = 1;
+  private input: Input | undefined = undefined;
+  private output: Output | undefined = undefined;
+  private errors: Output | undefined = undefined;
+
+  /** @internal */
+  constructor(
+    /** @internal */
+    readonly process: Process,
+    /** The command's name, which starts its messages. */
+    readonly name: string,
+  ) {}
+
+  get stdin(): Input {
+    this.input ??= new Input(this.process, this.process.fds[0]);
+    return this.input;
+  }
+
+  get stdout(): Output {
+    this.output ??= new Output(this.process, this.process.fds[1]);
+    return this.output;
+  }
+
+  get stderr(): Output {
+    this.errors ??= new Output(this.process, this.process.fds[2]);
+    return this.errors;
+  }
+
+  get fs(): FileSystem {
+    return this.process.fs;
+  }
+
+  get cwd(): string {
+    return this.process.cwd;
+  }
+
+  get umask(): number {
+    return this.process.umask;
+  }
+
+  /** The exported variables. */
+  get env(): Environment {
+    return this.process.environment.exported();
+  }
+
+  /** Aborts when the command is killed or the run is stopped. */
+  get signal(): AbortSignal {
+    return this.process.signal;
+  }
+
+  /** Writes `name: message` to stderr. A message that cannot be written is lost, as with a real program. */
+  warn(message: string): void {
+    this.flush();
+    try {
+      this.stderr.write(`${this.name}: ${message}\n`);
+    } catch (error) {
+      if (!(error instanceof SystemError)) throw error;
+    }
+  }
+
+  /** Warns and sets the exit status, for a command that carries on. */
+  fail(message: string, status = this.errorStatus): void {
+    this.status = status;
+    this.warn(message);
+  }
+
+  /**
+   * Runs an operation on files. If that throws a SystemError, fails with `what: reason` and gives undefined.
+   * `what` is a function so that success pays nothing for quoting: `() => "cannot remove " + quoteName(path)`.
+   */
+  attempt<T>(
+    operation: () => T,
+    what?: (error: SystemError) => string,
+  ): T extends Promise<infer R> ? Promise<R | undefined> : T | undefined {
+    const report = (error: unknown): undefined => {
+      if (!(error instanceof SystemError)) throw error;
+      this.fail(what === undefined ? error.message : `${what(error)}: ${error.reason}`);
+    };
+    return recover<undefined, unknown>(operation, report, undefined) as never;
+  }
+
+  /**
+   * Charges work that moves no data, such as one turn of an interpreter's loop. Throws at the deadline; gives a
+   * promise, to be awaited, when the host needs a turn. A unit is about a microsecond.
+   */
+  tick(work = 1): Promise<void> | undefined {
+    return this.process.tick(work);
+  }
+
+  /** Ends the run unless `bytes` more would fit in memory. Call it before building something large. */
+  admit(bytes: number): void {
+    this.process.budget.admit(bytes);
+  }
+
+  /** Counts working data against the memory limit, until `release` or the command's end. */
+  hold(bytes: number): void {
+    this.process.hold(bytes);
+  }
+
+  release(bytes: number): void {
+    this.process.release(bytes);
+  }
+
+  sleep(ms: number): Promise<void> {
+    return then(this.flush(), () => this.process.sleep(ms)) as Promise<void>;
+  }
+
+  /** Writes what is queued for stdout. */
+  flush(): Awaitable<void> {
+    return this.output?.flush();
+  }
+
+  /** A new pipe. Close each end when done with it, or once a child has been given it. */
+  pipe(): { input: Input; output: Output } {
+    const [reader, writer] = Pipe.open();
+    this.process.own(reader);
+    this.process.own(writer);
+    return { input: new Input(this.process, reader), output: new Output(this.process, writer) };
+  }
+
+  /** Runs a program, found on PATH, and gives its status. Functions and aliases play no part. */
+  exec(argv: readonly string[], options?: ExecOptions): Awaitable<number> {
+    return this.spawn(argv, options).status;
+  }
+
+  /** `exec`, with what the program writes to stdout. */
+  capture(
+    argv: readonly string[],
+    options?: Omit<ExecOptions, "stdout">,
+  ): Awaitable<{ stdout: string; status: number }> {
+    const collector = new Collector(this.process);
+    const running = this.exec(argv, { ...options, stdout: new Output(this.process, collector) });
+    return then(running, (status) => then(collector.finished(), () => ({ stdout: collector.text(), status })));
+  }
+
+  /** Starts a program without waiting for it. */
+  spawn(argv: readonly string[], options: ExecOptions = {}): Child {
+    this.flush();
+    const child = this.process.fork();
+    const start = (): Awaitable<number> => {
+      applyOptions(child, options);
+      return then(child.descend(), () => this.process.machine.launch(child, argv));
+    };
+    const settle = (error: unknown): Awaitable<number> => {
+      if (error instanceof Killed && this.process.interruption === undefined) return signalStatus(error.signal);
+      if (!(error instanceof SystemError)) return Promise.reject(error);
+      return Promise.reject(new LaunchError(argv[0], error));
+    };
+    const status = recover(() => ensure(start, () => child.exit(), undefined), settle, undefined);
+    return { process: child, status: detach(status) };
+  }
+}
+
+/** A program could not be started. Catch it to word the message differently. */
+export class LaunchError extends CommandError {
+  readonly reason: string;
+
+  constructor(program: string, cause: SystemError) {
+    super(`${quoteValue(program)}: ${cause.reason}`, cause.code === "ENOENT" ? 127 : 126);
+    this.reason = cause.reason;
+  }
+}
+
+function inputChannel(stdin: Input | string | Uint8Array): Channel | undefined {
+  if (stdin instanceof Input) return stdin.channel;
+  const content: Chunk = typeof stdin === "string" ? stdin : toBytes(stdin);
+  return new ContentSource(content);
+}
+
+function applyOptions(child: Process, { stdin, stdout, stderr, env, cwd, prepare }: ExecOptions): void {
+  if (stdin !== undefined) child.setFd(0, inputChannel(stdin));
+  if (stdout !== undefined) child.setFd(1, stdout.channel);
+  if (stderr !== undefined) child.setFd(2, stderr.channel);
+  if (env !== undefined) {
+    const exported: Environment = Object.assign(Object.create(null), env);
+    child.environment = { exported: () => exported };
+  }
+  if (cwd !== undefined) child.fs.chdir(cwd);
+  prepare?.(child);
+}

@@ -1,0 +1,37 @@
+import { quoteNameIfNeeded } from "../../text/index.js";
+import type { SystemError } from "../errors.js";
+import type { Input } from "../io/input.js";
+import type { Context } from "./context.js";
+
+/** Opens an operand; `-` is stdin. Throws if it cannot be read. */
+export function openOperand(ctx: Context, operand: string): Input {
+  return operand === "-" ? ctx.stdin : ctx.fs.openInput(operand);
+}
+
+/**
+ * The inputs that operands name, or stdin if there are none; loop over them with a plain `for`. One that cannot be
+ * read is reported as `what: reason` and skipped, and the command then fails. Each closes when the next opens.
+ */
+export function inputs(
+  ctx: Context,
+  operands: readonly string[],
+  what: (operand: string, error: SystemError) => string = quoteNameIfNeeded,
+): Iterable<Input> {
+  return operands.length === 0 ? [ctx.stdin] : openEach(ctx, operands, what);
+}
+
+function* openEach(
+  ctx: Context,
+  operands: readonly string[],
+  what: (operand: string, error: SystemError) => string,
+): Generator<Input> {
+  for (const operand of operands) {
+    const input = ctx.attempt(
+      () => openOperand(ctx, operand),
+      (error) => what(operand, error),
+    );
+    if (input === undefined) continue;
+    yield input;
+    input.close();
+  }
+}

@@ -1,0 +1,12 @@
+import type { Awaitable } from "../awaitable.js";
+import type { CommandSpec } from "./command.js";
+import type { Context } from "./context.js";
+
+/** A command. */
+export interface Plugin {
+  readonly name: string;
+  /** `args` leaves out the name. Gives the exit status; nothing means 0, unless `ctx.fail` was called. */
+  run(ctx: Context, args: string[]): Awaitable<number | void>;
+  /** Its option table, from which help and completion are made. `defineCommand` sets it. */
+  readonly spec?: CommandSpec;
+}

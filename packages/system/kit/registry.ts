@@ -1,0 +1,60 @@
+import { compareText } from "../../text/index.js";
+import type { Awaitable } from "../awaitable.js";
+import type { Plugin } from "./plugin.js";
+
+/** Imports a module that exports a Plugin with the name under which this is listed. */
+export type Loader = () => Promise<Record<string, unknown>>;
+
+/** Commands by name, each loaded when it first runs. */
+export type Catalog = Readonly<Record<string, Loader>>;
+
+function isPlugin(value: unknown, name: string): value is Plugin {
+  return typeof value === "object" && value !== null && "run" in value && (value as Plugin).name === name;
+}
+
+/** The programs of a shell. One made by `with` adds to or hides from another without copying it. */
+export class Registry {
+  private constructor(
+    private readonly entries: Map<string, Plugin | Loader | null>,
+    private readonly base?: Registry,
+  ) {}
+
+  static of(catalog: Catalog): Registry {
+    return new Registry(new Map(Object.entries(catalog)));
+  }
+
+  with(plugins: readonly Plugin[], disabled: readonly string[]): Registry {
+    const entries = new Map<string, Plugin | null>();
+    for (const name of disabled) entries.set(name, null);
+    for (const plugin of plugins) entries.set(plugin.name, plugin);
+    return new Registry(entries, this);
+  }
+
+  /** Whether the application replaced or disabled this name. That holds for a shell builtin too. */
+  overrides(name: string): boolean {
+    return this.base !== undefined && this.entries.has(name);
+  }
+
+  has(name: string): boolean {
+    const entry = this.entries.get(name);
+    return entry === undefined ? (this.base?.has(name) ?? false) : entry !== null;
+  }
+
+  names(): string[] {
+    const all = new Set([...(this.base?.names() ?? []), ...this.entries.keys()]);
+    return [...all].filter((name) => this.has(name)).sort(compareText);
+  }
+
+  load(name: string): Awaitable<Plugin | undefined> {
+    const entry = this.entries.get(name);
+    if (entry === undefined) return this.base?.load(name);
+    return typeof entry === "function" ? this.import(name, entry) : (entry ?? undefined);
+  }
+
+  private async import(name: string, loader: Loader): Promise<Plugin> {
+    const plugin = Object.values(await loader()).find((value) => isPlugin(value, name));
+    if (plugin === undefined) throw new Error(`the module listed for ${name} exports no command of that name`);
+    this.entries.set(name, plugin);
+    return plugin;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Volume } from "memfs";
+import type { Awaitable } from "./awaitable.js";
+import { Store } from "./fs/store.js";
+import type { Registry } from "./kit/registry.js";
+import type { Limits } from "./limits.js";
+import type { Process } from "./process.js";
+
+/**
+ * Runs `argv` as the program of a process that has just been forked, as `execvp` does, and gives its status. Throws
+ * a SystemError if the program cannot be started. The interpreter supplies it, since a program may be a script.
+ */
+export type Launcher = (process: Process, argv: readonly string[]) => Awaitable<number>;
+
+/** What all processes of one shell share. */
+export class Machine {
+  readonly store: Store;
+  /** The newest live process. They form a linked list, which costs a fork less than a Map does. */
+  newest: Process | undefined = undefined;
+  private lastPid = 100;
+
+  constructor(
+    readonly commands: Registry,
+    readonly launch: Launcher,
+    limits: Readonly<Limits>,
+    volume?: Volume,
+  ) {
+    this.store = new Store(limits, volume);
+  }
+
+  nextPid(): number {
+    return ++this.lastPid;
+  }
+
+  /** The live processes, oldest first. */
+  processes(): Process[] {
+    const all: Process[] = [];
+    for (let process = this.newest; process !== undefined; process = process.older) all.push(process);
+    return all.reverse();
+  }
+
+  findProcess(pid: number): Process | undefined {
+    return this.processes().find((process) => process.pid === pid);
+  }
+}

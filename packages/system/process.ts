@@ -1,0 +1,273 @@
+import { type Awaitable, ensure, ignore } from "./awaitable.js";
+import { type Budget, LONGEST_TIMER_MS } from "./budget.js";
+import { type Interruption, Killed, SystemError } from "./errors.js";
+import { FileSystem } from "./fs/file-system.js";
+import type { Channel } from "./io/channel.js";
+import type { Machine } from "./machine.js";
+import { defaultAction, SIGCONT, SIGKILL, SIGSTOP } from "./signals.js";
+
+/** Exported variables. The object has no prototype, so any name is an ordinary key. */
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** What a new process takes over from the one before it. */
+export interface Inheritance {
+  /** An absolute path without symbolic links. */
+  cwd: string;
+  umask: number;
+  fds: (Channel | undefined)[];
+  /** Built when first asked for, since most commands never look. */
+  environment: { exported(): Environment };
+}
+
+/** Charged for each process, so that a fork bomb meets the memory limit. */
+const PROCESS_BYTES = 16_384;
+/** A deep recursion continues on a fresh JavaScript stack after this many levels. */
+const LEVELS_PER_STACK = 64;
+
+export class Process implements Inheritance {
+  cwd: string;
+  umask: number;
+  readonly fds: (Channel | undefined)[];
+  environment: Inheritance["environment"];
+  argv: readonly string[];
+  depth: number;
+  niceness: number;
+  /** Whether it runs in the background, and so survives a signal that ends its parent. */
+  detached = false;
+  /** Signals that have no effect. Children inherit them. */
+  ignoredSignals: ReadonlySet<number> | undefined;
+  /** Offered each catchable signal; returns whether it took it. */
+  onSignal: ((signal: number) => boolean) | undefined = undefined;
+  /** The size of its variables, for `Budget.grow`. What is in `seen` has been counted for another process. */
+  measure: ((seen: Set<object>) => number) | undefined = undefined;
+  /** Once set, each step that the process tries throws this. */
+  interruption: Interruption | undefined = undefined;
+  stopped = false;
+  exited = false;
+  older: Process | undefined;
+
+  private newer: Process | undefined = undefined;
+  private held = 0;
+  private waits: ((error: unknown) => void)[] | undefined = undefined;
+  private continuations: (() => void)[] | undefined = undefined;
+  private owned: Set<Channel> | undefined = undefined;
+  private controller: AbortController | undefined = undefined;
+  private files: FileSystem | undefined = undefined;
+
+  constructor(
+    readonly machine: Machine,
+    readonly budget: Budget,
+    readonly pid: number,
+    from: Inheritance,
+    readonly parent?: Process,
+  ) {
+    this.cwd = from.cwd;
+    this.umask = from.umask;
+    this.environment = from.environment;
+    this.fds = from.fds.slice();
+    for (const channel of this.fds) channel?.retain();
+    this.argv = parent?.argv ?? ["bash"];
+    this.depth = parent?.depth ?? 0;
+    this.niceness = parent?.niceness ?? 0;
+    this.ignoredSignals = parent?.ignoredSignals;
+    this.older = machine.newest;
+    if (this.older !== undefined) this.older.newer = this;
+    machine.newest = this;
+  }
+
+  fork(): Process {
+    if (this.interruption !== undefined) throw this.interruption;
+    this.budget.hold(PROCESS_BYTES);
+    const child = new Process(this.machine, this.budget, this.machine.nextPid(), this, this);
+    child.held = PROCESS_BYTES;
+    return child;
+  }
+
+  /** Closes all that the process has open and frees what it holds. */
+  exit(): void {
+    if (this.exited) return;
+    this.exited = true;
+    if (this.waits?.length) this.interrupt(KILLED);
+    this.interruption ??= KILLED;
+    if (this.older !== undefined) this.older.newer = this.newer;
+    if (this.newer === undefined) this.machine.newest = this.older;
+    else this.newer.older = this.older;
+    this.older = this.newer = undefined;
+    this.release(this.held);
+    for (const channel of this.fds) channel?.release();
+    this.fds.length = 0;
+    if (this.owned !== undefined) for (const channel of this.owned) this.disown(channel);
+  }
+
+  get fs(): FileSystem {
+    this.files ??= new FileSystem(this);
+    return this.files;
+  }
+
+  /** Puts a channel, or nothing, at a descriptor, and closes what was there. */
+  setFd(fd: number, channel: Channel | undefined): void {
+    const previous = this.fds[fd];
+    channel?.retain();
+    this.fds[fd] = channel;
+    previous?.release();
+    while (this.fds.length > 3 && this.fds.at(-1) === undefined) this.fds.pop();
+  }
+
+  /** Keeps a channel open without a descriptor, until `disown` or the end of the process. */
+  own(channel: Channel): void {
+    // Only a channel that has a peer cares about being closed.
+    if (!channel.signalsClose) return;
+    this.owned ??= new Set();
+    if (this.owned.size < this.owned.add(channel).size) channel.retain();
+  }
+
+  disown(channel: Channel): void {
+    if (this.owned?.delete(channel)) channel.release();
+  }
+
+  /** Writes to a descriptor. */
+  write(fd: number, chunk: string | Buffer): Awaitable<void> {
+    return this.writeTo(this.fds[fd], chunk);
+  }
+
+  writeTo(channel: Channel | undefined, chunk: string | Buffer): Awaitable<void> {
+    if (this.interruption !== undefined) throw this.interruption;
+    if (channel === undefined) throw new SystemError("EBADF", "write");
+    if (chunk.length === 0) return undefined;
+    return channel.write(chunk, this) ?? this.tick(1 + (chunk.length >> 8));
+  }
+
+  /** Charges work to the budget. Gives a promise when the process must let others run first. */
+  tick(work = 1): Promise<void> | undefined {
+    if (this.interruption !== undefined) throw this.interruption;
+    const { budget } = this;
+    budget.fuel -= work;
+    return budget.fuel > 0 && !this.stopped ? undefined : this.checkpoint();
+  }
+
+  private checkpoint(): Promise<void> | undefined {
+    if (this.stopped) {
+      this.continuations ??= [];
+      return this.block((resume) => this.continuations?.push(resume));
+    }
+    return this.budget.checkClock() ? this.block((resume) => this.budget.pause(resume)) : undefined;
+  }
+
+  /** Goes one call deeper, within the depth limit; the caller lowers `depth` again. Await the promise, if any. */
+  descend(): Promise<void> | undefined {
+    if (++this.depth > this.budget.limits.depth) throw this.budget.exceed("depth");
+    return this.tick() ?? (this.depth % LEVELS_PER_STACK === 0 ? Promise.resolve() : undefined);
+  }
+
+  /** Counts memory against the run until `release` or the end of the process. */
+  hold(bytes: number): void {
+    if (this.interruption !== undefined) throw this.interruption;
+    this.budget.hold(bytes);
+    this.held += bytes;
+  }
+
+  release(bytes: number): void {
+    const freed = Math.min(bytes, this.held);
+    this.budget.release(freed);
+    this.held -= freed;
+  }
+
+  /** Waits until `register` calls back. Every wait goes through here, so that signals and limits can end it. */
+  block<T = void>(register: (resume: (value: T) => void, fail: (error: unknown) => void) => void): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      if (this.interruption !== undefined) throw this.interruption;
+      this.waits ??= [];
+      const { waits } = this;
+      const forget = (): void => {
+        const at = waits.indexOf(reject);
+        if (at === waits.length - 1) waits.pop();
+        else if (at >= 0) waits.splice(at, 1);
+      };
+      waits.push(reject);
+      register(
+        (value) => {
+          forget();
+          resolve(value);
+        },
+        (error) => {
+          forget();
+          reject(error);
+        },
+      );
+    });
+  }
+
+  /** Waits for work that knows nothing of processes, such as a library's promise. */
+  waitFor<T>(work: PromiseLike<T>): Promise<T> {
+    work.then(undefined, ignore);
+    return this.block((resume, fail) => work.then(resume, fail));
+  }
+
+  sleep(ms: number): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    const wait = (left: number, resume: () => void): void => {
+      const next = left > LONGEST_TIMER_MS ? () => wait(left - LONGEST_TIMER_MS, resume) : resume;
+      timer = setTimeout(next, Math.min(left, LONGEST_TIMER_MS)).unref();
+    };
+    const sleeping = (): Promise<void> => this.block((resume) => wait(ms, resume));
+    return ensure(sleeping, () => clearTimeout(timer), undefined) as Promise<void>;
+  }
+
+  /** Makes the waits now in progress throw. The process itself carries on. */
+  cancelWaits(error: unknown): void {
+    for (const reject of this.waits?.splice(0) ?? []) reject(error);
+  }
+
+  interrupt(reason: Interruption): void {
+    if (this.interruption !== undefined) return;
+    this.interruption = reason;
+    this.cancelWaits(reason);
+    this.controller?.abort(reason);
+  }
+
+  /** Aborts when the process is interrupted. */
+  get signal(): AbortSignal {
+    this.controller ??= new AbortController();
+    if (this.interruption !== undefined) this.controller.abort(this.interruption);
+    return this.controller.signal;
+  }
+
+  /** Delivers a signal. Unless it is caught or ignored, it also reaches the commands that the process waits for. */
+  kill(signal: number): void {
+    if (signal === SIGCONT) this.eachInForeground((process) => process.resume());
+    const catchable = signal !== SIGKILL && signal !== SIGSTOP;
+    if (catchable && (this.onSignal?.(signal) || this.ignoredSignals?.has(signal))) return;
+    const action = defaultAction(signal);
+    if (action === "ignore") return;
+    const killed = new Killed(signal);
+    this.eachInForeground((process) => {
+      if (action === "stop") process.stopped = true;
+      else process.interrupt(killed);
+    });
+  }
+
+  /** Delivers a signal to the process and to each descendant, as to a process group. */
+  killGroup(signal: number): void {
+    const members = this.machine.processes().filter((process) => process.descendsFrom(this, true));
+    for (const member of members.reverse()) member.kill(signal);
+  }
+
+  private resume(): void {
+    this.stopped = false;
+    for (const resume of this.continuations?.splice(0) ?? []) resume();
+  }
+
+  private eachInForeground(act: (process: Process) => void): void {
+    for (const process of this.machine.processes()) if (process.descendsFrom(this, false)) act(process);
+  }
+
+  private descendsFrom(ancestor: Process, throughJobs: boolean): boolean {
+    for (let at: Process | undefined = this; at !== undefined; at = at.parent) {
+      if (at === ancestor) return true;
+      if (at.detached && !throughJobs) return false;
+    }
+    return false;
+  }
+}
+
+const KILLED = new Killed(SIGKILL);
