@@ -1,0 +1,185 @@
+// The printf command, as bash's builtin and as the program of coreutils.
+import { byteLength, normalizeBytes } from "../bytes.js";
+import { memoize } from "../cache.js";
+import { TextError } from "../errors.js";
+import { type EscapeDialect, expandEscapes } from "../escapes.js";
+import { backslashQuote, quoteValue, shellEscape } from "../quote.js";
+import { strftime } from "../time/strftime.js";
+import { PrintfArguments, type PrintfDialect } from "./arguments.js";
+import { firstBytes, formatInteger, formatString } from "./fields.js";
+import { formatFloat } from "./float.js";
+import { type Conversion, parseFormat, requestedSize, resolveStars } from "./format.js";
+
+export interface PrintfOptions {
+  dialect: PrintfDialect;
+  /** The value of TZ, for `%(FORMAT)T`. */
+  timeZone: string;
+  /** When the shell started, in milliseconds since the epoch: the time that -2 stands for. */
+  startTime?: number;
+  /** Called with the size of the whole output before it grows large. Throws to refuse. */
+  admit(bytes: number): void;
+  /** Stores the count of `%n`. */
+  assign?(name: string, value: string): void;
+}
+
+export interface PrintfResult {
+  text: string;
+  /** Messages for stderr, without the command's name. Warnings are among them, and do not set `failed`. */
+  errors: string[];
+  failed: boolean;
+}
+
+/** Expanded text, a directive, or a message; the last may end the output. */
+type Step = string | Conversion | { message?: string; stops: boolean };
+
+const SMALL_OUTPUT = 16_384;
+/** bash formats a time into a buffer of this size, and prints nothing if it does not fit. */
+const TIME_BUFFER = 128;
+const MISSING_DIGIT = /(?<!\\)(?:\\\\)*\\(x|u|U)(?![0-9a-fA-F])/;
+const COREUTILS_DIRECTIVE =
+  /^%(?:[bq]|[-+ ]*(?!0)[*\d]*(?:[hjlLtz]*c|(?:\.[*\d]*)?[hjlLtz]*s)|[^#]*[diu]|[^']*[oxXaAeE]|.*[fFgG])$/;
+
+function literalSteps(literal: string, dialect: EscapeDialect): Step[] {
+  try {
+    const { text, stopped } = expandEscapes(literal, dialect);
+    if (stopped) return [text, { stops: true }];
+    const letter = MISSING_DIGIT.exec(literal)?.[1];
+    if (!letter) return [text];
+    return [text, { message: `missing ${letter === "x" ? "hex" : "unicode"} digit for \\${letter}`, stops: false }];
+  } catch (error) {
+    if (!(error instanceof TextError)) throw error;
+    return [{ message: error.message, stops: true }];
+  }
+}
+
+function bashSteps(conversion: Conversion): Step[] {
+  const { letter, source } = conversion;
+  if (letter === "") return [{ message: `\`${source}': missing format character`, stops: true }];
+  if (letter === "(") return [{ message: "warning: invalid time format specification", stops: false }, source];
+  if (conversion.timeFormat !== undefined || "diouxXeEfFgGaAcsbqQn".includes(letter)) return [conversion];
+  return [{ message: `\`${letter}': invalid format character`, stops: true }];
+}
+
+function coreutilsSteps(conversion: Conversion): Step[] {
+  if (COREUTILS_DIRECTIVE.test(conversion.source)) return [conversion];
+  return [{ message: `${conversion.source}: invalid conversion specification`, stops: true }];
+}
+
+function compiler(escapes: EscapeDialect, directive: (conversion: Conversion) => Step[]): (format: string) => Step[] {
+  return memoize((format) =>
+    parseFormat(format).flatMap((part) => (typeof part === "string" ? literalSteps(part, escapes) : directive(part))),
+  );
+}
+
+const compileBash = compiler("printf", bashSteps);
+const compileCoreutils = compiler("gnu-printf", coreutilsSteps);
+
+/** Applies `format` to `args`, again and again until they are used up. */
+export function shellPrintf(format: string, args: readonly string[], options: PrintfOptions): PrintfResult {
+  const steps = options.dialect === "bash" ? compileBash(format) : compileCoreutils(format);
+  const input = new PrintfArguments(args, options.dialect);
+  const printer = new Printer(input, options);
+  do printer.pass(steps);
+  while (!printer.stopped && !input.exhausted && input.used > 0);
+  if (options.dialect === "coreutils" && !printer.stopped && !input.exhausted) {
+    input.errors.push(`warning: ignoring excess arguments, starting with ${quoteValue(args[0])}`);
+  }
+  return { text: normalizeBytes(printer.text), errors: input.errors, failed: input.failed };
+}
+
+class Printer {
+  text = "";
+  stopped = false;
+  private passStart = 0;
+
+  constructor(
+    private readonly input: PrintfArguments,
+    private readonly options: PrintfOptions,
+  ) {}
+
+  pass(steps: readonly Step[]): void {
+    this.passStart = this.text.length;
+    for (let at = 0; at < steps.length && !this.stopped; at++) {
+      const step = steps[at];
+      if (typeof step === "string") this.append(step);
+      else if ("letter" in step) this.append(this.convert(resolveStars(step, this.input.size)));
+      else {
+        if (step.message && step.stops) this.input.fail(step.message);
+        else if (step.message) this.input.errors.push(step.message);
+        this.stopped = step.stops;
+      }
+    }
+  }
+
+  private reserve(size: number): void {
+    if (this.text.length + size > SMALL_OUTPUT) this.options.admit(this.text.length + size);
+  }
+
+  private append(piece: string): void {
+    this.reserve(piece.length);
+    this.text += piece;
+  }
+
+  private convert(conversion: Conversion): string {
+    const { input } = this;
+    this.reserve(requestedSize(conversion));
+    switch (conversion.letter) {
+      case "s":
+        return formatString(conversion, input.string());
+      case "d":
+      case "i":
+        return formatInteger(conversion, input.integer(true));
+      case "u":
+      case "o":
+      case "x":
+      case "X":
+        return formatInteger(conversion, input.integer(false));
+      case "c":
+        return formatString({ ...conversion, precision: 1 }, input.string() || "\0");
+      case "b":
+        return formatString(conversion, this.expanded());
+      case "q":
+        return formatString(conversion, this.quoted());
+      case "Q": {
+        const word = conversion.precision < 0 ? input.string() : firstBytes(input.string(), conversion.precision);
+        return formatString({ ...conversion, precision: -1 }, backslashQuote(word));
+      }
+      case "T":
+        return formatString(conversion, this.time(conversion.timeFormat || "%X"));
+      case "n":
+        this.storeCount(input.string());
+        return "";
+      default:
+        return formatFloat(conversion, input.float());
+    }
+  }
+
+  private expanded(): string {
+    const dialect = this.options.dialect === "bash" ? "printf-b" : "gnu-printf-b";
+    const { text, stopped } = expandEscapes(this.input.string(), dialect);
+    this.stopped = stopped;
+    return text;
+  }
+
+  private quoted(): string {
+    if (this.options.dialect === "bash") return backslashQuote(this.input.string());
+    return this.input.exhausted ? "" : shellEscape(this.input.string());
+  }
+
+  private time(format: string): string {
+    const seconds = this.input.exhausted ? -1 : Number(this.input.integer(true));
+    const now = Date.now();
+    const ms = seconds === -1 ? now : seconds === -2 ? (this.options.startTime ?? now) : seconds * 1000;
+    const text = strftime(format, ms, this.options.timeZone);
+    return byteLength(text) < TIME_BUFFER ? text : "";
+  }
+
+  private storeCount(name: string): void {
+    if (/^[A-Za-z_]\w*$/.test(name)) {
+      this.options.assign?.(name, String(byteLength(this.text.slice(this.passStart))));
+    } else if (name !== "") {
+      this.input.fail(`\`${name}': not a valid identifier`);
+      this.stopped = true;
+    }
+  }
+}
