@@ -8,6 +8,9 @@ export type Chunk = string | Buffer;
 const ESCAPE_BASE = 0xdc00;
 const ESCAPED_BYTES = /[\udc80-\udcff]/gu;
 const SURROGATE = /[\ud800-\udfff]/;
+const NON_ASCII = /[^\0-\x7f]/;
+/** Below this length, looking through a string costs less than making a Buffer. */
+export const SHORT_TEXT = 256;
 
 /** Decodes `bytes[start, end)`. */
 export function decode(bytes: Buffer, start = 0, end = bytes.length): string {
@@ -99,6 +102,20 @@ export function toBytes(data: string | Uint8Array): Buffer {
 
 export function toText(chunk: Chunk): string {
   return typeof chunk === "string" ? chunk : decode(chunk);
+}
+
+export function isAsciiText(text: string): boolean {
+  return !NON_ASCII.test(text);
+}
+
+/** A string with one unit for each byte, for tools that count and compare bytes. ASCII text is its own byte string. */
+export function toByteString(chunk: Chunk): string {
+  return typeof chunk === "string" && isAsciiText(chunk) ? chunk : toBytes(chunk).toString("latin1");
+}
+
+/** The inverse of `toByteString`, in whichever form is cheaper to make. */
+export function fromByteString(units: string): Chunk {
+  return units.length < SHORT_TEXT && isAsciiText(units) ? units : Buffer.from(units, "latin1");
 }
 
 export function joinBytes(chunks: readonly Chunk[]): Buffer {

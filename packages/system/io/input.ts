@@ -5,6 +5,7 @@ import {
   joinBytes,
   joinText,
   normalizeBytes,
+  toByteString,
   toBytes,
 } from "../../text/index.js";
 import { type Awaitable, repeat, Sequence, then } from "../awaitable.js";
@@ -172,6 +173,11 @@ export class Input implements AsyncIterable<Buffer> {
     return new Sequence(() => then(this.gather(delimiter, findLastDelimiter), join));
   }
 
+  /** `blocks` as byte strings; see `toByteString`. */
+  byteStrings(delimiter = "\n"): Sequence<string> {
+    return new Sequence(() => then(this.gather(delimiter, findLastDelimiter), byteStringOrNull));
+  }
+
   /** `readBlock` as an array of lines without delimiters. */
   readBatch(delimiter = "\n"): Awaitable<string[] | null> {
     return then(this.readBlock(delimiter), (block) => {
@@ -293,6 +299,10 @@ function charge(chunk: Chunk | null, process: Process): Chunk | null {
 
 function bytesOrNull(chunk: Chunk | null): Buffer | null {
   return chunk === null ? null : toBytes(chunk);
+}
+
+function byteStringOrNull(pieces: Chunk[]): string | null {
+  return pieces.length === 0 ? null : toByteString(pieces.length === 1 ? pieces[0] : joinBytes(pieces));
 }
 
 function textOrNull(pieces: Chunk[]): string | null {
