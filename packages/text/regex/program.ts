@@ -1,0 +1,115 @@
+import { TextError } from "../errors.js";
+import type { Alphabet } from "./alphabet.js";
+import { Backtracker, tooCostly } from "./backtracker.js";
+import { LinearPattern } from "./linear.js";
+import { NativePattern } from "./native.js";
+import { PerlParser } from "./parse-perl.js";
+import { PosixParser } from "./parse-posix.js";
+import { TOO_BIG } from "./parser.js";
+import { choice, factoredChoice, type Node, notBeside, requiredText, sequence, size, some, width } from "./tree.js";
+import type { RegexMatch, RegexOptions } from "./types.js";
+
+const LONGEST_SOURCE = 1 << 19;
+const LARGEST_TREE = 1 << 20;
+
+function confine(tree: Node, { whole, withinLines, multiline }: RegexOptions, alphabet: Alphabet): Node {
+  if (!whole) return tree;
+  if (whole === "word") return sequence([notBeside(alphabet.word, true), tree, notBeside(alphabet.word, false)]);
+  const lines = withinLines || multiline;
+  return sequence([
+    { kind: "anchor", at: lines ? "lineStart" : "textStart" },
+    tree,
+    { kind: "anchor", at: lines ? "lineEnd" : "textEnd" },
+  ]);
+}
+
+function toMatch(text: string, spans: readonly number[]): RegexMatch {
+  const match = [] as unknown as (string | undefined)[] & { 0: string; index: number };
+  for (let at = 0; at < spans.length; at += 2)
+    match.push(spans[at] < 0 ? undefined : text.slice(spans[at], spans[at + 1]));
+  match.index = spans[0];
+  return match;
+}
+
+/** The native engine overflows its own stack, or its compiler's, only on the very largest subjects and patterns. */
+export function explainOverflow(error: unknown): unknown {
+  return error instanceof RangeError && error.message.includes("stack") ? tooCostly() : error;
+}
+
+/** A parsed pattern, which gives each search to the fastest engine that is sure to be right and to end soon. */
+export class Program {
+  readonly groupCount: number;
+  readonly groupNames: ReadonlyMap<string, number>;
+  readonly required: string;
+  readonly native: NativePattern | undefined;
+  /** The native engine finds the very match that is wanted, not only where it starts. */
+  readonly exact: boolean;
+  readonly matchesEmpty: boolean;
+  private readonly tree: Node;
+  private readonly longest: boolean;
+  private readonly linear: LinearPattern | undefined;
+  private backtracker: Backtracker | undefined;
+
+  constructor(source: string, options: RegexOptions, alphabet: Alphabet) {
+    if (source.length > LONGEST_SOURCE) throw new TextError(TOO_BIG);
+    this.longest = options.dialect !== "perl" && options.dialect !== "rust";
+    const parser = this.longest ? new PosixParser(options, alphabet) : new PerlParser(options, alphabet);
+    const patterns = (options.patternList ? source.split("\n") : [source]).map((line) => parser.parse(line));
+    this.tree = confine(this.longest ? factoredChoice(patterns) : choice(patterns), options, alphabet);
+    if (size(this.tree) > LARGEST_TREE) throw new TextError(TOO_BIG);
+    this.groupCount = parser.groupCount;
+    this.groupNames = parser.groupNames;
+    this.required = requiredText(this.tree);
+    this.matchesEmpty = width(this.tree)[0] === 0;
+    this.native = NativePattern.of(this.tree);
+    this.linear = LinearPattern.of(this.tree, this.longest);
+    this.exact = this.longest
+      ? this.native?.analysis.findsLongest === true
+      : !some(this.tree, (node) => node.kind === "keep");
+  }
+
+  test(text: string): boolean {
+    if (this.native?.isSafe(text)) {
+      try {
+        return this.native.single.test(text);
+      } catch (error) {
+        throw explainOverflow(error);
+      }
+    }
+    if (!text.includes(this.required)) return false;
+    return this.linear && text.length <= this.linear.safeLength
+      ? this.linear.test(text)
+      : this.backtrack(text, 0) !== null;
+  }
+
+  exec(text: string, from: number): RegexMatch | null {
+    if (this.exact && this.native?.isSafe(text)) return this.execNatively(this.native, text, from);
+    const spans = this.spans(text, from);
+    return spans && toMatch(text, spans);
+  }
+
+  spans(text: string, from: number): number[] | null {
+    if (this.native?.isSafe(text)) {
+      const found = this.execNatively(this.native, text, from);
+      return found && this.backtrack(text, found.index);
+    }
+    if (from > text.length || !text.includes(this.required, from)) return null;
+    return this.linear && text.length <= this.linear.safeLength
+      ? this.linear.spans(text, from)
+      : this.backtrack(text, from);
+  }
+
+  private execNatively({ global }: NativePattern, text: string, from: number): RegexMatch | null {
+    global.lastIndex = from;
+    try {
+      return global.exec(text);
+    } catch (error) {
+      throw explainOverflow(error);
+    }
+  }
+
+  private backtrack(text: string, from: number): number[] | null {
+    this.backtracker ??= new Backtracker(this.tree, this.groupCount, this.longest);
+    return this.backtracker.spans(text, from);
+  }
+}

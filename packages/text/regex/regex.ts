@@ -1,0 +1,154 @@
+import { memoize } from "../cache.js";
+import { Alphabet, isAsciiText } from "./alphabet.js";
+import { afterCharacter } from "./char-set.js";
+import { explainOverflow, Program } from "./program.js";
+import type { Regex, RegexDialect, RegexMatch, RegexOptions, Replacement } from "./types.js";
+
+type Template = Exclude<Replacement, (match: RegexMatch) => string>;
+
+function nativeTemplate(template: Template, groupCount: number): string {
+  if (typeof template === "string") return template.includes("$") ? template.split("$").join("$$") : template;
+  let text = "";
+  for (const part of template) {
+    if (typeof part === "string") text += nativeTemplate(part, groupCount);
+    else if (part <= groupCount) text += part === 0 ? "$&" : `$${String(part).padStart(2, "0")}`;
+  }
+  return text;
+}
+
+/** The text that replaces one match. */
+export function expandReplacement(replacement: Replacement, match: RegexMatch): string {
+  if (typeof replacement === "string") return replacement;
+  if (typeof replacement === "function") return replacement(match);
+  let text = "";
+  for (const part of replacement) text += typeof part === "string" ? part : (match[part] ?? "");
+  return text;
+}
+
+class CompiledRegex implements Regex {
+  readonly groupCount: number;
+  readonly groupNames: ReadonlyMap<string, number>;
+  readonly required: string;
+  readonly fastLength: number;
+  private readonly ascii: Program;
+  private unicode: Program | undefined;
+  private lastTemplate: Template = "";
+  private lastNativeTemplate = "";
+
+  constructor(
+    private readonly source: string,
+    private readonly options: RegexOptions,
+  ) {
+    const alphabet = new Alphabet(false);
+    this.ascii = new Program(source, options, alphabet);
+    this.unicode = alphabet.abridged ? undefined : this.ascii;
+    this.groupCount = this.ascii.groupCount;
+    this.groupNames = this.ascii.groupNames;
+    // An abridged class may have a single member, which then looks like a literal.
+    this.required = alphabet.abridged && !source.includes(this.ascii.required) ? "" : this.ascii.required;
+    this.fastLength = this.ascii.native?.safeLength ?? 0;
+  }
+
+  private programFor(text: string): Program {
+    if (this.unicode === this.ascii || isAsciiText(text)) return this.ascii;
+    this.unicode ??= new Program(this.source, this.options, new Alphabet(true));
+    return this.unicode;
+  }
+
+  test(text: string): boolean {
+    return this.programFor(text).test(text);
+  }
+
+  exec(text: string, from = 0): RegexMatch | null {
+    return this.programFor(text).exec(text, from);
+  }
+
+  spans(text: string, from = 0): readonly number[] | null {
+    return this.programFor(text).spans(text, from);
+  }
+
+  next(text: string, previous: RegexMatch): RegexMatch | null {
+    const end = previous.index + previous[0].length;
+    if (end >= text.length) return null;
+    if (previous[0] !== "") {
+      const match = this.exec(text, end);
+      if (match?.[0] !== "" || match.index > end) return match;
+    }
+    return this.exec(text, afterCharacter(text, end));
+  }
+
+  replace(text: string, replacement: Replacement, all: boolean): string {
+    const { native, exact, matchesEmpty } = this.programFor(text);
+    if (typeof replacement !== "function" && exact && !(all && matchesEmpty) && native?.isSafe(text)) {
+      return this.replaceNatively(text, all ? native.global : native.single, replacement);
+    }
+    let result = "";
+    let copied = 0;
+    for (let match = this.exec(text); match; match = all ? this.next(text, match) : null) {
+      result += text.slice(copied, match.index) + expandReplacement(replacement, match);
+      copied = match.index + match[0].length;
+    }
+    return result + text.slice(copied);
+  }
+
+  private replaceNatively(text: string, expression: RegExp, template: Template): string {
+    if (template !== this.lastTemplate) {
+      this.lastTemplate = template;
+      this.lastNativeTemplate = nativeTemplate(template, this.groupCount);
+    }
+    try {
+      return text.replace(expression, this.lastNativeTemplate);
+    } catch (error) {
+      throw explainOverflow(error);
+    }
+  }
+
+  split(text: string): string[] {
+    const { native, exact, matchesEmpty } = this.programFor(text);
+    if (native && exact && !matchesEmpty && this.groupCount === 0 && text.length <= Math.min(native.safeLength, 1e6)) {
+      return text.split(native.single);
+    }
+    const pieces: string[] = [];
+    let start = 0;
+    for (let match = this.exec(text); match; match = this.next(text, match)) {
+      if (match[0] === "") continue;
+      pieces.push(text.slice(start, match.index));
+      start = match.index + match[0].length;
+    }
+    pieces.push(text.slice(start));
+    return pieces;
+  }
+}
+
+const DIALECTS: readonly RegexDialect[] = ["basic", "extended", "awk", "perl", "rust", "emacs", "fixed"];
+const compilers = new Map<number, (source: string) => Regex>();
+
+function optionsKey(options: RegexOptions): number {
+  return (
+    DIALECTS.indexOf(options.dialect) |
+    (options.ignoreCase ? 8 : 0) |
+    (options.multiline ? 16 : 0) |
+    (options.dotAll ? 32 : 0) |
+    (options.withinLines ? 64 : 0) |
+    (options.patternList ? 128 : 0) |
+    (options.whole ? (options.whole === "word" ? 256 : 512) : 0) |
+    (options.tool ? (options.tool === "grep" ? 1024 : 2048) : 0)
+  );
+}
+
+/** Compiles a pattern, or throws `TextError`. The POSIX dialects find the longest of the leftmost matches. */
+export function compileRegex(source: string, options: RegexOptions): Regex {
+  const key = optionsKey(options);
+  let compile = compilers.get(key);
+  if (!compile) {
+    const fixed = { ...options };
+    compile = memoize((text) => new CompiledRegex(text, fixed));
+    compilers.set(key, compile);
+  }
+  return compile(source);
+}
+
+/** A pattern that matches just `text` in the extended, awk, perl and rust dialects. */
+export function escapeRegex(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -1,0 +1,49 @@
+/** `rust` is ripgrep's: `perl` with Unicode classes, and without look-around and back-references. */
+export type RegexDialect = "basic" | "extended" | "awk" | "perl" | "rust" | "emacs" | "fixed";
+
+export interface RegexOptions {
+  readonly dialect: RegexDialect;
+  readonly ignoreCase?: boolean;
+  /** As sed's `M`: `^` and `$` also match at newlines, which `.` and `[^x]` do not match. */
+  readonly multiline?: boolean;
+  /** Lets `.` match a newline in the `perl` and `rust` dialects. In the others it does anyway. */
+  readonly dotAll?: boolean;
+  /** The subject is many lines, and each is searched as if it were alone. */
+  readonly withinLines?: boolean;
+  /** Each line of the source is a pattern, and any of them may match. */
+  readonly patternList?: boolean;
+  /** A match must be a whole word, or a whole line. */
+  readonly whole?: "word" | "line";
+  /** These tools each have their own view of a misplaced operator. The default is that of `regcomp`. */
+  readonly tool?: "grep" | "sed";
+}
+
+/** The matched text, then each group's, which is undefined if the group took no part. */
+export interface RegexMatch extends ReadonlyArray<string | undefined> {
+  readonly 0: string;
+  readonly index: number;
+}
+
+/** Literal text; pieces of literal text and group numbers, 0 being the whole match; or a function of the match. */
+export type Replacement = string | readonly (string | number)[] | ((match: RegexMatch) => string);
+
+/** A compiled pattern. Any search throws `TextError` if it cannot finish in a moment. */
+export interface Regex {
+  readonly groupCount: number;
+  readonly groupNames: ReadonlyMap<string, number>;
+  /** Text that every match contains, perhaps empty. */
+  readonly required: string;
+  test(text: string): boolean;
+  /** The first match that starts at or after `from`. Anchors and boundaries still see the text before it. */
+  exec(text: string, from?: number): RegexMatch | null;
+  /** As `exec`, but positions: group n runs from element 2n to element 2n + 1, which are -1 if it took no part. */
+  spans(text: string, from?: number): readonly number[] | null;
+  /** The match after `previous`. As in sed and awk, an empty match never touches the one before it. */
+  next(text: string, previous: RegexMatch): RegexMatch | null;
+  /** Replaces the first match, or all of them. */
+  replace(text: string, replacement: Replacement, all: boolean): string;
+  /** The pieces between the matches that are not empty. */
+  split(text: string): string[];
+  /** The length up to which a subject is searched at full speed, whatever it holds. */
+  readonly fastLength: number;
+}
