@@ -1,0 +1,149 @@
+import { EditSearch } from "./myers.js";
+import { pruneAsGit, pruneAsGnu } from "./prune.js";
+import { slideRuns } from "./slide.js";
+import { STRIDE_COST, STRIDE_MASK, type Work } from "./work.js";
+
+/** Old lines [oldStart, oldEnd) became new lines [newStart, newEnd). Indices count from 0. */
+export interface Change {
+  oldStart: number;
+  oldEnd: number;
+  newStart: number;
+  newEnd: number;
+}
+
+export interface DiffOptions {
+  /** Whose choice to make among equally short diffs. By default GNU's. */
+  style?: "gnu" | "git";
+  /** In git's style, whether indentation places ambiguous changes. By default it does. */
+  indentHeuristic?: boolean;
+  /** In GNU's style, how far a change may slide into the files' common ends: the lines of context. */
+  horizon?: number;
+  /** Finds a shortest diff, whatever that costs. */
+  minimal?: boolean;
+  /** Lines with the same key count as equal. See `lineKey`. */
+  key?: (line: string) => string;
+}
+
+/** The lines of a text, with their newlines. */
+export function* toLines(text: string): Work<string[]> {
+  const lines: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf("\n", start) + 1 || text.length;
+    if ((lines.push(text.slice(start, end)) & STRIDE_MASK) === 0) yield STRIDE_COST;
+    start = end;
+  }
+  return lines;
+}
+
+const SPACES = /[ \t\n\v\f\r]+/g;
+
+/** A key that disregards white space at the end of a line, changes in its amount, or all of it. */
+export function lineKey(ignored: "trailing" | "amount" | "all"): (line: string) => string {
+  if (ignored === "all") return (line) => line.replace(SPACES, "");
+  return (line) => {
+    let end = line.length;
+    while (end > 0 && " \t\n\v\f\r".includes(line[end - 1])) end--;
+    return ignored === "amount" ? line.slice(0, end).replace(SPACES, " ") : line.slice(0, end);
+  };
+}
+
+function commonEnds<T>(before: ArrayLike<T>, after: ArrayLike<T>): [head: number, tail: number] {
+  const shorter = Math.min(before.length, after.length);
+  let head = 0;
+  let tail = 0;
+  while (head < shorter && before[head] === after[head]) head++;
+  while (head + tail < shorter && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+  return [head, tail];
+}
+
+/** The identical ends that GNU diff never looks at. */
+function endsBeyondHorizon(before: readonly string[], after: readonly string[], horizon: number): [number, number] {
+  const [shared] = commonEnds(before, after);
+  const head = Math.max(0, shared - horizon);
+  const room = Math.min(before.length, after.length) - head;
+  let tail = 0;
+  while (tail < room && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+  return [head, Math.max(0, tail - horizon)];
+}
+
+function* identify(lines: readonly string[], known: Map<string, number>, { key }: DiffOptions): Work<Int32Array> {
+  const ids = new Int32Array(lines.length);
+  for (let at = 0; at < lines.length; at++) {
+    const text = key === undefined ? lines[at] : key(lines[at]);
+    let id = known.get(text);
+    if (id === undefined) {
+      id = known.size;
+      known.set(text, id);
+    }
+    ids[at] = id;
+    if ((at & STRIDE_MASK) === STRIDE_MASK) yield STRIDE_COST;
+  }
+  return ids;
+}
+
+function tally(ids: Int32Array, kinds: number): Int32Array {
+  const counts = new Int32Array(kinds);
+  for (let at = 0; at < ids.length; at++) counts[ids[at]]++;
+  return counts;
+}
+
+/** Marks the changed lines of both files. */
+function* markChanged(files: Int32Array[], kinds: number, { style, minimal }: DiffOptions): Work<Uint8Array[]> {
+  const [head, tail] = style === "git" ? commonEnds(files[0], files[1]) : [0, 0];
+  const changed: Uint8Array[] = files.map((ids) => new Uint8Array(ids.length));
+  const searched: Int32Array[] = [];
+  for (const [side, ids] of files.entries()) {
+    const middle = ids.subarray(head, ids.length - tail);
+    const counts = tally(files[1 - side], kinds);
+    if (style === "git") changed[side].set(yield* pruneAsGit(middle, counts, ids.length), head);
+    else if (!minimal) changed[side] = pruneAsGnu(middle, counts);
+    const kept = new Int32Array(middle.length);
+    const marks = changed[side];
+    let count = 0;
+    for (let at = 0; at < middle.length; at++) if (marks[head + at] === 0) kept[count++] = middle[at];
+    searched.push(kept.subarray(0, count));
+    yield ids.length >> 5;
+  }
+  // The cost is about lines × patience, so very large files get less of it.
+  const total = searched[0].length + searched[1].length;
+  const patience = minimal ? Infinity : Math.max(256, Math.min(4096, Math.floor(2 ** 27 / total)));
+  const search = new EditSearch(searched[0], searched[1], patience);
+  yield* search.run();
+  for (const [side, found] of [search.removed, search.added].entries()) {
+    const marks = changed[side];
+    for (let at = head, next = 0; next < found.length; at++) if (marks[at] === 0) marks[at] = found[next++];
+  }
+  return changed;
+}
+
+function collectChanges([removed, added]: Uint8Array[], offset: number): Change[] {
+  const changes: Change[] = [];
+  for (let x = 0, y = 0; x < removed.length || y < added.length; x++, y++) {
+    if (!removed[x] && !added[y]) continue;
+    const oldStart = offset + x;
+    const newStart = offset + y;
+    while (removed[x]) x++;
+    while (added[y]) y++;
+    changes.push({ oldStart, oldEnd: offset + x, newStart, newEnd: offset + y });
+  }
+  return changes;
+}
+
+/** The changes, in order, that turn one list of lines into another. Run it with `perform`. */
+export function* diffLines(
+  before: readonly string[],
+  after: readonly string[],
+  options: DiffOptions = {},
+): Work<Change[]> {
+  const isGit = options.style === "git";
+  const [head, tail] = isGit ? [0, 0] : endsBeyondHorizon(before, after, options.horizon ?? 0);
+  const texts = [before, after].map((lines) => (head + tail === 0 ? lines : lines.slice(head, lines.length - tail)));
+  const known = new Map<string, number>();
+  const files = [yield* identify(texts[0], known, options), yield* identify(texts[1], known, options)];
+  const changed = yield* markChanged(files, known.size, options);
+  const byIndent = isGit && options.indentHeuristic !== false;
+  for (const side of [0, 1]) {
+    yield* slideRuns(files[side], changed[side], changed[1 - side], byIndent ? texts[side] : undefined);
+  }
+  return collectChanges(changed, head);
+}
