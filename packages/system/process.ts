@@ -32,6 +32,7 @@ export class Process implements Inheritance {
   argv: readonly string[];
   depth: number;
   niceness: number;
+  readonly startedAt = Date.now();
   /** Whether it runs in the background, and so survives a signal that ends its parent. */
   detached = false;
   /** Signals that have no effect. Children inherit them. */

@@ -18,6 +18,8 @@ export interface OpenMode {
 export class OpenFile extends Channel {
   /** The offset of the next read or write. Set it to seek. */
   position = 0;
+  /** Called when its last descriptor closes, which is when a lock on it ends. @internal */
+  onClose: (() => void) | undefined = undefined;
 
   /** @internal */
   constructor(
@@ -83,6 +85,10 @@ export class OpenFile extends Channel {
   truncate(size: number): void {
     if (!this.mode.write) throw new SystemError("EINVAL", "write");
     this.store.truncate(this.link, size);
+  }
+
+  protected override close(): void {
+    this.onClose?.();
   }
 
   override stat(): Stats {
