@@ -28,6 +28,11 @@ export function exactDouble(value: number): BinaryFloat {
   };
 }
 
+export function toDouble(value: BinaryFloat | number): number {
+  if (typeof value === "number") return value;
+  return (value.negative ? -1 : 1) * (Number(value.mantissa) / 2 ** 63) * 2 ** (value.exponent + 63);
+}
+
 export function bitLength(value: bigint): number {
   const hex = value.toString(16);
   return (hex.length - 1) * 4 + 32 - Math.clz32(Number.parseInt(hex[0], 16));

@@ -1,0 +1,43 @@
+// What the commands that run another command share.
+import {
+  type Awaitable,
+  type Child,
+  CommandError,
+  Killed,
+  LaunchError,
+  parseSignal,
+  recover,
+  signalStatus,
+  UsageError,
+  type ValueType,
+} from "../../system/index.js";
+import { quoteValue } from "../../text/index.js";
+
+/** The status of such a command's own failure, which keeps it apart from those of the program. */
+export const OWN_FAILURE = 125;
+
+export const COMMAND_OPERANDS = { name: "COMMAND [ARG]...", many: true, complete: "command" } as const;
+
+export const signalValue: ValueType<number> = {
+  name: "SIGNAL",
+  parse(text) {
+    const signal = parseSignal(text);
+    if (signal === undefined) throw new UsageError(`${quoteValue(text)}: invalid signal`);
+    return signal;
+  },
+};
+
+/** A child's status. If it could not start, the error reads `what: reason`, and has the status `failure` if given. */
+export function statusOf(child: Child, what: string, failure?: number): Awaitable<number> {
+  const reword = (error: unknown): never => {
+    throw error instanceof LaunchError ? new CommandError(`${what}: ${error.reason}`, failure ?? error.status) : error;
+  };
+  return recover(() => child.status, reword, undefined);
+}
+
+/** The signal that ended a child which finished with `status`, if one did. */
+export function fatalSignal({ process: { interruption } }: Child, status: number): number | undefined {
+  return interruption instanceof Killed && status === signalStatus(interruption.signal)
+    ? interruption.signal
+    : undefined;
+}

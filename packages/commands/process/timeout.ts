@@ -1,0 +1,67 @@
+import { performance } from "node:perf_hooks";
+import {
+  defineCommand,
+  detach,
+  named,
+  SIGCONT,
+  SIGKILL,
+  SIGNAL_NAMES,
+  SIGTERM,
+  UsageError,
+} from "../../system/index.js";
+import { quoteValue } from "../../text/index.js";
+import { parseDuration } from "./duration.js";
+import { COMMAND_OPERANDS, fatalSignal, OWN_FAILURE, signalValue, statusOf } from "./launch.js";
+
+const TIMED_OUT = 124;
+
+function duration(text: string): number {
+  const ms = parseDuration(text);
+  if (ms === undefined) throw new UsageError(`invalid time interval ${quoteValue(text)}`);
+  return ms;
+}
+
+export const timeout = defineCommand({
+  name: "timeout",
+  summary: "Run a command, and signal it if it is still running after DURATION",
+  operands: { ...COMMAND_OPERANDS, name: "DURATION COMMAND [ARG]...", min: 2 },
+  options: {
+    preserveStatus: { help: "exit with the command's status even after a timeout" },
+    foreground: { help: "signal the command alone, not the jobs that it started" },
+    killAfter: { short: "k", value: named("DURATION"), help: "also send KILL this long after the first signal" },
+    signal: { short: "s", value: signalValue, default: SIGTERM, help: "the signal to send (TERM)" },
+    verbose: { short: "v", help: "report each signal on stderr" },
+  },
+  details: "DURATION is as for sleep, and 0 means no limit. The status after a timeout is 124, or 137 after KILL.",
+  stopAtOperand: true,
+  errorStatus: OWN_FAILURE,
+
+  async run(ctx, { flags, operands: [limit, ...argv] }) {
+    const allowed = duration(limit);
+    const grace = duration(flags.killAfter ?? "0");
+    const started = performance.now();
+    const child = ctx.spawn(argv);
+    let hasTimedOut = false;
+
+    const send = (signal: number): void => {
+      if (flags.foreground) child.process.kill(signal);
+      else child.process.killGroup(signal);
+    };
+    const strike = async (delay: number, signal: number): Promise<void> => {
+      await ctx.sleep(delay);
+      if (child.process.exited) return;
+      hasTimedOut = true;
+      if (flags.verbose)
+        ctx.warn(`sending signal ${SIGNAL_NAMES.get(signal) ?? signal} to command ${quoteValue(argv[0])}`);
+      send(signal);
+      if (!flags.foreground) send(SIGCONT);
+      if (grace > 0 && signal !== SIGKILL) await strike(grace, SIGKILL);
+    };
+    // The wait ends with this process, so a command that finishes in time leaves no timer behind.
+    if (allowed > 0 && !child.process.exited)
+      detach(strike(Math.max(0, started + allowed - performance.now()), flags.signal));
+
+    const status = await statusOf(child, `failed to run command ${quoteValue(argv[0])}`);
+    return hasTimedOut && !flags.preserveStatus && fatalSignal(child, status) !== SIGKILL ? TIMED_OUT : status;
+  },
+});

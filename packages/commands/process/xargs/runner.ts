@@ -1,0 +1,88 @@
+// Runs the command lines that xargs builds, several at a time, and keeps track of how they end.
+import {
+  type Awaitable,
+  type Child,
+  CommandError,
+  Condition,
+  type Context,
+  NULL_DEVICE,
+  type Process,
+  recover,
+  then,
+} from "../../../system/index.js";
+import { shellEscape } from "../../../text/index.js";
+import { fatalSignal, statusOf } from "../launch.js";
+
+export interface RunnerOptions {
+  slots: number;
+  verbose: boolean;
+  /** Whether commands may read xargs' own stdin, which they may when the items come from elsewhere. */
+  sharesStdin: boolean;
+  slotVariable: string | undefined;
+}
+
+const SOME_FAILED = 123;
+const GAVE_UP = 124;
+const KILLED = 125;
+
+export class Runner {
+  private readonly busy = new Set<number>();
+  private readonly change = new Condition();
+  private someFailed = false;
+  private fatal: unknown = undefined;
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly options: RunnerOptions,
+  ) {}
+
+  /** Starts a command, then waits until there is room for another. Throws once no more should start. */
+  run(argv: readonly string[]): Awaitable<void> {
+    if (this.fatal !== undefined) throw this.fatal;
+    const { ctx, options } = this;
+    let slot = 0;
+    while (this.busy.has(slot)) slot++;
+    this.busy.add(slot);
+    if (options.verbose) ctx.stderr.write(`${argv.map(shellEscape).join(" ")}\n`);
+    const env = options.slotVariable === undefined ? undefined : { ...ctx.env, [options.slotVariable]: `${slot}` };
+    const child = ctx.spawn(argv, { env, prepare: options.sharesStdin ? undefined : closeStdin });
+    const ended = recover(
+      () => then(statusOf(child, argv[0]), (status) => this.judge(child, argv[0], status)),
+      (error) => this.giveUp(error),
+      undefined,
+    );
+    then(ended, () => {
+      this.busy.delete(slot);
+      this.change.notify();
+    });
+    return this.until(options.slots - 1);
+  }
+
+  /** Waits for the commands that still run, and gives the status of xargs. */
+  async finish(): Promise<number> {
+    await this.until(0);
+    const { fatal } = this;
+    if (fatal === undefined) return this.someFailed ? SOME_FAILED : 0;
+    // In GNU xargs, an earlier ordinary failure decides the status even after a fatal one.
+    throw this.someFailed && fatal instanceof CommandError ? new CommandError(fatal.message, SOME_FAILED) : fatal;
+  }
+
+  giveUp(error: unknown): void {
+    this.fatal ??= error;
+  }
+
+  private until(running: number): Awaitable<void> {
+    return this.busy.size <= running ? undefined : this.change.wait(this.ctx.process).then(() => this.until(running));
+  }
+
+  private judge(child: Child, name: string, status: number): void {
+    const signal = fatalSignal(child, status);
+    if (signal !== undefined) throw new CommandError(`${name}: terminated by signal ${signal}`, KILLED);
+    if (status === 255) throw new CommandError(`${name}: exited with status 255; aborting`, GAVE_UP);
+    if (status !== 0) this.someFailed = true;
+  }
+}
+
+function closeStdin(process: Process): void {
+  process.setFd(0, NULL_DEVICE);
+}
