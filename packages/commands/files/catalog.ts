@@ -1,3 +1,32 @@
 import type { Catalog } from "../../system/index.js";
 
-export const catalog: Catalog = {};
+export const catalog: Catalog = {
+  basename: () => import("./basename.js"),
+  chgrp: () => import("./chown.js"),
+  chmod: () => import("./chmod.js"),
+  chown: () => import("./chown.js"),
+  cp: () => import("./cp.js"),
+  dd: () => import("./dd/index.js"),
+  df: () => import("./df.js"),
+  dirname: () => import("./dirname.js"),
+  du: () => import("./du.js"),
+  file: () => import("./file/index.js"),
+  find: () => import("./find/index.js"),
+  install: () => import("./install.js"),
+  link: () => import("./link.js"),
+  ln: () => import("./ln.js"),
+  ls: () => import("./ls/index.js"),
+  mkdir: () => import("./mkdir.js"),
+  mkfifo: () => import("./mkfifo.js"),
+  mktemp: () => import("./mktemp.js"),
+  mv: () => import("./mv.js"),
+  readlink: () => import("./readlink.js"),
+  realpath: () => import("./realpath.js"),
+  rm: () => import("./rm.js"),
+  rmdir: () => import("./rmdir.js"),
+  stat: () => import("./stat.js"),
+  touch: () => import("./touch.js"),
+  tree: () => import("./tree/index.js"),
+  truncate: () => import("./truncate.js"),
+  unlink: () => import("./unlink.js"),
+};

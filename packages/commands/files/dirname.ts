@@ -1,0 +1,13 @@
+import { defineCommand, dirName } from "../../system/index.js";
+import { FILES } from "./shared/operands.js";
+
+export const dirname = defineCommand({
+  name: "dirname",
+  summary: "Print each path without its last part",
+  operands: { ...FILES, name: "NAME" },
+  options: { zero: { short: "z", help: "end each line in NUL" } },
+
+  run(ctx, { flags, operands }) {
+    for (const path of operands) ctx.stdout.queue(dirName(path) + (flags.zero ? "\0" : "\n"));
+  },
+});

@@ -1,0 +1,68 @@
+import { type Context, defineCommand, type Stats, stripTrailingSlashes } from "../../system/index.js";
+import { quoteName } from "../../text/index.js";
+import { BACKUP_OPTIONS } from "./shared/backup.js";
+import { findTargets, isSameName, SOURCES, TARGET_OPTIONS } from "./shared/destination.js";
+import { eachOperand, failureOf } from "./shared/operands.js";
+import { describeTransfer, REPLACE_OPTIONS, Replacer, type Transfer } from "./shared/replacer.js";
+
+export const mv = defineCommand({
+  name: "mv",
+  summary: "Rename files, or move them into a directory",
+  operands: SOURCES,
+  options: {
+    ...BACKUP_OPTIONS,
+    force: { short: "f", help: "replace files without asking" },
+    ...REPLACE_OPTIONS,
+    ...TARGET_OPTIONS,
+  },
+  lastWins: [["force", "interactive", "noClobber"]],
+
+  run(ctx, { flags, operands }) {
+    const replacer = new Replacer(ctx, flags, "move");
+    const { sources, destinationOf } = findTargets(ctx, flags, operands);
+    const move = (transfer: Transfer): void => {
+      if (!rename(ctx, transfer)) {
+        replacer.restore(transfer);
+        return;
+      }
+      replacer.written.add(transfer.destination);
+      if (flags.verbose) ctx.stdout.queue(`renamed ${describeTransfer(transfer)}`);
+    };
+
+    return eachOperand(ctx, sources, (operand) => {
+      const source = flags.stripTrailingSlashes ? stripTrailingSlashes(operand) : operand;
+      const stats = ctx.attempt(
+        () => ctx.fs.lstatSync(source),
+        () => `cannot stat ${quoteName(source)}`,
+      );
+      if (stats === undefined) return;
+      const transfer = { source, stats, destination: destinationOf(source) };
+      const old = replacer.occupant(transfer.destination, false);
+      if (old === null) return;
+      if (old === undefined) return move(transfer);
+      const isSame = endangersSource(ctx, transfer, old, replacer.backups !== undefined);
+      return replacer.clear(transfer, old, isSame).then((isClear) => isClear && move(transfer));
+    });
+  },
+});
+
+function endangersSource(
+  ctx: Context,
+  { source, stats, destination }: Transfer,
+  old: Stats,
+  backsUp: boolean,
+): boolean {
+  if (stats.isSameFile(old)) return !backsUp || isSameName(ctx, source, destination);
+  if (backsUp || !old.isSameFile(ctx.fs.tryStat(source))) return false;
+  return isSameName(ctx, ctx.fs.realpathSync(source), destination);
+}
+
+function rename(ctx: Context, { source, stats, destination }: Transfer): boolean {
+  const error = failureOf(() => ctx.fs.renameSync(source, destination));
+  if (error === undefined) return true;
+  const [from, to] = [quoteName(source), quoteName(destination)];
+  if (error.code === "EINVAL" && stats.isDirectory())
+    ctx.fail(`cannot move ${from} to a subdirectory of itself, ${to}`);
+  else ctx.fail(`cannot move ${from} to ${to}: ${error.reason}`);
+  return false;
+}

@@ -1,0 +1,15 @@
+import { defineCommand } from "../../system/index.js";
+import { quoteName } from "../../text/index.js";
+
+export const unlink = defineCommand({
+  name: "unlink",
+  summary: "Remove one name of a file",
+  operands: { name: "FILE", min: 1, complete: "path" },
+
+  run(ctx, { operands: [file] }) {
+    ctx.attempt(
+      () => ctx.fs.unlinkSync(file),
+      () => `cannot unlink ${quoteName(file)}`,
+    );
+  },
+});
