@@ -33,8 +33,8 @@ function decodeEscaping(bytes: Buffer): string {
       put(bytes[at++] + (length === 0 ? ESCAPE_BASE : 0));
       continue;
     }
-    let point = bytes[at++] & (0x7f >> length);
-    for (let rest = length - 1; rest > 0; rest--) point = (point << 6) | (bytes[at++] & 0x3f);
+    const point = sequenceValue(bytes, at, length);
+    at += length;
     if (point > 0xffff) put(0xd7c0 + (point >> 10));
     put(point > 0xffff ? 0xdc00 + (point & 0x3ff) : point);
   }
@@ -57,6 +57,13 @@ export function validSequenceLength(bytes: Uint8Array, at: number): number {
   if (!(bytes[at + 1] >= lowest && bytes[at + 1] <= highest)) return 0;
   for (let next = 2; next < length; next++) if ((bytes[at + next] & 0xc0) !== 0x80) return 0;
   return length;
+}
+
+/** The code point of the valid sequence of `length` bytes that starts at `at`. */
+export function sequenceValue(bytes: Uint8Array, at: number, length: number): number {
+  let point = length === 1 ? bytes[at] : bytes[at] & (0x7f >> length);
+  for (let next = 1; next < length; next++) point = (point << 6) | (bytes[at + next] & 0x3f);
+  return point;
 }
 
 /** Where to cut `bytes` so that a sequence which the next chunk may complete is left out. */

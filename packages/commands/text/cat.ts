@@ -1,5 +1,6 @@
-import { defineCommand, type Input, inputs, type Output } from "../../system/index.js";
-import { quoteNameIfNeeded } from "../../text/index.js";
+import { defineCommand, type Input, type Output } from "../../system/index.js";
+import { quoteNameIfNeeded, toByteString } from "../../text/index.js";
+import { drain, eachInput, FILES, writeByteString } from "./streams.js";
 
 interface Style {
   numbering: "none" | "all" | "nonblank";
@@ -12,7 +13,7 @@ interface Style {
 export const cat = defineCommand({
   name: "cat",
   summary: "Join files and print them",
-  operands: { name: "FILE", many: true, complete: "path" },
+  operands: FILES,
   options: {
     showAll: { short: "A", help: "the same as -vET" },
     numberNonblank: { short: "b", help: "number the lines that are not empty; overrides -n" },
@@ -26,7 +27,7 @@ export const cat = defineCommand({
     showNonprinting: { short: "v", help: "show other control and non-ASCII bytes in ^ and M- notation" },
   },
 
-  async run(ctx, { flags, operands, given }) {
+  run(ctx, { flags, operands, given }) {
     const copy = given.every(({ key }) => key === "unbuffered")
       ? undefined
       : decorator({
@@ -36,11 +37,12 @@ export const cat = defineCommand({
           tabs: flags.showTabs || flags.showAll || flags.tabsAndNonprinting,
           nonprinting: flags.showNonprinting || flags.showAll || flags.endsAndNonprinting || flags.tabsAndNonprinting,
         });
-    for (const input of inputs(ctx, operands)) {
-      if (wouldChaseItself(input, ctx.stdout)) ctx.fail(`${quoteNameIfNeeded(input.name)}: input file is output file`);
-      else if (copy === undefined) await input.pipeTo(ctx.stdout);
-      else for await (const bytes of input) await ctx.stdout.write(copy(bytes));
-    }
+    return eachInput(ctx, operands, (input) => {
+      if (wouldChaseItself(input, ctx.stdout))
+        return ctx.fail(`${quoteNameIfNeeded(input.name)}: input file is output file`);
+      if (copy === undefined) return input.pipeTo(ctx.stdout);
+      return drain(input.chunks(), (chunk) => writeByteString(ctx.stdout, copy(toByteString(chunk))));
+    });
   },
 });
 
@@ -54,8 +56,8 @@ function visible(character: string): string {
   return byte < 0x20 || byte === 0x7f ? `^${String.fromCharCode(byte ^ 0x40)}` : character;
 }
 
-/** Works on bytes, as Latin-1. Its state carries across chunks and files, since a line may span both. */
-function decorator(style: Style): (bytes: Buffer) => Buffer {
+/** Works on byte strings. Its state carries across chunks and files, since a line may span both. */
+function decorator(style: Style): (units: string) => string {
   let lineNumber = 0;
   let atLineStart = true;
   let afterBlank = false;
@@ -72,8 +74,8 @@ function decorator(style: Style): (bytes: Buffer) => Buffer {
     return isNumbered ? `${String(++lineNumber).padStart(6)}\t${shown}` : shown;
   };
 
-  return (bytes) => {
-    const pieces = bytes.toString("latin1").split("\n");
-    return Buffer.from(pieces.map((piece, index) => decorate(piece, index < pieces.length - 1)).join(""), "latin1");
+  return (units) => {
+    const pieces = units.split("\n");
+    return pieces.map((piece, index) => decorate(piece, index < pieces.length - 1)).join("");
   };
 }

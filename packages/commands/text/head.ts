@@ -1,48 +1,21 @@
-import {
-  CommandError,
-  type Context,
-  defineCommand,
-  type Input,
-  inputs,
-  parseSize,
-  type ValueType,
-} from "../../system/index.js";
-import { quoteName, quoteValue } from "../../text/index.js";
-
-interface Amount {
-  count: number;
-  /** Whether it is all but the last `count`. */
-  fromEnd: boolean;
-}
-
-function amount(unit: string): ValueType<Amount> {
-  return {
-    name: "[-]NUM",
-    parse(text) {
-      const fromEnd = text.startsWith("-");
-      const digits = fromEnd ? text.slice(1) : text;
-      const count = parseSize(digits);
-      if (count === undefined) throw new CommandError(`invalid number of ${unit}: ${quoteValue(digits)}`);
-      return { count, fromEnd };
-    },
-  };
-}
+import { type Awaitable, type Context, defineCommand, type Input, then } from "../../system/index.js";
+import { amount, describeFailure, TEN_LINES, TITLE_OPTIONS, titler } from "./ends.js";
+import { eachInput, FILES, lineEnd, ZERO_TERMINATED } from "./streams.js";
 
 export const head = defineCommand({
   name: "head",
   summary: "Print the start of each file",
-  operands: { name: "FILE", many: true, complete: "path" },
+  operands: FILES,
   options: {
-    bytes: { short: "c", value: amount("bytes"), help: "stop after NUM bytes; with -, NUM bytes before the end" },
+    bytes: { short: "c", value: amount("bytes", "-"), help: "stop after NUM bytes; with -, NUM bytes before the end" },
     lines: {
       short: "n",
-      value: amount("lines"),
-      default: { count: 10, fromEnd: false },
+      value: amount("lines", "-"),
+      default: TEN_LINES,
       help: "stop after NUM lines (10); with -, NUM lines before the end",
     },
-    quiet: { short: "q", long: ["quiet", "silent"], help: "omit file titles" },
-    verbose: { short: "v", help: "title every file" },
-    zeroTerminated: { short: "z", help: "lines end in NUL" },
+    ...TITLE_OPTIONS,
+    zeroTerminated: ZERO_TERMINATED,
   },
   lastWins: [
     ["lines", "bytes"],
@@ -50,34 +23,28 @@ export const head = defineCommand({
   ],
   bareNumber: "lines",
   rewrite(args) {
-    const [matched, digits, unit] = /^-(\d+)([cbkml])$/.exec(args[0]) ?? [];
-    return matched
-      ? [unit === "l" ? "-n" : "-c", "cl".includes(unit) ? digits : digits + unit, ...args.slice(1)]
-      : args;
+    const [matched, digits, unit, switches] = /^-(\d+)([cbkml])([qvz]*)$/.exec(args[0]) ?? [];
+    if (!matched) return args;
+    return [`-${switches}${unit === "l" ? "n" : "c"}`, "cl".includes(unit) ? digits : digits + unit, ...args.slice(1)];
   },
 
-  async run(ctx, { flags, operands }) {
-    const isTitled = flags.verbose || (operands.length > 1 && !flags.quiet);
-    const delimiter = flags.zeroTerminated ? "\0" : "\n";
-    const { count, fromEnd } = flags.bytes ?? flags.lines;
-    let gap = "";
-
-    for (const input of inputs(ctx, operands, describeFailure)) {
-      if (isTitled) await ctx.stdout.write(`${gap}==> ${input.label} <==\n`);
-      gap = "\n";
-      if (fromEnd) await (flags.bytes ? dropLastBytes(ctx, input, count) : dropLastLines(ctx, input, count, delimiter));
-      else if (flags.bytes) await input.pipeTo(ctx.stdout, input.takeBytes(count));
-      else {
-        await input.pipeTo(ctx.stdout, input.takeLines(count, delimiter));
-        // GNU head can give back the rest of its last read to a file, but not to a pipe.
-        if (count > 0 && input.file === undefined && input.isReady) input.readChunk();
-      }
-    }
+  run(ctx, { flags, operands }) {
+    const title = titler(flags, operands.length);
+    const { count, isSigned } = flags.bytes ?? flags.lines;
+    const copy = (input: Input): Awaitable<unknown> => {
+      ctx.stdout.queue(title(input.label));
+      if (!flags.bytes) return (isSigned ? dropLastLines : copyFirstLines)(ctx, input, count, lineEnd(flags));
+      return isSigned ? dropLastBytes(ctx, input, count) : input.pipeTo(ctx.stdout, input.takeBytes(count));
+    };
+    return eachInput(ctx, operands, copy, describeFailure);
   },
 });
 
-function describeFailure(operand: string, { code }: { code: string }): string {
-  return code === "EISDIR" ? `error reading ${quoteName(operand)}` : `cannot open ${quoteName(operand)} for reading`;
+function copyFirstLines(ctx: Context, input: Input, count: number, delimiter: string): Awaitable<unknown> {
+  // GNU head can give back the rest of its last read to a file, but not to a pipe.
+  return then(input.pipeTo(ctx.stdout, input.takeLines(count, delimiter)), () =>
+    count > 0 && input.file === undefined && input.isReady ? input.readChunk() : undefined,
+  );
 }
 
 async function dropLastBytes(ctx: Context, input: Input, count: number): Promise<void> {

@@ -1,0 +1,168 @@
+import { defineCommand, named, splitLines, then, UsageError } from "../../system/index.js";
+import { memoize, quoteValue, toByteString } from "../../text/index.js";
+import { drain, eachInput, FILES, lineEnd, writeByteString, ZERO_TERMINATED } from "./streams.js";
+
+/** Counted from 0, without `end`. */
+interface Range {
+  start: number;
+  end: number;
+}
+
+const list = named("LIST");
+
+export const cut = defineCommand({
+  name: "cut",
+  summary: "Print chosen parts of each line",
+  details: "LIST is ranges joined by commas. A range is N, N-, N-M or -M, counted from 1.",
+  operands: FILES,
+  options: {
+    bytes: { short: "b", value: list, help: "print these bytes" },
+    characters: { short: "c", value: list, help: "the same as -b" },
+    delimiter: { short: "d", value: named("CHAR"), help: "fields are separated by CHAR instead of a tab" },
+    fields: { short: "f", value: list, help: "print these fields, and all of a line that has no delimiter" },
+    noSplit: { short: "n", long: false, help: "has no effect, as in GNU cut" },
+    complement: { help: "print the parts that LIST leaves out" },
+    onlyDelimited: { short: "s", help: "skip lines that have no delimiter" },
+    outputDelimiter: { value: named("TEXT"), help: "put TEXT between the parts" },
+    zeroTerminated: ZERO_TERMINATED,
+  },
+
+  run(ctx, { flags, operands, given }) {
+    let lists = 0;
+    for (const { key } of given) if (key === "bytes" || key === "characters" || key === "fields") lists++;
+    if (lists > 1) throw new UsageError("only one list may be specified");
+    const delimiter = toByteString(flags.delimiter ?? "\t") || "\0";
+    if (delimiter.length > 1) throw new UsageError("the delimiter must be a single character");
+    if (lists === 0) throw new UsageError("you must specify a list of bytes, characters, or fields");
+    const joiner = flags.outputDelimiter === undefined ? undefined : toByteString(flags.outputDelimiter) || "\0";
+    const end = lineEnd(flags);
+    const { fields, onlyDelimited } = flags;
+    if (fields === undefined) {
+      if (flags.delimiter !== undefined)
+        throw new UsageError("an input delimiter may be specified only when operating on fields");
+      if (onlyDelimited)
+        throw new UsageError("suppressing non-delimited lines makes sense\n\tonly when operating on fields");
+    }
+    const listed = fields === undefined ? byteRanges(flags.bytes ?? flags.characters ?? "") : fieldRanges(fields);
+    const ranges = flags.complement ? complement(listed) : listed;
+    const rules: Rules = {
+      ranges,
+      delimiter,
+      joiner: joiner ?? (fields === undefined ? "" : delimiter),
+      end,
+      onlyDelimited,
+    };
+    const select = fields === undefined ? cutBytes : cutFields;
+    return eachInput(ctx, operands, (input) =>
+      fields !== undefined && delimiter === end
+        ? then(input.bytes(), (bytes) => writeByteString(ctx.stdout, cutLines(toByteString(bytes), rules)))
+        : drain(input.byteStrings(end), (block) => writeByteString(ctx.stdout, select(block, rules))),
+    );
+  },
+});
+
+interface Rules {
+  ranges: readonly Range[];
+  delimiter: string;
+  joiner: string;
+  end: string;
+  onlyDelimited: boolean;
+}
+
+const fieldRanges = memoize((text) =>
+  parseList(text, { zero: "fields", range: "field", value: "field value", large: "field number" }),
+);
+const byteRanges = memoize((text) =>
+  parseList(text, {
+    zero: "byte/character positions",
+    range: "byte or character",
+    value: "byte/character position",
+    large: "byte/character offset",
+  }),
+);
+
+function parseList(text: string, nouns: Record<"zero" | "range" | "value" | "large", string>): Range[] {
+  const ranges: Range[] = [];
+  let offset = 0;
+  for (const item of text.split(/[, \t]/)) {
+    const [valid, first, dash, last] = /^(\d*)(-?)(\d*)/.exec(item) as RegExpExecArray;
+    const large = [first, last].find((digits) => Number(digits) >= 2 ** 64);
+    if (large) throw new UsageError(`${nouns.large} ${quoteValue(large)} is too large`);
+    if (item[valid.length] === "-") throw new UsageError(`invalid ${nouns.range} range`);
+    if (valid !== item) throw new UsageError(`invalid ${nouns.value} ${quoteValue(text.slice(offset + valid.length))}`);
+    if (item === "-") throw new UsageError("invalid range with no endpoint: -");
+    const start = dash && !first ? 0 : Number(first) - 1;
+    const end = dash ? Number(last || Infinity) : start + 1;
+    if (start < 0) throw new UsageError(`${nouns.zero} are numbered from 1`);
+    if (end <= start) throw new UsageError("invalid decreasing range");
+    ranges.push({ start, end });
+    offset += item.length + 1;
+  }
+  return mergeOverlaps(ranges);
+}
+
+function mergeOverlaps(ranges: Range[]): Range[] {
+  const merged: Range[] = [];
+  for (const range of ranges.sort((left, right) => left.start - right.start)) {
+    const last = merged.at(-1);
+    if (last !== undefined && range.start < last.end) last.end = Math.max(last.end, range.end);
+    else merged.push(range);
+  }
+  return merged;
+}
+
+function complement(ranges: readonly Range[]): Range[] {
+  const gaps = ranges.map(({ end }, index) => ({ start: end, end: ranges[index + 1]?.start ?? Infinity }));
+  return [{ start: 0, end: ranges[0].start }, ...gaps].filter(({ start, end }) => start < end);
+}
+
+function cutBytes(block: string, { ranges, joiner, end }: Rules): string {
+  let text = "";
+  for (const line of splitLines(block, end)) {
+    for (let index = 0; index < ranges.length && ranges[index].start < line.length; index++) {
+      if (index > 0) text += joiner;
+      text += line.slice(ranges[index].start, ranges[index].end);
+    }
+    text += end;
+  }
+  return text;
+}
+
+function find(block: string, unit: string, from: number): number {
+  const at = block.indexOf(unit, from);
+  return at < 0 ? block.length : at;
+}
+
+function cutFields(block: string, { ranges, delimiter, joiner, end, onlyDelimited }: Rules): string {
+  let text = "";
+  // The next delimiter may be many lines ahead, so it is remembered.
+  let stop = -1;
+  for (let at = 0, limit = 0; at < block.length; at = limit + 1) {
+    limit = find(block, end, at);
+    if (stop < at) stop = find(block, delimiter, at);
+    if (stop >= limit) {
+      if (!onlyDelimited) text += block.slice(at, limit) + end;
+      continue;
+    }
+    let gap = "";
+    for (let field = 0, index = 0; index < ranges.length; field++) {
+      if (field >= ranges[index].start) {
+        const takesRest = stop >= limit || (ranges[index].end === Infinity && joiner === delimiter);
+        text += gap + block.slice(at, takesRest ? limit : stop);
+        gap = joiner;
+        if (takesRest || (field + 1 === ranges[index].end && ++index === ranges.length)) break;
+      } else if (stop >= limit) break;
+      at = stop + 1;
+      stop = find(block, delimiter, at);
+    }
+    text += end;
+  }
+  return text;
+}
+
+/** When the delimiter is the line ending, the whole input is one record and its lines are the fields. */
+function cutLines(content: string, { ranges, joiner, end, onlyDelimited }: Rules): string {
+  if (!content.includes(end)) return onlyDelimited || content === "" ? "" : content + end;
+  const lines = splitLines(content, end);
+  return ranges.flatMap((range) => lines.slice(range.start, range.end)).join(joiner) + end;
+}

@@ -1,0 +1,23 @@
+import type { Context } from "../../system/index.js";
+import { type Chunk, toBytes } from "../../text/index.js";
+
+/** Writes to stdout, or else to a file that may also be an input, and so keeps its content until the new is whole. */
+export async function deliver(
+  ctx: Context,
+  blocks: AsyncIterable<Chunk> | Iterable<Chunk>,
+  path?: string,
+): Promise<void> {
+  const output = path === undefined ? ctx.stdout : ctx.fs.openOutput(path, "c");
+  if (path === undefined || output.file === undefined) {
+    for await (const block of blocks) await output.write(block);
+    return;
+  }
+  const parts: Buffer[] = [];
+  for await (const block of blocks) {
+    const bytes = toBytes(block);
+    ctx.hold(bytes.length);
+    parts.push(bytes);
+    await ctx.tick(bytes.length >> 8);
+  }
+  await ctx.fs.writeFile(path, Buffer.concat(parts));
+}

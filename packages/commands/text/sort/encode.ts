@@ -1,0 +1,213 @@
+// Each kind of key is rewritten, once, as bytes whose plain order is the order wanted. So one sort serves them all.
+import { createHash } from "node:crypto";
+import type { Context } from "../../../system/index.js";
+import { parseLongDouble } from "../../../text/index.js";
+import { isBlank, skipBlanks } from "./keys.js";
+
+const LARGEST_GROWTH = 16 * 2 ** 20;
+const ZERO = 0x30;
+const MINUS = 0x2d;
+const POINT = 0x2e;
+const TILDE = 0x7e;
+const MIDDLE = 0x80;
+
+/** A Buffer that grows, charged to the command. */
+export class Scratch {
+  bytes: Buffer = Buffer.allocUnsafe(256);
+  length = 0;
+
+  constructor(private readonly ctx: Context) {}
+
+  /** Makes room for `more` calls of `put`. */
+  reserve(more: number): void {
+    const { bytes, length } = this;
+    if (length + more <= bytes.length) return;
+    const growth = Math.max(more, Math.min(bytes.length, LARGEST_GROWTH));
+    this.ctx.hold(growth);
+    this.bytes = Buffer.allocUnsafe(bytes.length + growth);
+    bytes.copy(this.bytes, 0, 0, length);
+  }
+
+  put(byte: number): void {
+    this.bytes[this.length++] = byte;
+  }
+
+  putAll(data: Buffer, start: number, end: number): void {
+    for (let at = start; at < end; at++) this.put(data[at]);
+  }
+
+  /** Puts a count, as bytes from `base` up that keep its order. */
+  putCount(count: number, base: number): void {
+    this.put(Math.min(base + count, 0xff));
+    if (base + count >= 0xff) this.length = this.bytes.writeUInt32BE(count, this.length);
+  }
+
+  /** Reverses the order of what was put since `from`, as a minus sign does. */
+  negate(from: number): void {
+    for (let at = from; at < this.length; at++) this.bytes[at] ^= 0xff;
+    this.put(0xff);
+  }
+}
+
+export type Encoder = (data: Buffer, start: number, end: number, out: Scratch) => void;
+
+/** Undefined if the key's own bytes will do. `salt` is for random order. */
+export function encoderFor(ctx: Context, letters: string, salt: Buffer | undefined): Encoder | undefined {
+  const encode = letters.includes("R") && salt ? randomEncoder(salt) : ENCODERS.get(/[ghMnV]/.exec(letters)?.[0]);
+  const filter = /[dfi]/.test(letters) ? filterEncoder(letters) : undefined;
+  if (encode === undefined || filter === undefined) return encode ?? filter;
+  const filtered = new Scratch(ctx);
+  return (data, start, end, out) => {
+    filtered.length = 0;
+    filter(data, start, end, filtered);
+    encode(filtered.bytes, 0, filtered.length, out);
+  };
+}
+
+function isDigit(byte: number): boolean {
+  return byte >= ZERO && byte <= ZERO + 9;
+}
+
+function isLetter(byte: number): boolean {
+  return (byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a;
+}
+
+function skipDigits(data: Buffer, from: number, end: number): number {
+  let at = from;
+  while (at < end && isDigit(data[at])) at++;
+  return at;
+}
+
+function skipZeros(data: Buffer, from: number, end: number): number {
+  let at = from;
+  while (at < end && data[at] === ZERO) at++;
+  return at;
+}
+
+function filterEncoder(letters: string): Encoder {
+  const folds = letters.includes("f");
+  const keepsWords = letters.includes("d");
+  const keepsPrintable = !keepsWords && letters.includes("i");
+  return (data, start, end, out) => {
+    out.reserve(end - start);
+    for (let at = start; at < end; at++) {
+      const byte = data[at];
+      if (keepsWords && !(isLetter(byte) || isDigit(byte) || isBlank(byte))) continue;
+      if (keepsPrintable && (byte < 0x20 || byte > TILDE)) continue;
+      out.put(folds && isLetter(byte) ? byte & ~0x20 : byte);
+    }
+  };
+}
+
+/** The number of digits before the point, then the digits: exact at any length. Gives where the number ends. */
+function encodeNumber(data: Buffer, start: number, end: number, out: Scratch): number {
+  const sign = skipBlanks(data, start, end);
+  const isNegative = sign < end && data[sign] === MINUS;
+  const first = skipZeros(data, isNegative ? sign + 1 : sign, end);
+  const point = skipDigits(data, first, end);
+  const after = point < end && data[point] === POINT ? skipDigits(data, point + 1, end) : point;
+  let last = after;
+  while (last > point && (data[last - 1] === ZERO || data[last - 1] === POINT)) last--;
+  out.reserve(last - first + 8);
+  const from = out.length;
+  out.putCount(last === first ? 0 : point - first + 1, MIDDLE);
+  out.putAll(data, first, point);
+  out.putAll(data, point + 1, last);
+  if (isNegative && last > first) out.negate(from);
+  return after;
+}
+
+function encodeHuman(data: Buffer, start: number, end: number, out: Scratch): void {
+  out.reserve(1);
+  const slot = out.length++;
+  const after = encodeNumber(data, start, end, out);
+  const unit = after < end ? "KMGTPEZY".indexOf(String.fromCharCode(data[after]).replace("k", "K")) + 1 : 0;
+  out.bytes[slot] = MIDDLE + Math.sign(out.bytes[slot + 1] - MIDDLE) * unit;
+}
+
+/** More than the binary exponent of any long double. */
+const EXPONENT_BIAS = 0x8000;
+
+/** Text that is no number comes first, then NaN, then the numbers. */
+function encodeGeneral(data: Buffer, start: number, end: number, out: Scratch): void {
+  const { value, length } = parseLongDouble(data.toString("latin1", start, end));
+  if (length === 0) return;
+  out.reserve(12);
+  if (value === 0 || Number.isNaN(value)) {
+    out.put(value === 0 ? MIDDLE : 0);
+    return;
+  }
+  const from = out.length;
+  out.put(typeof value === "number" ? MIDDLE + 2 : MIDDLE + 1);
+  if (typeof value !== "number") {
+    const bits = value.mantissa.toString(2).length;
+    out.length = out.bytes.writeUInt16BE(value.exponent + bits + EXPONENT_BIAS, out.length);
+    out.length = out.bytes.writeBigUInt64BE(value.mantissa << BigInt(64 - bits), out.length);
+  }
+  if (typeof value === "number" ? value < 0 : value.negative) out.negate(from);
+}
+
+export const MONTHS = ["JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"];
+
+function encodeMonth(data: Buffer, start: number, end: number, out: Scratch): void {
+  const at = skipBlanks(data, start, end);
+  const name = at + 3 <= end ? String.fromCharCode(data[at] & ~0x20, data[at + 1] & ~0x20, data[at + 2] & ~0x20) : "";
+  out.reserve(1);
+  out.put(MONTHS.indexOf(name) + 1);
+}
+
+/** Empty text, ".", ".." and hidden names come first. Others compare without their suffixes, and then whole. */
+function encodeVersion(data: Buffer, start: number, end: number, out: Scratch): void {
+  const length = end - start;
+  if (length === 0) return;
+  out.reserve(6 * length + 16);
+  const isDots = length <= 2 && data[end - 1] === POINT;
+  out.put(data[start] !== POINT ? 4 : isDots ? length : 3);
+  putVersion(data, start, suffixStart(data, start, end), out);
+  putVersion(data, start, end, out);
+}
+
+/** Where a run of suffixes such as ".tar.gz" starts. */
+function suffixStart(data: Buffer, start: number, end: number): number {
+  let found = end;
+  for (let at = end - 1; at >= start; at--) {
+    if (isLetter(data[at]) || isDigit(data[at]) || data[at] === TILDE) continue;
+    if (data[at] !== POINT || at + 1 === found || isDigit(data[at + 1])) break;
+    found = at;
+  }
+  return found;
+}
+
+/** In text, a tilde comes before the end, the end before letters, and letters before all else. */
+function putVersion(data: Buffer, start: number, end: number, out: Scratch): void {
+  const END = 2;
+  let at = start;
+  do {
+    for (; at < end && !isDigit(data[at]); at++) {
+      if (data[at] !== TILDE && !isLetter(data[at])) out.put(0xff);
+      out.put(data[at] === TILDE ? END - 1 : data[at]);
+    }
+    out.put(END);
+    const first = skipZeros(data, at, end);
+    at = skipDigits(data, first, end);
+    out.putCount(at - first, 0);
+    out.putAll(data, first, at);
+  } while (at < end);
+  out.put(END);
+}
+
+function randomEncoder(salt: Buffer): Encoder {
+  return (data, start, end, out) => {
+    const digest = createHash("md5").update(salt).update(data.subarray(start, end)).digest();
+    out.reserve(digest.length);
+    out.putAll(digest, 0, digest.length);
+  };
+}
+
+const ENCODERS = new Map<string | undefined, Encoder>([
+  ["g", encodeGeneral],
+  ["h", encodeHuman],
+  ["M", encodeMonth],
+  ["n", encodeNumber],
+  ["V", encodeVersion],
+]);

@@ -1,0 +1,160 @@
+import type { Steps } from "../streams.js";
+
+/** Groups smaller than this are sorted by insertion. */
+const FEW = 20;
+/** How many lines a pass handles between pauses. */
+const SLICE = 8192;
+/** One for each byte, after one for keys that have ended. */
+const BUCKETS = 257;
+const BYTES_PER_LINE = 19;
+
+/** A stable sort of lines by ranges of bytes, from the first byte on. It takes time in proportion to the bytes. */
+export class RadixSorter {
+  /** The line numbers, in their order so far. */
+  readonly order: Int32Array;
+  /** For each place in `order`, whether its line is so far equal to the one before. */
+  readonly tied: Uint8Array;
+  /** The bounds of each line's key, by line number. */
+  readonly starts: Int32Array;
+  readonly ends: Int32Array;
+  private readonly spare: Int32Array;
+  private readonly buckets: Uint16Array;
+  private readonly counts: Int32Array;
+  private lowest = 0;
+  private highest = 0;
+  private data: Buffer;
+  private direction = 1;
+
+  static size(lineCount: number): number {
+    return lineCount * BYTES_PER_LINE + BUCKETS * 4;
+  }
+
+  constructor(count: number, data: Buffer) {
+    const memory = new ArrayBuffer(RadixSorter.size(count));
+    this.counts = new Int32Array(memory, 0, BUCKETS);
+    const base = BUCKETS * 4;
+    this.order = new Int32Array(memory, base, count);
+    this.starts = new Int32Array(memory, base + 4 * count, count);
+    this.ends = new Int32Array(memory, base + 8 * count, count);
+    this.spare = new Int32Array(memory, base + 12 * count, count);
+    this.buckets = new Uint16Array(memory, base + 16 * count, count);
+    this.tied = new Uint8Array(memory, base + 18 * count, count).fill(1, 1);
+    for (let line = 0; line < count; line++) this.order[line] = line;
+    this.data = data;
+  }
+
+  /** Sorts places `from` to `to`, which are all tied, by keys in `data`. Those that differ are then no longer tied. */
+  *sort(from: number, to: number, data: Buffer, isReversed: boolean): Steps {
+    this.data = data;
+    this.direction = isReversed ? -1 : 1;
+    const pending = [from, to, 0];
+    while (pending.length > 0) {
+      const depth = pending.pop() as number;
+      const high = pending.pop() as number;
+      const low = pending.pop() as number;
+      if (high - low < FEW) this.insertionSort(low, high, depth);
+      else yield* this.partition(low, high, depth, pending);
+      yield 1;
+    }
+  }
+
+  private *partition(low: number, high: number, depth: number, pending: number[]): Steps {
+    this.lowest = BUCKETS;
+    this.highest = 0;
+    for (let at = low; at < high; at += SLICE) yield this.count(at, Math.min(at + SLICE, high), depth);
+    const { lowest, highest, counts } = this;
+    if (lowest !== highest) {
+      this.layOut(low, depth, pending);
+      for (let at = low; at < high; at += SLICE) yield this.distribute(at, Math.min(at + SLICE, high));
+      this.order.set(this.spare.subarray(low, high), low);
+    } else if (lowest > 0) {
+      let shared = this.ends[this.order[low]] - this.starts[this.order[low]];
+      for (let at = low; at < high; at += SLICE) {
+        shared = this.sharedLength(this.order[low], at, Math.min(at + SLICE, high), depth + 1, shared);
+        yield (Math.min(SLICE, high - at) * (shared - depth)) >> 8;
+      }
+      pending.push(low, high, shared);
+    }
+    counts.fill(0, lowest, highest + 1);
+  }
+
+  private count(from: number, to: number, depth: number): number {
+    const { order, starts, ends, data, buckets, counts } = this;
+    let { lowest, highest } = this;
+    for (let at = from; at < to; at++) {
+      const line = order[at];
+      const position = starts[line] + depth;
+      const bucket = position < ends[line] ? data[position] + 1 : 0;
+      buckets[at] = bucket;
+      if (counts[bucket]++ > 0) continue;
+      if (bucket < lowest) lowest = bucket;
+      if (bucket > highest) highest = bucket;
+    }
+    this.lowest = lowest;
+    this.highest = highest;
+    return (to - from) >> 6;
+  }
+
+  /** Turns each count into the place where its bucket starts, and queues the buckets that need more sorting. */
+  private layOut(low: number, depth: number, pending: number[]): void {
+    const { counts, lowest, highest, direction } = this;
+    let place = low;
+    for (let bucket = direction > 0 ? lowest : highest; bucket >= lowest && bucket <= highest; bucket += direction) {
+      const size = counts[bucket];
+      if (size === 0) continue;
+      counts[bucket] = place;
+      this.tied[place] = 0;
+      if (size > 1 && bucket > 0) pending.push(place, place + size, depth + 1);
+      place += size;
+    }
+  }
+
+  private distribute(from: number, to: number): number {
+    const { order, spare, buckets, counts } = this;
+    for (let at = from; at < to; at++) spare[counts[buckets[at]]++] = order[at];
+    return (to - from) >> 7;
+  }
+
+  /** How many bytes, up to `most`, the keys all share with that of line `model`. They are known to share `least`. */
+  private sharedLength(model: number, from: number, to: number, least: number, most: number): number {
+    const { order, starts, ends, data } = this;
+    const modelStart = starts[model];
+    let shared = most;
+    for (let at = from; at < to && shared > least; at++) {
+      const line = order[at];
+      if (line === model) continue;
+      const start = starts[line];
+      const limit = Math.min(shared, ends[line] - start);
+      for (shared = least; shared < limit && data[start + shared] === data[modelStart + shared]; ) shared++;
+    }
+    return shared;
+  }
+
+  private insertionSort(low: number, high: number, depth: number): void {
+    const { order, tied } = this;
+    for (let next = low + 1; next < high; next++) {
+      const line = order[next];
+      let at = next;
+      let difference = 1;
+      for (; at > low; at--) {
+        // A line that is tied with the one just passed needs no comparison of its own.
+        if (at === next || tied[at + 1] === 0) difference = this.compare(order[at - 1], line, depth);
+        if (difference <= 0) break;
+        order[at] = order[at - 1];
+        tied[at] = tied[at - 1];
+      }
+      order[at] = line;
+      tied[at] = difference === 0 ? 1 : 0;
+    }
+  }
+
+  private compare(left: number, right: number, depth: number): number {
+    const { starts, ends, data } = this;
+    const leftEnd = ends[left];
+    const rightEnd = ends[right];
+    let a = starts[left] + depth;
+    let b = starts[right] + depth;
+    for (; a < leftEnd && b < rightEnd; a++, b++) if (data[a] !== data[b]) return (data[a] - data[b]) * this.direction;
+    return (leftEnd - a - (rightEnd - b)) * this.direction;
+  }
+}

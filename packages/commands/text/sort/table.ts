@@ -1,0 +1,138 @@
+import { type Awaitable, CHUNK_BYTES, CommandError, type Context, type Input, then } from "../../../system/index.js";
+import { type Chunk, toBytes } from "../../../text/index.js";
+import { countDelimiters } from "../newlines.js";
+import { drain, type Steps } from "../streams.js";
+import { type Encoder, encoderFor, Scratch } from "./encode.js";
+import { KeyFinder, type Ordering } from "./keys.js";
+import { RadixSorter } from "./radix.js";
+
+/** Offsets are 32-bit. */
+const LARGEST_INPUT = 2 ** 31 - 1;
+/** Lines at least this long are worth a call into the engine to copy. */
+const LONG_LINE = 48;
+
+/** All the lines to sort, in one Buffer, at a cost of 23 bytes more for each. */
+export class LineTable {
+  private chunks: Buffer[] = [];
+  private size = 0;
+  private count = 0;
+  private data: Buffer = Buffer.alloc(0);
+  /** Where each line starts, and then where the last one ends. */
+  private offsets!: Int32Array;
+  private sorter!: RadixSorter;
+  private written = 0;
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly ordering: Ordering,
+  ) {}
+
+  read(input: Input): Awaitable<void> {
+    const { delimiter } = this.ordering;
+    return then(
+      drain(input.chunks(), (chunk) => this.add(chunk)),
+      () => {
+        const last = this.chunks.at(-1)?.at(-1);
+        if (last !== undefined && last !== delimiter.charCodeAt(0)) this.add(delimiter);
+      },
+    );
+  }
+
+  private add(chunk: Chunk): void {
+    const bytes = toBytes(chunk);
+    this.ctx.hold(bytes.length);
+    this.chunks.push(bytes);
+    this.size += bytes.length;
+    this.count += countDelimiters(chunk, this.ordering.delimiter);
+    if (this.size > LARGEST_INPUT) throw new CommandError("input is larger than 2 GiB");
+  }
+
+  /** Sorts by the first key, then each run of equal lines by the next. So a key is extracted once at most. */
+  *sort(): Steps {
+    const { ctx, count, ordering } = this;
+    yield* this.index();
+    ctx.hold(RadixSorter.size(count));
+    this.sorter = new RadixSorter(count, this.data);
+    const { tied } = this.sorter;
+    const scratch = new Scratch(ctx);
+    for (const key of ordering.keys) {
+      const finder = new KeyFinder(key, ordering.separator);
+      const encode = encoderFor(ctx, key.letters, ordering.salt);
+      const isReversed = key.letters.includes("r");
+      for (let from = tied.indexOf(1) - 1, to = 0; from >= 0; from = tied.indexOf(1, to) - 1) {
+        for (to = from + 2; to < count && tied[to] === 1; ) to++;
+        scratch.length = 0;
+        for (let at = from; at < to; ) {
+          const reached = this.extract(at, to, finder, encode, scratch);
+          yield (reached - at) >> 2;
+          at = reached;
+        }
+        yield* this.sorter.sort(from, to, encode === undefined ? this.data : scratch.bytes, isReversed);
+      }
+    }
+  }
+
+  private *index(): Steps {
+    const { chunks, ctx } = this;
+    ctx.admit(this.size);
+    ctx.hold(4 * this.count);
+    this.data = chunks.length === 1 ? chunks[0] : Buffer.allocUnsafe(this.size);
+    this.offsets = new Int32Array(this.count + 1);
+    let filled = 0;
+    let line = 0;
+    for (const chunk of chunks) {
+      if (chunk !== this.data) this.data.set(chunk, filled);
+      line = findLines(chunk, this.ordering.delimiter.charCodeAt(0), filled, this.offsets, line);
+      filled += chunk.length;
+      yield chunk.length >> 8;
+    }
+    this.chunks = [];
+  }
+
+  /** Extracts keys for about a chunk's worth of the places from `from`, and gives the place where it stopped. */
+  private extract(from: number, to: number, finder: KeyFinder, encode: Encoder | undefined, scratch: Scratch): number {
+    const { data, offsets } = this;
+    const { order, starts, ends } = this.sorter;
+    let at = from;
+    for (let left = CHUNK_BYTES; at < to && left > 0; at++) {
+      const line = order[at];
+      finder.find(data, offsets[line], offsets[line + 1] - 1);
+      starts[line] = encode === undefined ? finder.start : scratch.length;
+      encode?.(data, finder.start, finder.end, scratch);
+      ends[line] = encode === undefined ? finder.end : scratch.length;
+      left -= 32 + finder.end - offsets[line];
+    }
+    return at;
+  }
+
+  /** The next part of the sorted output, or null at the end. */
+  nextBlock(): Buffer | null {
+    const { data, offsets, count } = this;
+    const { order, tied } = this.sorter;
+    const { isUnique } = this.ordering;
+    if (this.written === count) return null;
+    const block = Buffer.allocUnsafe(Math.min(this.size, CHUNK_BYTES));
+    let filled = 0;
+    let place = this.written;
+    for (; place < count; place++) {
+      if (isUnique && tied[place] === 1) continue;
+      const start = offsets[order[place]];
+      const end = offsets[order[place] + 1];
+      if (filled + end - start > block.length) {
+        if (filled > 0) break;
+        this.written = place + 1;
+        return data.subarray(start, end);
+      }
+      if (end - start < LONG_LINE) for (let at = start; at < end; at++) block[filled++] = data[at];
+      else filled += data.copy(block, filled, start, end);
+    }
+    this.written = place;
+    return block.subarray(0, filled);
+  }
+}
+
+function findLines(chunk: Buffer, delimiter: number, base: number, offsets: Int32Array, known: number): number {
+  let line = known;
+  for (let at = 0; at < chunk.length; at++) if (chunk[at] === delimiter) offsets[++line] = base + at + 1;
+  return line;
+}
