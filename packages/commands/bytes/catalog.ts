@@ -1,3 +1,18 @@
 import type { Catalog } from "../../system/index.js";
 
-export const catalog: Catalog = {};
+export const catalog: Catalog = {
+  b2sum: () => import("./sums.js"),
+  base32: () => import("./base.js"),
+  base64: () => import("./base.js"),
+  cksum: () => import("./sums.js"),
+  hd: () => import("./hexdump.js"),
+  hexdump: () => import("./hexdump.js"),
+  md5sum: () => import("./sums.js"),
+  od: () => import("./od.js"),
+  sha1sum: () => import("./sums.js"),
+  sha224sum: () => import("./sums.js"),
+  sha256sum: () => import("./sums.js"),
+  sha384sum: () => import("./sums.js"),
+  sha512sum: () => import("./sums.js"),
+  xxd: () => import("./xxd.js"),
+};

@@ -1,0 +1,135 @@
+import {
+  CommandError,
+  type Context,
+  defineCommand,
+  type Input,
+  integer,
+  openOperand,
+  type Plugin,
+} from "../../system/index.js";
+
+interface Encoding {
+  /** A group of this many bytes becomes this many digits. */
+  bytes: number;
+  digits: number;
+  /** Any character but a digit, and any but a digit or padding. */
+  nonDigit: RegExp;
+  garbage: RegExp;
+  /** A whole group that ends in padding. */
+  padded: RegExp;
+  /** Whether the bytes in a faulty group are written before it is refused. */
+  salvages: boolean;
+  encode(bytes: Buffer): string;
+  /** Takes digits without padding. */
+  decode(digits: string): Buffer;
+}
+
+const BASE32_DIGITS = Buffer.from("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567");
+
+function encodeBase32(bytes: Buffer): string {
+  const digits = Buffer.alloc(8 * Math.ceil(bytes.length / 5), "=");
+  for (let bit = 0; bit < 8 * bytes.length; bit += 5) {
+    const pair = (bytes[bit >> 3] << 8) | (bytes[(bit >> 3) + 1] ?? 0);
+    digits[bit / 5] = BASE32_DIGITS[(pair >> (11 - (bit & 7))) & 31];
+  }
+  return digits.toString("latin1");
+}
+
+function decodeBase32(digits: string): Buffer {
+  const bytes = Buffer.allocUnsafe((5 * digits.length) >> 3);
+  for (let at = 0, filled = 0, bits = 0, value = 0; at < digits.length; at++) {
+    const code = digits.charCodeAt(at);
+    value = (value << 5) | (code >= 65 ? code - 65 : code - 24);
+    bits += 5;
+    if (bits < 8) continue;
+    bits -= 8;
+    bytes[filled++] = value >> bits;
+  }
+  return bytes;
+}
+
+async function encodeInput(ctx: Context, input: Input, encoding: Encoding, width: number): Promise<void> {
+  let column = 0;
+  const wrap = (digits: string): string => {
+    if (width === 0) return digits;
+    let text = "";
+    let at = 0;
+    for (let end = width - column; end <= digits.length; at = end, end += width) text += `${digits.slice(at, end)}\n`;
+    column = (column + digits.length) % width;
+    return text + digits.slice(at);
+  };
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of input) {
+    const bytes = rest.length === 0 ? chunk : Buffer.concat([rest, chunk]);
+    const end = bytes.length - (bytes.length % encoding.bytes);
+    rest = bytes.subarray(end);
+    await ctx.stdout.write(wrap(encoding.encode(bytes.subarray(0, end))));
+  }
+  await ctx.stdout.write(wrap(encoding.encode(rest)) + (column > 0 ? "\n" : ""));
+}
+
+async function decodeInput(ctx: Context, input: Input, encoding: Encoding, ignoresGarbage: boolean): Promise<void> {
+  const refuse = async (digits: string): Promise<never> => {
+    if (encoding.salvages) await ctx.stdout.write(encoding.decode(digits.split(encoding.nonDigit, 1)[0]));
+    throw new CommandError("invalid input");
+  };
+  let rest = "";
+  for await (const chunk of input) {
+    rest += chunk.toString("latin1").replace(ignoresGarbage ? encoding.garbage : /\n/g, "");
+    while (rest.length >= encoding.digits) {
+      const found = rest.search(encoding.nonDigit);
+      const clean = found < 0 ? rest.length : found;
+      const end = clean < encoding.digits ? encoding.digits : clean - (clean % encoding.digits);
+      if (clean < encoding.digits && !encoding.padded.test(rest.slice(0, end))) await refuse(rest);
+      await ctx.stdout.write(encoding.decode(rest.slice(0, Math.min(clean, end))));
+      rest = rest.slice(end);
+    }
+  }
+  if (rest !== "") await refuse(rest);
+}
+
+function converter(name: string, encoding: Encoding): Plugin {
+  return defineCommand({
+    name,
+    summary: `Convert a file to or from ${name}`,
+    operands: { name: "FILE", complete: "path" },
+    options: {
+      decode: { short: "d", help: `read ${name} and write the bytes` },
+      ignoreGarbage: { short: "i", help: "with -d, pass over characters that do not belong" },
+      wrap: {
+        short: "w",
+        value: integer({ what: "wrap size", min: 0 }),
+        default: 76,
+        help: "start a new line after NUM characters (76); 0 for never",
+      },
+    },
+    run(ctx, { flags, operands: [operand = "-"] }) {
+      const input = openOperand(ctx, operand);
+      return flags.decode
+        ? decodeInput(ctx, input, encoding, flags.ignoreGarbage)
+        : encodeInput(ctx, input, encoding, flags.wrap);
+    },
+  });
+}
+
+export const base64 = converter("base64", {
+  bytes: 3,
+  digits: 4,
+  nonDigit: /[^A-Za-z\d+/]/,
+  garbage: /[^A-Za-z\d+/=]+/g,
+  padded: /^[A-Za-z\d+/]{2,3}=+$/,
+  salvages: true,
+  encode: (bytes) => bytes.toString("base64"),
+  decode: (digits) => Buffer.from(digits, "base64"),
+});
+
+export const base32 = converter("base32", {
+  bytes: 5,
+  digits: 8,
+  nonDigit: /[^A-Z2-7]/,
+  garbage: /[^A-Z2-7=]+/g,
+  padded: /^[A-Z2-7]+(?:=|={3,4}|={6})$/,
+  salvages: false,
+  encode: encodeBase32,
+  decode: decodeBase32,
+});
