@@ -1,0 +1,95 @@
+import { displayWidth } from "../../../text/index.js";
+import type { Row } from "./tree.js";
+
+export interface Column {
+  /** Which cell of each row it shows. */
+  index: number;
+  name: string | undefined;
+  width: number;
+  isRight: boolean;
+  /** What it does with text that is too wide, if the table must be narrowed. */
+  overflow: "truncate" | "wrap" | "spill" | undefined;
+}
+
+export interface Layout {
+  columns: Column[];
+  gap: string;
+  /** After how many rows the headings come again; undefined for none at all. */
+  headingInterval: number | undefined;
+}
+
+/** Narrows the columns that allow it until the table fits, if it can. */
+export function narrow({ columns, gap }: Layout, rows: Row[], limit: number): void {
+  let excess = columns.reduce((sum, { width }) => sum + width + displayWidth(gap), -displayWidth(gap)) - limit;
+  if (excess <= 0) return;
+  const least = (column: Column): number => Math.max(1, displayWidth(column.name ?? ""));
+  for (const column of columns.filter(({ overflow }) => overflow === "spill")) {
+    const widths = rows.map(({ cells }) => displayWidth(cells[column.index] ?? ""));
+    const average = Math.floor(widths.reduce((sum, width) => sum + width, 0) / widths.length);
+    const usual = widths.reduce((most, width) => (width > 2 * average ? most : Math.max(most, width)), least(column));
+    const saved = Math.max(0, Math.min(excess, column.width - usual));
+    column.width -= saved;
+    excess -= saved;
+  }
+  let flexible = columns.filter(({ overflow }) => overflow === "truncate" || overflow === "wrap");
+  while (excess > 0 && flexible.length > 0) {
+    flexible = flexible.filter((column) => column.width > least(column));
+    for (const column of flexible.slice(0, excess)) column.width--;
+    excess -= flexible.length;
+  }
+}
+
+export function* tableLines(layout: Layout, rows: Row[]): Generator<string> {
+  const { columns, headingInterval } = layout;
+  const headings = columns.map(({ name }) => name ?? "");
+  for (const [index, { cells }] of rows.entries()) {
+    if (headingInterval !== undefined && index % headingInterval === 0) yield formatLine(layout, [...headings]);
+    const texts = columns.map((column) => cells[column.index] ?? "");
+    do yield formatLine(layout, texts);
+    while (texts.some((text) => text !== ""));
+  }
+}
+
+/** Leaves in `texts` what wraps to the next line. */
+function formatLine({ columns, gap }: Layout, texts: string[]): string {
+  let line = "";
+  let margin = "";
+  for (const [index, { width, isRight, overflow }] of columns.entries()) {
+    const whole = texts[index];
+    const text = overflow === "truncate" || overflow === "wrap" ? fittingStart(whole, width) : whole;
+    texts[index] = overflow === "wrap" ? whole.slice(text.length) : "";
+    const missing = width - displayWidth(text);
+    const padding = " ".repeat(Math.max(0, missing));
+    if (index === columns.length - 1) return `${line}${isRight && text !== "" ? padding : ""}${text}\n`;
+    margin += " ".repeat(width) + gap;
+    line += missing < 0 ? `${text}\n${margin}` : (isRight ? padding + text : text + padding) + gap;
+  }
+  return "";
+}
+
+/** At least one character, so that wrapping always gets on. */
+function fittingStart(text: string, width: number): string {
+  let end = 0;
+  let left = width;
+  for (const character of text) {
+    left -= displayWidth(character);
+    if (left < 0 && end > 0) break;
+    end += character.length;
+  }
+  return text.slice(0, end);
+}
+
+export function* jsonLines(name: string, rows: Row[], columns: Column[], indent = ""): Generator<string> {
+  const inner = `${indent}      `;
+  yield `${indent}   ${JSON.stringify(name.toLowerCase())}: [\n${inner}`;
+  for (const [index, { cells, children }] of rows.entries()) {
+    const members = columns.map(
+      (column) =>
+        `${inner}   ${JSON.stringify(column.name?.toLowerCase())}: ${JSON.stringify(cells[column.index] || null)}`,
+    );
+    yield `${index > 0 ? "," : ""}{\n${members.join(",\n")}${children ? "," : ""}\n`;
+    if (children) yield* jsonLines("children", children, columns, inner);
+    yield `${inner}}`;
+  }
+  yield `\n${indent}   ]\n`;
+}

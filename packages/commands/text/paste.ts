@@ -1,0 +1,66 @@
+import { CommandError, type Context, defineCommand, named } from "../../system/index.js";
+import { byteToText, toBytes } from "../../text/index.js";
+import { type Cursor, drain, eachInput, FILES, lineEnd, openLines, ZERO_TERMINATED } from "./streams.js";
+
+const ESCAPES = new Map(Object.entries({ 0: "", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" }));
+
+export const paste = defineCommand({
+  name: "paste",
+  summary: "Print the lines of the files side by side",
+  operands: FILES,
+  options: {
+    delimiters: {
+      short: "d",
+      value: named("LIST"),
+      default: "\t",
+      help: "join with the bytes of LIST in turn; \\0 is none",
+    },
+    serial: { short: "s", help: "join all the lines of each file into one" },
+    zeroTerminated: ZERO_TERMINATED,
+  },
+
+  run(ctx, { flags, operands }) {
+    const gaps = parseDelimiters(flags.delimiters);
+    const end = lineEnd(flags);
+    if (!flags.serial) return pasteRows(ctx, operands.length > 0 ? operands : ["-"], gaps, end);
+    return eachInput(ctx, operands, async (input) => {
+      let count = 0;
+      await drain(input.batches(end), (lines) => {
+        for (const line of lines) ctx.stdout.queue(count++ === 0 ? line : gaps[(count - 2) % gaps.length] + line);
+        return ctx.flush();
+      });
+      await ctx.stdout.write(end);
+    });
+  },
+});
+
+function parseDelimiters(list: string): string[] {
+  const units = Array.from(toBytes(list), byteToText);
+  const gaps: string[] = [];
+  for (let at = 0; at < units.length; at++) {
+    if (units[at] !== "\\") gaps.push(units[at]);
+    else if (++at < units.length) gaps.push(ESCAPES.get(units[at]) ?? units[at]);
+    else throw new CommandError(`delimiter list ends with an unescaped backslash: ${list}`);
+  }
+  return gaps.length > 0 ? gaps : [""];
+}
+
+async function pasteRows(ctx: Context, names: string[], gaps: string[], end: string): Promise<void> {
+  const stdin = openLines(ctx, "-", end);
+  const columns: (Cursor<string> | undefined)[] = names.map((name) =>
+    name === "-" ? stdin : openLines(ctx, name, end),
+  );
+  for (let open = columns.length; ; ) {
+    let row = "";
+    for (let index = 0; index < columns.length; index++) {
+      if (index > 0) row += gaps[(index - 1) % gaps.length];
+      const column = columns[index];
+      if (column === undefined) continue;
+      const line = column.take() ?? (await column.refill());
+      if (line !== null) row += line;
+      else if (--open === 0) return;
+      else columns[index] = undefined;
+    }
+    if (ctx.stdout.queue(row + end)) await ctx.flush();
+  }
+}
