@@ -1,3 +1,4 @@
+import { searchEffort } from "../text/index.js";
 import { type Awaitable, ensure, ignore } from "./awaitable.js";
 import { type Budget, LONGEST_TIMER_MS } from "./budget.js";
 import { type Interruption, Killed, SystemError } from "./errors.js";
@@ -143,10 +144,11 @@ export class Process implements Inheritance {
     if (this.interruption !== undefined) throw this.interruption;
     const { budget } = this;
     budget.fuel -= work;
-    return budget.fuel > 0 && !this.stopped ? undefined : this.checkpoint();
+    return budget.fuel > 0 && !this.stopped && !searchEffort.wasHeavy ? undefined : this.checkpoint();
   }
 
   private checkpoint(): Promise<void> | undefined {
+    searchEffort.wasHeavy = false;
     if (this.stopped) {
       this.continuations ??= [];
       return this.block((resume) => this.continuations?.push(resume));

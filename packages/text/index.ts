@@ -6,6 +6,7 @@ export * from "./glob/glob.js";
 export * from "./glob/types.js";
 export * from "./printf/index.js";
 export * from "./quote.js";
+export { searchEffort } from "./regex/effort.js";
 export * from "./regex/regex.js";
 export * from "./regex/types.js";
 export * from "./size.js";

@@ -1,7 +1,8 @@
 // Matches any glob by carrying the set of positions reached through its parts. That needs no backtracking, and gives
 // `!(…)` its exact meaning: every stretch of text that the group does not match.
-import { tooCostly } from "../regex/backtracker.js";
+
 import { afterCharacter, contains, pointBefore } from "../regex/char-set.js";
+import { searchEffort, tooCostly } from "../regex/effort.js";
 import type { Part } from "./parse.js";
 import type { Glob, GlobMatch } from "./types.js";
 
@@ -35,6 +36,7 @@ class Walk {
 
   private charge(steps: number): void {
     this.steps += steps;
+    if (this.steps > MOST_STEPS / 1000) searchEffort.wasHeavy = true;
     if (this.steps > MOST_STEPS) throw tooCostly();
   }
 

@@ -1,5 +1,5 @@
 import { memoize } from "../cache.js";
-import { Alphabet, isAsciiText } from "../regex/alphabet.js";
+import { Alphabet, isNarrow } from "../regex/alphabet.js";
 import { GeneralGlob } from "./general.js";
 import { GlobParser } from "./parse.js";
 import { plainGlob } from "./plain.js";
@@ -30,7 +30,7 @@ function compile(pattern: string, options: GlobOptions): Glob {
   if (!alphabet.abridged) return ascii;
   let unicode: Glob | undefined;
   return delegating((text) => {
-    if (isAsciiText(text)) return ascii;
+    if (isNarrow(text)) return ascii;
     unicode ??= build(pattern, options, new Alphabet(true));
     return unicode;
   });

@@ -1,3 +1,4 @@
+import { isAsciiText, SHORT_TEXT } from "../bytes.js";
 import { ASCII, type CharSet, intersect, propertySet, subtract, union } from "./char-set.js";
 
 const LETTERS = "\\p{Alphabetic}\\p{Nd}";
@@ -71,15 +72,16 @@ export class Alphabet {
   }
 }
 
-const NOT_ASCII = /[^\0-\x7f]/;
-const WORTH_REMEMBERING = 256;
 let lastText = "";
 let lastWasAscii = true;
 
-/** Remembers its answer for a long text, which a caller that steps from match to match asks about many times. */
-export function isAsciiText(text: string): boolean {
-  if (text.length < WORTH_REMEMBERING) return !NOT_ASCII.test(text);
-  if (text !== lastText) lastWasAscii = Buffer.byteLength(text) === text.length;
+/**
+ * Whether the abridged classes will do for a text. The answer for a long one is remembered, since a caller that steps
+ * from match to match asks many times.
+ */
+export function isNarrow(text: string): boolean {
+  if (text.length < SHORT_TEXT) return isAsciiText(text);
+  if (text !== lastText) lastWasAscii = isAsciiText(text);
   lastText = text;
   return lastWasAscii;
 }

@@ -1,17 +1,16 @@
 // The matcher of last resort. It handles every construct, counts its steps and gives up before it holds the event
 // loop for long. Without back-references it never tries the same choice at the same position twice.
-import { TextError } from "../errors.js";
+
 import { afterCharacter, type CharSet, contains, pointBefore } from "./char-set.js";
+import { searchEffort, tooCostly } from "./effort.js";
 import { type Anchor, type Boundary, type Node, type Repeat, some, width } from "./tree.js";
 
 const MOST_STEPS = 5_000_000;
 /** Ordinary searches end sooner, and are spared the table of choices tried. */
 const STEPS_BEFORE_REMEMBERING = 500;
+/** A series of searches through one text shares its steps, and earns this many for each character it passes. */
+const STEPS_EARNED = 32;
 const LARGEST_TABLE = 1 << 28;
-
-export function tooCostly(): TextError {
-  return new TextError("pattern is too costly to match against this text");
-}
 
 /** One instruction. All have the same fields, which keeps the loop that runs them fast. */
 interface Step {
@@ -63,6 +62,7 @@ export class Backtracker {
   private remembers: boolean;
   private steps = 0;
   private origin = 0;
+  private lastText = "";
   private tried: Uint8Array | undefined;
 
   constructor(
@@ -76,8 +76,10 @@ export class Backtracker {
   }
 
   spans(text: string, from: number): number[] | null {
-    this.steps = 0;
+    const continues = from > this.origin && text === this.lastText;
+    this.steps = continues ? Math.max(0, this.steps - STEPS_EARNED * (from - this.origin)) : 0;
     this.origin = from;
+    this.lastText = text;
     try {
       for (let at = from; at <= text.length; at = afterCharacter(text, at)) {
         if (this.start.op === "set" && !contains(this.start.set, text.codePointAt(at) ?? -1)) {
@@ -91,6 +93,7 @@ export class Backtracker {
       return null;
     } finally {
       this.tried = undefined;
+      if (this.steps > STEPS_BEFORE_REMEMBERING) searchEffort.wasHeavy = true;
     }
   }
 

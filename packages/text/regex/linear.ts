@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { RE2JS } from "re2js";
+import { searchEffort } from "./effort.js";
 import { quantifierSource, setSource } from "./native.js";
 import { type Anchor, type Node, size, some } from "./tree.js";
 
@@ -48,6 +49,7 @@ export class LinearPattern {
   }
 
   private get engine(): RE2JS {
+    searchEffort.wasHeavy = true;
     if (!this.compiled) {
       const library = (createRequire(import.meta.url)("re2js") as typeof import("re2js")).RE2JS;
       this.compiled = library.compile(source(this.tree), this.longest ? library.LONGEST_MATCH : 0);
@@ -59,9 +61,9 @@ export class LinearPattern {
     return this.engine.test(text);
   }
 
-  spans(text: string, from: number): number[] | null {
+  spans(text: string): number[] | null {
     const matcher = this.engine.matcher(text);
-    if (!matcher.find(from)) return null;
+    if (!matcher.find()) return null;
     const spans: number[] = [];
     for (let group = 0; group <= matcher.groupCount(); group++) spans.push(matcher.start(group), matcher.end(group));
     return spans;

@@ -1,6 +1,7 @@
 import { asciiClass } from "./alphabet.js";
 import { type Analysis, analyse, evaluate, loopCharacters } from "./analysis.js";
 import { ANYTHING, type CharSet, onlyMember } from "./char-set.js";
+import { searchEffort } from "./effort.js";
 import { type Anchor, type Boundary, children, type Node, size, some } from "./tree.js";
 
 /** The steps one search may take, at about a nanosecond each. */
@@ -91,6 +92,7 @@ export class NativePattern {
   readonly single: RegExp;
   /** Every subject up to this long is safe. */
   readonly safeLength: number;
+  private readonly lightLength: number;
   private runs: RegExp | undefined;
   private lastText = "";
   private lastWasSafe = false;
@@ -102,6 +104,7 @@ export class NativePattern {
     this.single = new RegExp(source(tree), "u");
     this.global = new RegExp(this.single, "gu");
     this.safeLength = largest((length) => this.affords(length, length));
+    this.lightLength = largest((length) => this.steps(length, length) <= STEP_BUDGET / 100);
   }
 
   static of(tree: Node): NativePattern | undefined {
@@ -111,13 +114,18 @@ export class NativePattern {
     return evaluate(analysis.cost, 1) < STEP_BUDGET ? new NativePattern(tree, analysis) : undefined;
   }
 
+  private steps(length: number, stretch: number): number {
+    return evaluate(this.analysis.cost, stretch) * (this.analysis.anchored ? 1 : length);
+  }
+
   private affords(length: number, stretch: number): boolean {
-    const steps = evaluate(this.analysis.cost, stretch) * (this.analysis.anchored ? 1 : length);
-    return steps <= Math.max(STEP_BUDGET, length * LINEAR_STEPS);
+    return this.steps(length, stretch) <= Math.max(STEP_BUDGET, length * LINEAR_STEPS);
   }
 
   /** A longer subject is safe too if its loops can only cover short stretches of it. */
   isSafe(text: string): boolean {
+    if (text.length <= this.lightLength) return true;
+    searchEffort.wasHeavy = true;
     if (text.length <= this.safeLength) return true;
     if (text !== this.lastText) {
       const allowed = largest((stretch) => this.affords(text.length, stretch));

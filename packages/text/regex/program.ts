@@ -1,12 +1,25 @@
+import { characterCount } from "../bytes.js";
 import { TextError } from "../errors.js";
 import type { Alphabet } from "./alphabet.js";
-import { Backtracker, tooCostly } from "./backtracker.js";
+import { Backtracker } from "./backtracker.js";
+import { tooCostly } from "./effort.js";
 import { LinearPattern } from "./linear.js";
 import { NativePattern } from "./native.js";
 import { PerlParser } from "./parse-perl.js";
 import { PosixParser } from "./parse-posix.js";
 import { TOO_BIG } from "./parser.js";
-import { choice, factoredChoice, type Node, notBeside, requiredText, sequence, size, some, width } from "./tree.js";
+import {
+  choice,
+  factoredChoice,
+  type Node,
+  notBeside,
+  requiredText,
+  sequence,
+  size,
+  some,
+  spine,
+  width,
+} from "./tree.js";
 import type { RegexMatch, RegexOptions } from "./types.js";
 
 const LONGEST_SOURCE = 1 << 19;
@@ -41,6 +54,7 @@ export class Program {
   readonly groupCount: number;
   readonly groupNames: ReadonlyMap<string, number>;
   readonly required: string;
+  readonly isLiteral: boolean;
   readonly native: NativePattern | undefined;
   /** The native engine finds the very match that is wanted, not only where it starts. */
   readonly exact: boolean;
@@ -60,6 +74,7 @@ export class Program {
     this.groupCount = parser.groupCount;
     this.groupNames = parser.groupNames;
     this.required = requiredText(this.tree);
+    this.isLiteral = this.required.isWellFormed() && spine(this.tree).length === characterCount(this.required);
     this.matchesEmpty = width(this.tree)[0] === 0;
     this.native = NativePattern.of(this.tree);
     this.linear = LinearPattern.of(this.tree, this.longest);
@@ -82,6 +97,11 @@ export class Program {
       : this.backtrack(text, 0) !== null;
   }
 
+  search(text: string, from: number): number {
+    if (this.native?.isSafe(text)) return this.execNatively(this.native, text, from)?.index ?? -1;
+    return this.spans(text, from)?.[0] ?? -1;
+  }
+
   exec(text: string, from: number): RegexMatch | null {
     if (this.exact && this.native?.isSafe(text)) return this.execNatively(this.native, text, from);
     const spans = this.spans(text, from);
@@ -94,8 +114,9 @@ export class Program {
       return found && this.backtrack(text, found.index);
     }
     if (from > text.length || !text.includes(this.required, from)) return null;
-    return this.linear && text.length <= this.linear.safeLength
-      ? this.linear.spans(text, from)
+    // Only the backtracker can bound a whole series of searches through one text.
+    return from === 0 && this.linear && text.length <= this.linear.safeLength
+      ? this.linear.spans(text)
       : this.backtrack(text, from);
   }
 

@@ -1,5 +1,5 @@
 import { memoize } from "../cache.js";
-import { Alphabet, isAsciiText } from "./alphabet.js";
+import { Alphabet, isNarrow } from "./alphabet.js";
 import { afterCharacter } from "./char-set.js";
 import { explainOverflow, Program } from "./program.js";
 import type { Regex, RegexDialect, RegexMatch, RegexOptions, Replacement } from "./types.js";
@@ -29,6 +29,7 @@ class CompiledRegex implements Regex {
   readonly groupCount: number;
   readonly groupNames: ReadonlyMap<string, number>;
   readonly required: string;
+  readonly isLiteral: boolean;
   readonly fastLength: number;
   private readonly ascii: Program;
   private unicode: Program | undefined;
@@ -46,17 +47,22 @@ class CompiledRegex implements Regex {
     this.groupNames = this.ascii.groupNames;
     // An abridged class may have a single member, which then looks like a literal.
     this.required = alphabet.abridged && !source.includes(this.ascii.required) ? "" : this.ascii.required;
+    this.isLiteral = this.ascii.isLiteral && !alphabet.abridged;
     this.fastLength = this.ascii.native?.safeLength ?? 0;
   }
 
   private programFor(text: string): Program {
-    if (this.unicode === this.ascii || isAsciiText(text)) return this.ascii;
+    if (this.unicode === this.ascii || isNarrow(text)) return this.ascii;
     this.unicode ??= new Program(this.source, this.options, new Alphabet(true));
     return this.unicode;
   }
 
   test(text: string): boolean {
     return this.programFor(text).test(text);
+  }
+
+  search(text: string, from = 0): number {
+    return this.programFor(text).search(text, from);
   }
 
   exec(text: string, from = 0): RegexMatch | null {
