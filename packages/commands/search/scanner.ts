@@ -1,0 +1,251 @@
+// The engine of grep and rg. It searches many lines at once, and finds the edges of a line only around a match.
+import { type Awaitable, type Context, type Input, repeat, then } from "../../system/index.js";
+import { byteLength, type Regex } from "../../text/index.js";
+
+export interface Query {
+  /** Compiled `withinLines`, unless the delimiter is not a newline or matches may span lines. */
+  readonly regex: Regex;
+  readonly delimiter: string;
+  readonly invert: boolean;
+  readonly before: number;
+  readonly after: number;
+  /** The search ends after this many selected lines. */
+  readonly limit: number;
+  /** Whether `Line.number` and `Line.offset` are wanted. They cost time. */
+  readonly numbers: boolean;
+  readonly offsets: boolean;
+  /** Matches may span lines, so the input is read whole. */
+  readonly multiline?: boolean;
+  /** Every line that is not selected is reported as context. */
+  readonly reportsAll?: boolean;
+  readonly skipsByteOrderMark?: boolean;
+  /** What a NUL byte does: nothing, end the search, or end the reports and leave only the count. */
+  readonly binary: "text" | "skip" | "quiet";
+}
+
+export interface Line {
+  /** Without its delimiter. A match that spans lines gives them all as one. */
+  readonly text: string;
+  readonly number: number;
+  readonly offset: number;
+  readonly selected: boolean;
+  readonly terminated: boolean;
+}
+
+export interface Reporter {
+  /** `startsGroup` says that the line before this one was not reported. */
+  line(line: Line, startsGroup: boolean): void;
+}
+
+const BYTES_PER_LINE = 96;
+
+/** One search of one input. */
+export class Scanner {
+  /** How many lines were selected. */
+  count = 0;
+  /** Where the first NUL byte is, if one was met. */
+  binaryOffset: number | undefined = undefined;
+  /** Whether a line was selected, but not reported, in binary data. */
+  matchedBinary = false;
+  /** The bytes passed so far, if offsets are wanted. */
+  offset = 0;
+  private number = 1;
+  private block = "";
+  private at = 0;
+  private consumed = 0;
+  private afterLeft = 0;
+  private adjacent = false;
+  private recent: Line[] = [];
+  private held = 0;
+  private unterminated = false;
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly query: Query,
+    private readonly input: Input,
+    /** Without one, lines are only counted. */
+    private readonly reporter?: Reporter,
+  ) {}
+
+  run(): Awaitable<unknown> {
+    return repeat((scanner) => scanner.advance(), this);
+  }
+
+  private get finished(): boolean {
+    return this.matchedBinary || (this.count >= this.query.limit && this.afterLeft === 0);
+  }
+
+  private advance(): Awaitable<true | undefined> {
+    const { ctx, input, query } = this;
+    if (this.finished) return this.stop();
+    if (this.at < this.block.length) {
+      this.scan(this.nextWindow());
+      return (ctx.stdout.queue("") ? ctx.flush() : ctx.tick()) as Awaitable<undefined>;
+    }
+    const read = (): Awaitable<string | null> => (query.multiline ? input.text() : input.readBlock(query.delimiter));
+    return then(then(input.isReady ? undefined : ctx.flush(), read), (block) =>
+      block ? this.receive(block) : this.stop(),
+    );
+  }
+
+  /** Leaves a file positioned after the last line that was needed. */
+  private stop(): true {
+    if (this.input.file && this.at < this.block.length) this.input.unread(this.block.slice(this.at));
+    this.ctx.release(this.held);
+    return true;
+  }
+
+  private receive(block: string): true | undefined {
+    const { binary, delimiter, skipsByteOrderMark } = this.query;
+    this.block = block;
+    this.at = skipsByteOrderMark && this.consumed === 0 && block[0] === "\ufeff" ? 1 : 0;
+    const nul = binary === "text" || delimiter === "\0" ? -1 : block.indexOf("\0");
+    if (nul >= 0) {
+      this.binaryOffset ??= this.consumed + byteLength(block.slice(0, nul));
+      if (binary === "skip") return this.stop();
+      this.block = block.replaceAll("\0", delimiter);
+    }
+    this.consumed += block.length;
+    return undefined;
+  }
+
+  /** As many lines as the pattern can take at full speed, and at least one, without the last delimiter. */
+  private nextWindow(): string {
+    const { block, at } = this;
+    const { delimiter, regex, multiline } = this.query;
+    const reach = multiline ? Infinity : delimiter === "\n" ? at + regex.fastLength : at;
+    let end = reach >= block.length ? block.length : block.lastIndexOf(delimiter, reach);
+    if (end < at) end = block.indexOf(delimiter, at);
+    if (end < 0 || end === block.length) end = block.length - (block.endsWith(delimiter) ? 1 : 0);
+    this.unterminated = end === block.length;
+    return block.slice(at, end);
+  }
+
+  /** Runs of lines go by their start and by the position after their last delimiter, real or not. */
+  private scan(window: string): void {
+    const { invert } = this.query;
+    let from = 0;
+    while (from <= window.length && !this.finished) {
+      const found = this.count < this.query.limit ? this.find(window, from) : -1;
+      const start = found < 0 ? window.length + 1 : this.lineStart(window, found);
+      if (start > from) from = invert ? this.select(window, from, start) : this.pass(window, from, start);
+      if (found < 0 || from < start || this.finished) break;
+      const last = this.query.multiline ? this.lastCovered(window, found) : found;
+      const end = this.lineEnd(window, last);
+      from = invert ? this.pass(window, start, end) : this.selectAsOne(window, start, end);
+    }
+    this.at += from;
+  }
+
+  private lineStart(window: string, position: number): number {
+    return position === 0 ? 0 : window.lastIndexOf(this.query.delimiter, position - 1) + 1;
+  }
+
+  private find(window: string, from: number): number {
+    const { regex, multiline } = this.query;
+    if (multiline) {
+      const found = regex.search(this.block, this.at + from) - this.at;
+      return found < 0 || found > window.length ? -1 : found;
+    }
+    if (regex.required.length < 2) return regex.search(window, from);
+    const candidate = window.indexOf(regex.required, from);
+    return candidate < 0 || regex.isLiteral ? candidate : regex.search(window, this.lineStart(window, candidate));
+  }
+
+  /** The last position of the matches that follow on from one another's lines, starting with that at `found`. */
+  private lastCovered(window: string, found: number): number {
+    const { block, at } = this;
+    const { regex } = this.query;
+    let last = found;
+    let lineEnd = found;
+    for (
+      let match = regex.exec(block, at + found);
+      match && match.index - at <= lineEnd;
+      match = regex.next(block, match)
+    ) {
+      last = Math.max(match.index, match.index + match[0].length - 1) - at;
+      if (last >= lineEnd) lineEnd = this.lineEnd(window, last) - 1;
+    }
+    return last;
+  }
+
+  private lineEnd(window: string, from: number): number {
+    return window.indexOf(this.query.delimiter, from) + 1 || window.length + 1;
+  }
+
+  /** Moves the line number and the offset past a run of lines. */
+  private skip(window: string, from: number, to: number): void {
+    if (this.query.numbers) for (let at = from; at < to; at = this.lineEnd(window, at)) this.number++;
+    if (this.query.offsets && to > from) this.offset += byteLength(window.slice(from, to - 1)) + 1;
+  }
+
+  private take(window: string, from: number, to: number, selected: boolean): Line {
+    const terminated = to <= window.length || !this.unterminated;
+    const line = { text: window.slice(from, to - 1), number: this.number, offset: this.offset, selected, terminated };
+    this.skip(window, from, to);
+    return line;
+  }
+
+  private report(line: Line): void {
+    if (this.binaryOffset === undefined) this.reporter?.line(line, !this.adjacent);
+    else if (line.selected) this.matchedBinary = true;
+    this.adjacent = true;
+  }
+
+  /** This and the next two handle a run of lines, and give the position that they reached. */
+  private selectAsOne(window: string, from: number, to: number): number {
+    this.count++;
+    if (!this.reporter) return to;
+    if (this.recent.length > 0) {
+      this.forgetAllBut(this.query.before);
+      for (const line of this.recent) this.report(line);
+      this.recent = [];
+    }
+    this.report(this.take(window, from, to, true));
+    this.afterLeft = this.query.after;
+    return to;
+  }
+
+  private select(window: string, from: number, to: number): number {
+    let at = from;
+    while (at < to && this.count < this.query.limit) at = this.selectAsOne(window, at, this.lineEnd(window, at));
+    return at < to ? this.pass(window, at, to) : at;
+  }
+
+  private pass(window: string, from: number, to: number): number {
+    let at = from;
+    while (at < to && (this.afterLeft > 0 || this.query.reportsAll)) {
+      if (this.afterLeft > 0) this.afterLeft--;
+      const end = this.lineEnd(window, at);
+      this.report(this.take(window, at, end, false));
+      at = end;
+    }
+    if (this.finished || at >= to) return at;
+    let kept = to;
+    for (let left = this.reporter ? this.query.before : 0; left > 0 && kept > at; left--)
+      kept = this.lineStart(window, kept - 1);
+    if (kept > at) this.adjacent = false;
+    this.skip(window, at, kept);
+    if (kept < to) this.remember(window, kept, to);
+    return to;
+  }
+
+  private remember(window: string, from: number, to: number): void {
+    for (let at = from; at < to; ) {
+      const end = this.lineEnd(window, at);
+      this.recent.push(this.take(window, at, end, false));
+      at = end;
+    }
+    if (this.recent.length > 2 * this.query.before) this.forgetAllBut(this.query.before);
+    const size = this.recent.length * (BYTES_PER_LINE + this.recent[this.recent.length - 1].text.length);
+    if (size <= this.held) return;
+    this.ctx.hold(size - this.held);
+    this.held = size;
+  }
+
+  private forgetAllBut(count: number): void {
+    if (this.recent.length <= count) return;
+    this.recent = this.recent.slice(-count);
+    this.adjacent = false;
+  }
+}
