@@ -1,0 +1,16 @@
+import { arrayNumbers, arraySorts, arrayTexts } from "./arrays.js";
+import { matchNumbers, matchTexts } from "./matching.js";
+import { mathNumbers } from "./math.js";
+import { stringNumbers, stringTexts } from "./strings.js";
+import { systemCalls, timeNumbers, timeTexts } from "./system.js";
+import type { BlockingBuiltins, NumberBuiltins, TextBuiltins } from "./types.js";
+
+export const NUMBER_BUILTINS: NumberBuiltins = {
+  ...arrayNumbers,
+  ...mathNumbers,
+  ...matchNumbers,
+  ...stringNumbers,
+  ...timeNumbers,
+};
+export const TEXT_BUILTINS: TextBuiltins = { ...arrayTexts, ...matchTexts, ...stringTexts, ...timeTexts };
+export const BLOCKING_BUILTINS: BlockingBuiltins = { ...arraySorts, ...systemCalls };

@@ -1,0 +1,85 @@
+import { type Awaitable, CommandError, ensure, Interruption, recover, then, USER } from "../../system/index.js";
+import { TextError } from "../../text/index.js";
+import { DEFAULT_TIME_FORMAT } from "./builtins/system.js";
+import { EXIT } from "./compile/statements.js";
+import { AwkArray, toKey } from "./runtime/array.js";
+import { ASSIGNMENT, assignFromArgument } from "./runtime/main-input.js";
+import { HALT, SLOT } from "./runtime/program.js";
+import type { Runtime } from "./runtime/runtime.js";
+import { Fatal, fromInput, type Scalar } from "./runtime/values.js";
+
+/** The release of gawk whose behaviour this follows. */
+const GAWK_VERSION = "5.2.1";
+
+function arrayOf(rt: Runtime, entries: Iterable<[string | number, Scalar]>): AwkArray {
+  const array = new AwkArray();
+  for (const [key, value] of entries) rt.add(array, typeof key === "string" ? toKey(key) : key, value);
+  return array;
+}
+
+function processInfo({ ctx: { process } }: Runtime): Record<string, Scalar> {
+  const { uid, gid } = USER;
+  const ids = { pid: process.pid, ppid: process.parent?.pid ?? 0, uid, euid: uid, gid, egid: gid };
+  return { ...ids, version: GAWK_VERSION, platform: "posix", FS: "FS", strftime: DEFAULT_TIME_FORMAT };
+}
+
+function prepare(rt: Runtime, assignments: readonly string[], operands: readonly string[]): void {
+  const { ctx, globals, program } = rt;
+  globals[SLOT.ARGC] = operands.length + 1;
+  globals[SLOT.ARGV] = arrayOf(rt, [ctx.name, ...operands].map(fromInput).entries());
+  if (program.mentioned.has("PROCINFO")) globals[SLOT.PROCINFO] = arrayOf(rt, Object.entries(processInfo(rt)));
+  if (program.mentioned.has("ENVIRON")) {
+    globals[SLOT.ENVIRON] = arrayOf(
+      rt,
+      Object.entries(ctx.env).map(([name, text = ""]) => [name, fromInput(text)]),
+    );
+  }
+  for (const assignment of assignments) {
+    const [, name, value] = ASSIGNMENT.exec(assignment) ?? [];
+    if (name === undefined) throw new Fatal(`\`${assignment.split("=")[0]}' is not a legal variable name`);
+    assignFromArgument(rt, name, value);
+  }
+}
+
+function runPhase(rt: Runtime, phase: "BEGIN" | "main" | "END"): Awaitable<unknown> {
+  const routine = rt.program.phases[phase];
+  return routine && rt.call(routine, phase);
+}
+
+function beginAndRead(rt: Runtime): Awaitable<unknown> {
+  return then(runPhase(rt, "BEGIN"), () => runPhase(rt, "main"));
+}
+
+function end(rt: Runtime): Awaitable<unknown> {
+  return then(rt.input.commitEdit(), () => runPhase(rt, "END"));
+}
+
+function absorbExit(error: unknown, rt: Runtime): void {
+  if (error !== EXIT) throw error;
+  rt.callers.length = 0;
+  rt.at = HALT;
+}
+
+/** What was written before a fatal error still reaches its files and commands. */
+function fail(error: unknown, rt: Runtime): Awaitable<never> {
+  if (error instanceof Interruption) throw error;
+  const isFatal = error instanceof Fatal || error instanceof TextError;
+  const reported = isFatal ? new CommandError(`${rt.position}fatal: ${error.message}`) : error;
+  return then(rt.streams.closeAll(), () => {
+    throw reported;
+  });
+}
+
+/** Runs a program from BEGIN to END, and gives its status. */
+export function execute(rt: Runtime, assignments: readonly string[], operands: readonly string[]): Awaitable<number> {
+  const run = (): Awaitable<number> => {
+    prepare(rt, assignments, operands);
+    const ended = then(recover(beginAndRead, absorbExit, rt), () => recover(end, absorbExit, rt));
+    return then(ended, () => then(rt.streams.closeAll(), () => rt.status));
+  };
+  return ensure(
+    () => recover(run, fail, rt),
+    () => rt.input.discardEdit(),
+    undefined,
+  );
+}

@@ -1,0 +1,119 @@
+import { encode } from "../../../text/index.js";
+import type { Scalar } from "./values.js";
+
+/** A subscript. One that spells a small whole number is always held as that number. */
+export type Key = string | number;
+
+export interface Cell {
+  value: Scalar | AwkArray;
+}
+
+const LARGEST_INTEGER_KEY = 2 ** 31 - 1;
+/** From this length on, V8 makes a slice point into its parent, which a key would keep alive. */
+const SHORTEST_SHARED_SLICE = 13;
+
+export function isIntegerKey(value: number): boolean {
+  return (value | 0) === value && value >= 0;
+}
+
+export function toKey(text: string): Key {
+  const { length } = text;
+  if (length === 0 || length > 10) return text;
+  let value = 0;
+  for (let at = 0; at < length; at++) {
+    const digit = text.charCodeAt(at) - 48;
+    if (digit < 0 || digit > 9 || (at === 1 && value === 0)) return text;
+    value = value * 10 + digit;
+  }
+  return value <= LARGEST_INTEGER_KEY ? value : text;
+}
+
+export class AwkArray {
+  size = 0;
+  /** Whether the first key was an integer. That decides how gawk stores the array, and so the order of its keys. */
+  isIntegral = false;
+  /** Integer keys, for as long as they come without large gaps. */
+  private dense: (Cell | undefined)[] = [];
+  private sparse: Map<Key, Cell> | undefined = undefined;
+
+  find(key: Key): Cell | undefined {
+    if (typeof key === "number" && key < this.dense.length) return this.dense[key] ?? this.sparse?.get(key);
+    return this.sparse?.get(key);
+  }
+
+  /** Adds a key that is not there yet. */
+  add(key: Key, value: Cell["value"]): Cell {
+    const cell = { value };
+    if (this.size++ === 0) this.isIntegral = typeof key === "number";
+    if (typeof key === "number" && this.isIntegral && key < 2 * this.size + 16) {
+      while (this.dense.length < key) this.dense.push(undefined);
+      this.dense[key] = cell;
+    } else {
+      this.sparse ??= new Map();
+      this.sparse.set(typeof key === "string" && key.length >= SHORTEST_SHARED_SLICE ? ` ${key}`.slice(1) : key, cell);
+    }
+    return cell;
+  }
+
+  delete(key: Key): void {
+    if (typeof key === "number" && this.dense[key] !== undefined) this.dense[key] = undefined;
+    else if (!this.sparse?.delete(key)) return;
+    if (--this.size === 0) this.clear();
+  }
+
+  clear(): void {
+    this.size = 0;
+    this.dense = [];
+    this.sparse = undefined;
+  }
+
+  forEach(visit: (cell: Cell, key: Key) => void): void {
+    this.sparse?.forEach(visit);
+    for (let key = 0; key < this.dense.length; key++) {
+      const cell = this.dense[key];
+      if (cell !== undefined) visit(cell, key);
+    }
+  }
+
+  /** The keys in gawk's order: that of its hash table, and then, in an array of integers, those in ascending order. */
+  keys(): Key[] {
+    const hashed: Key[] = [];
+    const integers: number[] = [];
+    this.forEach((_, key) => {
+      if (this.isIntegral && typeof key === "number") integers.push(key);
+      else hashed.push(key);
+    });
+    if (hashed.length === 0 && this.sparse === undefined) return integers;
+    return inHashOrder(hashed).concat(Array.from(Int32Array.from(integers).sort()));
+  }
+}
+
+/** gawk's table grows through these sizes. Nobody relies on the order of more keys than they hold. */
+const TABLE_SIZES = [13, 127, 1021];
+const LONGEST_AVERAGE_CHAIN = 2;
+const LONGEST_HASHED_KEY = 1024;
+
+function hashOf(key: Key): number {
+  const text = `${key}`.slice(0, LONGEST_HASHED_KEY);
+  let hash = 0;
+  for (const byte of encode(text)) hash = (Math.imul(hash, 65_599) + ((byte << 24) >> 24)) >>> 0;
+  return hash;
+}
+
+/** Replays the insertions: each goes to the head of its chain, and so does each key when the table grows. */
+function inHashOrder(keys: Key[]): Key[] {
+  const capacity = (size: number): number => size * (LONGEST_AVERAGE_CHAIN + 1) - 1;
+  if (keys.length < 2 || keys.length > capacity(TABLE_SIZES[TABLE_SIZES.length - 1])) return keys;
+  let ordered: Key[] = [];
+  for (const size of TABLE_SIZES) {
+    const chains: Key[][] = [];
+    for (const key of ordered.concat(keys.slice(ordered.length, capacity(size)))) {
+      const bucket = hashOf(key) % size;
+      chains[bucket] ??= [];
+      chains[bucket].unshift(key);
+    }
+    ordered = chains.flat();
+    if (ordered.length === keys.length) break;
+  }
+  return ordered;
+}

@@ -1,0 +1,93 @@
+import { isSingleUnit } from "../../../text/index.js";
+import { AwkArray, type Key } from "./array.js";
+import type { Runtime } from "./runtime.js";
+import { Dual, KeyCursor, type Value } from "./values.js";
+
+const BYTES_PER_UNIT = 2;
+const SLOT_BYTES = 8;
+const ELEMENT_BYTES = 64;
+const ARRAY_BYTES = 128;
+/** Less than this is not worth telling the budget about. */
+const SMALL_BYTES = 65_536;
+
+function textBytes(value: Value): number {
+  if (typeof value === "string") return BYTES_PER_UNIT * value.length;
+  return value instanceof Dual ? BYTES_PER_UNIT * value.text.length : 0;
+}
+
+function elementBytes(key: Key, value: Value): number {
+  return ELEMENT_BYTES + textBytes(key) + textBytes(value);
+}
+
+/** Counts a program's variables against the memory limit. */
+export class Memory {
+  private grown = 0;
+
+  constructor(private readonly rt: Runtime) {
+    rt.ctx.process.measure = (seen) => this.measure(seen);
+  }
+
+  /** Call it before building a text of that length. */
+  admitText(length: number): void {
+    if (length > SMALL_BYTES) this.rt.ctx.admit(BYTES_PER_UNIT * length);
+  }
+
+  admitSlots(count: number): void {
+    this.rt.fuel -= count >> 4;
+    if (count > SMALL_BYTES) this.rt.ctx.admit(SLOT_BYTES * count);
+  }
+
+  noteElement(key: Key, value: Value): void {
+    this.rt.fuel--;
+    this.grow(elementBytes(key, value) + (value instanceof AwkArray ? ARRAY_BYTES : 0));
+  }
+
+  noteSlots(count: number): void {
+    this.rt.fuel -= count;
+    this.grow(SLOT_BYTES * count);
+  }
+
+  noteArgument(text: string): void {
+    this.grow(textBytes(text));
+  }
+
+  noteStore(old: Value, value: Value): void {
+    const before = textBytes(old);
+    const after = textBytes(value);
+    if (after <= before) return;
+    this.grow(after - before);
+    // V8 keeps a text built by appending as a tree, which costs far more than its characters, until a search
+    // flattens it. Searching each time it has grown by a sixteenth bounds that cost in linear time.
+    if (after > 1024 && (after ^ before) > after >> 4 && typeof value === "string") {
+      this.rt.fuel -= after >> 8;
+      isSingleUnit(value);
+    }
+  }
+
+  private grow(bytes: number): void {
+    this.grown += bytes;
+    if (this.grown < SMALL_BYTES) return;
+    this.rt.ctx.process.budget.grow(this.grown);
+    this.grown = 0;
+  }
+
+  private measure(seen: Set<object>): number {
+    const { globals, frame, callers, record } = this.rt;
+    const arrays: AwkArray[] = [];
+    let total = textBytes(record.peek());
+    for (const slots of [globals, frame, ...callers.map((caller) => caller.frame)]) {
+      for (const value of slots) {
+        total += SLOT_BYTES * (value instanceof KeyCursor ? value.keys.length : 1) + textBytes(value);
+        if (value instanceof AwkArray && seen.size < seen.add(value).size) arrays.push(value);
+      }
+    }
+    for (let array = arrays.pop(); array !== undefined; array = arrays.pop()) {
+      total += ARRAY_BYTES;
+      array.forEach(({ value }, key) => {
+        total += elementBytes(key, value);
+        if (value instanceof AwkArray && !seen.has(value)) arrays.push(value);
+      });
+    }
+    return total;
+  }
+}

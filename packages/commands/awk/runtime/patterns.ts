@@ -1,0 +1,25 @@
+import { compileRegex, type Regex, type RegexOptions, TextError } from "../../../text/index.js";
+import type { Runtime } from "./runtime.js";
+import { Fatal } from "./values.js";
+
+const EXACT: RegexOptions = { dialect: "awk" };
+const CASELESS: RegexOptions = { dialect: "awk", ignoreCase: true };
+
+export function compilePattern(source: string, ignoreCase: boolean): Regex {
+  try {
+    return compileRegex(source, ignoreCase ? CASELESS : EXACT);
+  } catch (error) {
+    throw error instanceof TextError ? new Fatal(`invalid regexp: ${error.message}: /${source}/`) : error;
+  }
+}
+
+/** Charges for a search. After one that may be slow, the budget is consulted at once. */
+export function chargeSearch(rt: Runtime, regex: Regex, text: string): void {
+  if (text.length > regex.fastLength) rt.fuel = 0;
+  else rt.fuel -= text.length >> 2;
+}
+
+export function matches(rt: Runtime, regex: Regex, text: string): boolean {
+  chargeSearch(rt, regex, text);
+  return regex.test(text);
+}

@@ -1,0 +1,107 @@
+import { formatNumber } from "../builtins/printf.js";
+import type { Runtime } from "./runtime.js";
+import { FINISHED, type Splitter, splitAtBlanks } from "./splitters.js";
+import { Fatal, fromInput, parseNumber, type Scalar, toNumber } from "./values.js";
+
+/** More fields than any record has, yet still a small integer to the engine. */
+export const ALL_FIELDS = 2 ** 30 - 1;
+
+/** `$0` and its fields. It is split only as far as the program looks, and rebuilt only when it is read. */
+export class CurrentRecord {
+  /** For records to come. The current one keeps the splitter under which it was read. */
+  splitter: Splitter = splitAtBlanks;
+  private activeSplitter = splitAtBlanks;
+  private line = "";
+  private isStale = false;
+  private fields: string[] = [];
+  private splitFrom = FINISHED;
+  /** The values that the program gave to fields, which keep their types. */
+  private assigned: Scalar[] | undefined = undefined;
+
+  constructor(private readonly rt: Runtime) {}
+
+  load(line: string): void {
+    this.line = line;
+    this.isStale = false;
+    this.fields = [];
+    this.splitFrom = line === "" ? FINISHED : 0;
+    this.activeSplitter = this.splitter;
+    this.assigned = undefined;
+  }
+
+  /** The text as it was last built. */
+  peek(): string {
+    return this.line;
+  }
+
+  /** Brings the text up to date with the fields, and gives it. */
+  settle(): string {
+    if (this.isStale) {
+      const { fields, rt } = this;
+      let length = fields.length * rt.outputFieldSeparator.length;
+      for (const field of fields) length += field.length;
+      rt.memory.admitText(length);
+      rt.fuel -= length >> 4;
+      this.line = fields.join(rt.outputFieldSeparator);
+      this.isStale = false;
+    }
+    return this.line;
+  }
+
+  private split(wanted: number): void {
+    if (this.splitFrom === FINISHED) return;
+    this.rt.memory.admitSlots(this.line.length >> 1);
+    this.splitFrom = this.activeSplitter(this.line, this.splitFrom, this.fields, wanted);
+  }
+
+  count(): number {
+    this.split(ALL_FIELDS);
+    return this.fields.length;
+  }
+
+  text(index: number): string {
+    if (index === 0) return this.settle();
+    if (index > this.fields.length) this.split(index);
+    return index > this.fields.length ? "" : this.fields[index - 1];
+  }
+
+  /** As `print` shows it. */
+  printed(index: number): string {
+    const value = this.assigned?.[index];
+    return typeof value === "number" ? formatNumber(this.rt, value, this.rt.outputFormat) : this.text(index);
+  }
+
+  number(index: number): number {
+    const value = this.assigned?.[index];
+    return value === undefined ? parseNumber(this.text(index)) : toNumber(value);
+  }
+
+  value(index: number): Scalar {
+    return this.assigned?.[index] ?? fromInput(this.text(index));
+  }
+
+  assign(index: number, value: Scalar): void {
+    const text = this.rt.text(value);
+    if (index === 0) this.load(text);
+    else {
+      this.resize(Math.max(index, this.count()));
+      this.fields[index - 1] = text;
+    }
+    this.assigned ??= [];
+    this.assigned[index] = value;
+  }
+
+  resize(count: number): void {
+    if (!(count >= 0)) throw new Fatal("NF set to negative value");
+    const present = this.count();
+    const { fields, assigned } = this;
+    if (count > present) this.rt.memory.admitSlots(4 * count);
+    while (fields.length < count) fields.push("");
+    if (count < present) fields.length = count;
+    if (assigned !== undefined) {
+      assigned[0] = undefined;
+      if (assigned.length > count + 1) assigned.length = count + 1;
+    }
+    this.isStale = true;
+  }
+}
