@@ -7,6 +7,8 @@ import { children, type Node, type Repeat, spine, width } from "./tree.js";
 export type Cost = readonly number[];
 
 const UNBOUNDED: Cost = [Infinity];
+/** Counts as a character of its own. */
+const END_OF_TEXT: CharSet = [-1, 0];
 const HIGHEST_DEGREE = 8;
 /** Counted repeats up to this are analysed as if written out. */
 const FEW = 8;
@@ -73,14 +75,14 @@ function before(node: Node, next: Tail): Tail {
     case "repeat":
       return beforeRepeat(node, next);
     case "anchor":
-      if (node.at === "textEnd") return step(next, { first: NOTHING, skippable: false, pinned: true });
-      return step(next, node.at === "lineEnd" ? { first: NEWLINE, skippable: false } : {});
+      if (node.at === "textEnd") return step(next, { first: END_OF_TEXT, skippable: false, pinned: true });
+      return step(next, node.at === "lineEnd" ? { first: union(END_OF_TEXT, NEWLINE), skippable: false } : {});
     case "look": {
       const { cost } = before(node.body, step(ACCEPT, {}));
       return step(next, { decided: next.decided && cost.length === 1 }, cost);
     }
     case "reference":
-      return step(next, { first: ANYTHING, decided: false, monotone: false }, [1, 1]);
+      return step(next, { first: union(END_OF_TEXT, ANYTHING), decided: false, monotone: false }, [1, 1]);
     case "boundary":
       return step(next, {});
     case "keep":
@@ -172,6 +174,12 @@ export function loopCharacters(node: Node, inLoop = false): CharSet {
   if (node.kind === "set") return inLoop ? node.set : NOTHING;
   const looping = inLoop || (node.kind === "repeat" && node.max - node.min > FEW);
   return unionAll(children(node).map((child) => loopCharacters(child, looping)));
+}
+
+/** How many times the analysis may visit a node, since it goes through a loop's body up to four times. */
+export function analysisPasses(node: Node): number {
+  const inner = children(node).reduce((most, child) => Math.max(most, analysisPasses(child)), 1);
+  return node.kind === "repeat" && node.max - node.min > FEW ? 4 * inner : inner;
 }
 
 export interface Analysis {

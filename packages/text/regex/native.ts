@@ -1,5 +1,5 @@
 import { asciiClass } from "./alphabet.js";
-import { type Analysis, analyse, evaluate, loopCharacters } from "./analysis.js";
+import { type Analysis, analyse, analysisPasses, evaluate, loopCharacters } from "./analysis.js";
 import { ANYTHING, type CharSet, onlyMember } from "./char-set.js";
 import { searchEffort } from "./effort.js";
 import { type Anchor, type Boundary, children, type Node, size, some } from "./tree.js";
@@ -9,7 +9,7 @@ const STEP_BUDGET = 30_000_000;
 /** However long a text is, this many steps for each character count as linear. */
 const LINEAR_STEPS = 64;
 /** Compiling more nodes than this takes the engine too long. */
-const LARGEST_TREE = 40_000;
+const LARGEST_TREE = 10_000;
 
 // The engine's own `m` flag would also take CR and U+2028 for line ends.
 const ANCHORS: Readonly<Record<Anchor, string>> = {
@@ -108,7 +108,9 @@ export class NativePattern {
   }
 
   static of(tree: Node): NativePattern | undefined {
-    if (size(tree) > LARGEST_TREE || some(tree, (node) => node.kind === "atomic")) return undefined;
+    const nodes = size(tree);
+    if (nodes > LARGEST_TREE || nodes * analysisPasses(tree) > 4 * LARGEST_TREE) return undefined;
+    if (some(tree, (node) => node.kind === "atomic")) return undefined;
     if (!referencesAreSet(tree, new Set())) return undefined;
     const analysis = analyse(tree);
     return evaluate(analysis.cost, 1) < STEP_BUDGET ? new NativePattern(tree, analysis) : undefined;

@@ -20,10 +20,10 @@ import {
   spine,
   width,
 } from "./tree.js";
-import type { RegexMatch, RegexOptions } from "./types.js";
+import type { Regex, RegexMatch, RegexOptions } from "./types.js";
 
-const LONGEST_SOURCE = 1 << 19;
-const LARGEST_TREE = 1 << 20;
+const LONGEST_SOURCE = 1 << 18;
+const LARGEST_TREE = 1 << 19;
 
 function confine(tree: Node, { whole, withinLines, multiline }: RegexOptions, alphabet: Alphabet): Node {
   if (!whole) return tree;
@@ -36,7 +36,7 @@ function confine(tree: Node, { whole, withinLines, multiline }: RegexOptions, al
   ]);
 }
 
-function toMatch(text: string, spans: readonly number[]): RegexMatch {
+export function toMatch(text: string, spans: readonly number[]): RegexMatch {
   const match = [] as unknown as (string | undefined)[] & { 0: string; index: number };
   for (let at = 0; at < spans.length; at += 2)
     match.push(spans[at] < 0 ? undefined : text.slice(spans[at], spans[at + 1]));
@@ -49,16 +49,24 @@ export function explainOverflow(error: unknown): unknown {
   return error instanceof RangeError && error.message.includes("stack") ? tooCostly() : error;
 }
 
+/** What a Regex is built on. */
+export interface Searcher extends Omit<Regex, "next" | "replace" | "split"> {
+  readonly native: NativePattern | undefined;
+  /** The native engine finds the very match that is wanted, not only where it starts. */
+  readonly exact: boolean;
+  readonly matchesEmpty: boolean;
+}
+
 /** A parsed pattern, which gives each search to the fastest engine that is sure to be right and to end soon. */
-export class Program {
+export class Program implements Searcher {
   readonly groupCount: number;
   readonly groupNames: ReadonlyMap<string, number>;
   readonly required: string;
   readonly isLiteral: boolean;
   readonly native: NativePattern | undefined;
-  /** The native engine finds the very match that is wanted, not only where it starts. */
   readonly exact: boolean;
   readonly matchesEmpty: boolean;
+  readonly fastLength: number;
   private readonly tree: Node;
   private readonly longest: boolean;
   private readonly linear: LinearPattern | undefined;
@@ -77,6 +85,7 @@ export class Program {
     this.isLiteral = this.required.isWellFormed() && spine(this.tree).length === characterCount(this.required);
     this.matchesEmpty = width(this.tree)[0] === 0;
     this.native = NativePattern.of(this.tree);
+    this.fastLength = this.native?.safeLength ?? 0;
     this.linear = LinearPattern.of(this.tree, this.longest);
     this.exact = this.longest
       ? this.native?.analysis.findsLongest === true

@@ -1,8 +1,9 @@
 import { memoize } from "../cache.js";
 import { Alphabet, isNarrow } from "./alphabet.js";
 import { afterCharacter } from "./char-set.js";
-import { explainOverflow, Program } from "./program.js";
+import { explainOverflow, Program, type Searcher } from "./program.js";
 import type { Regex, RegexDialect, RegexMatch, RegexOptions, Replacement } from "./types.js";
+import { WordList } from "./word-list.js";
 
 type Template = Exclude<Replacement, (match: RegexMatch) => string>;
 
@@ -25,14 +26,18 @@ export function expandReplacement(replacement: Replacement, match: RegexMatch): 
   return text;
 }
 
+function searcherFor(source: string, options: RegexOptions, alphabet: Alphabet): Searcher {
+  return WordList.of(source, options, alphabet) ?? new Program(source, options, alphabet);
+}
+
 class CompiledRegex implements Regex {
   readonly groupCount: number;
   readonly groupNames: ReadonlyMap<string, number>;
   readonly required: string;
   readonly isLiteral: boolean;
   readonly fastLength: number;
-  private readonly ascii: Program;
-  private unicode: Program | undefined;
+  private readonly ascii: Searcher;
+  private unicode: Searcher | undefined;
   private lastTemplate: Template = "";
   private lastNativeTemplate = "";
 
@@ -41,36 +46,36 @@ class CompiledRegex implements Regex {
     private readonly options: RegexOptions,
   ) {
     const alphabet = new Alphabet(false);
-    this.ascii = new Program(source, options, alphabet);
+    this.ascii = searcherFor(source, options, alphabet);
     this.unicode = alphabet.abridged ? undefined : this.ascii;
     this.groupCount = this.ascii.groupCount;
     this.groupNames = this.ascii.groupNames;
     // An abridged class may have a single member, which then looks like a literal.
     this.required = alphabet.abridged && !source.includes(this.ascii.required) ? "" : this.ascii.required;
     this.isLiteral = this.ascii.isLiteral && !alphabet.abridged;
-    this.fastLength = this.ascii.native?.safeLength ?? 0;
+    this.fastLength = this.ascii.fastLength;
   }
 
-  private programFor(text: string): Program {
+  private searcher(text: string): Searcher {
     if (this.unicode === this.ascii || isNarrow(text)) return this.ascii;
-    this.unicode ??= new Program(this.source, this.options, new Alphabet(true));
+    this.unicode ??= searcherFor(this.source, this.options, new Alphabet(true));
     return this.unicode;
   }
 
   test(text: string): boolean {
-    return this.programFor(text).test(text);
+    return this.searcher(text).test(text);
   }
 
   search(text: string, from = 0): number {
-    return this.programFor(text).search(text, from);
+    return this.searcher(text).search(text, from);
   }
 
   exec(text: string, from = 0): RegexMatch | null {
-    return this.programFor(text).exec(text, from);
+    return this.searcher(text).exec(text, from);
   }
 
   spans(text: string, from = 0): readonly number[] | null {
-    return this.programFor(text).spans(text, from);
+    return this.searcher(text).spans(text, from);
   }
 
   next(text: string, previous: RegexMatch): RegexMatch | null {
@@ -84,7 +89,7 @@ class CompiledRegex implements Regex {
   }
 
   replace(text: string, replacement: Replacement, all: boolean): string {
-    const { native, exact, matchesEmpty } = this.programFor(text);
+    const { native, exact, matchesEmpty } = this.searcher(text);
     if (typeof replacement !== "function" && exact && !(all && matchesEmpty) && native?.isSafe(text)) {
       return this.replaceNatively(text, all ? native.global : native.single, replacement);
     }
@@ -110,7 +115,7 @@ class CompiledRegex implements Regex {
   }
 
   split(text: string): string[] {
-    const { native, exact, matchesEmpty } = this.programFor(text);
+    const { native, exact, matchesEmpty } = this.searcher(text);
     if (native && exact && !matchesEmpty && this.groupCount === 0 && text.length <= Math.min(native.safeLength, 1e6)) {
       return text.split(native.single);
     }

@@ -56,8 +56,10 @@ export function some(node: Node, test: (node: Node) => boolean): boolean {
   return test(node) || children(node).some((child) => some(child, test));
 }
 
-/** The number of nodes once counted repeats are written out. */
+/** The number of nodes once counted repeats are written out. A large set counts as several. */
 export function size(node: Node): number {
+  if (node.kind === "set") return 1 + (node.set.length >> 5);
+  if (node.kind === "boundary") return 1 + (node.word.length >> 3);
   const inner = children(node).reduce((sum, child) => sum + size(child), 0);
   return 1 + (node.kind === "repeat" ? inner * (node.max === Infinity ? node.min + 1 : node.max) : inner);
 }
