@@ -40,6 +40,7 @@ test("whichever engine runs, the match is the longest of the leftmost", () => {
         expect(match ? [match.index, match.index + match[0].length] : undefined).toEqual(
           exhaustive.spans(text, 0)?.slice(0, 2),
         );
+        expect(regex.exec(text, 2)?.index).toBe(exhaustive.spans(text, 2)?.[0]);
         expect(regex.test(text)).toBe(match !== null);
       }
     }),

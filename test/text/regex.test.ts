@@ -86,3 +86,8 @@ test("a long list of words finds what a short one does", () => {
     expect(marked(`ab\nabc\né\n${padding}`)).toBe(marked("ab\nabc\né"));
   }
 });
+
+test("one field can be cut out of a line of megabytes", () => {
+  const filler = '"key":"value",'.repeat(100_000);
+  expect(extended('.*"id":([0-9]+).*').replace(`${filler}"id":12,${filler}`, [1], false)).toBe("12");
+});

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { RE2JS } from "re2js";
 import { searchEffort } from "./effort.js";
-import { quantifierSource, setSource } from "./native.js";
+import { quantifierSource, setSource } from "./source.js";
 import { type Anchor, type Node, size, some } from "./tree.js";
 
 /** The product of a subject's length and a pattern's size that one search may take on. */

@@ -1,72 +1,11 @@
-import { asciiClass } from "./alphabet.js";
-import { type Analysis, analyse, analysisPasses, evaluate, loopCharacters } from "./analysis.js";
-import { ANYTHING, type CharSet, onlyMember } from "./char-set.js";
-import { searchEffort } from "./effort.js";
-import { type Anchor, type Boundary, children, type Node, size, some } from "./tree.js";
+import { analyse, analyseLeadingLoop, analysisPasses, type Bound, evaluate } from "./analysis.js";
+import { tooCostly } from "./effort.js";
+import { Safety } from "./safety.js";
+import { nativeSource, setSource } from "./source.js";
+import { children, type Node, size, some } from "./tree.js";
 
-/** The steps one search may take, at about a nanosecond each. */
-const STEP_BUDGET = 30_000_000;
-/** However long a text is, this many steps for each character count as linear. */
-const LINEAR_STEPS = 64;
 /** Compiling more nodes than this takes the engine too long. */
 const LARGEST_TREE = 10_000;
-
-// The engine's own `m` flag would also take CR and U+2028 for line ends.
-const ANCHORS: Readonly<Record<Anchor, string>> = {
-  textStart: "^",
-  textEnd: "$",
-  lineStart: "(?<=^|\\n)",
-  lineEnd: "(?=\\n|$)",
-};
-
-/** Writes a set for the native engine with its `u` flag, or, with the prefix `x`, for RE2. */
-export function setSource(set: CharSet, prefix = "u"): string {
-  const spell = (point: number): string => `\\${prefix}{${point.toString(16)}}`;
-  const character = onlyMember(set);
-  if (character !== undefined) return /\w/.test(character) ? character : spell(set[0]);
-  if (set.length === 0) return `[^${setSource(ANYTHING, prefix).slice(1)}`;
-  let source = "[";
-  for (let at = 0; at < set.length; at += 2) source += `${spell(set[at])}-${spell(set[at + 1] - 1)}`;
-  return `${source}]`;
-}
-
-export function quantifierSource(min: number, max: number, lazy: boolean): string {
-  return `{${min},${max === Infinity ? "" : max}}${lazy ? "?" : ""}`;
-}
-
-function boundarySource({ side, word }: Boundary): string {
-  if (word === asciiClass("word"))
-    return { start: "\\b(?=\\w)", end: "\\b(?!\\w)", either: "\\b", neither: "\\B" }[side];
-  const letter = setSource(word);
-  const start = `(?<!${letter})(?=${letter})`;
-  const end = `(?<=${letter})(?!${letter})`;
-  return { start, end, either: `(?=${start}|${end})`, neither: `(?!${start}|${end})` }[side];
-}
-
-function source(node: Node): string {
-  switch (node.kind) {
-    case "set":
-      return setSource(node.set);
-    case "sequence":
-      return node.items.map(source).join("");
-    case "choice":
-      return `(?:${node.items.map(source).join("|")})`;
-    case "repeat":
-      return `(?:${source(node.body)})${quantifierSource(node.min, node.max, node.lazy)}`;
-    case "group":
-      return `(${source(node.body)})`;
-    case "look":
-      return `(?${node.behind ? "<" : ""}${node.negated ? "!" : "="}${source(node.body)})`;
-    case "anchor":
-      return ANCHORS[node.at];
-    case "boundary":
-      return boundarySource(node);
-    case "reference":
-      return `(?:\\${node.index})`;
-    default:
-      return "";
-  }
-}
 
 /** Whether each back-reference follows a group that has surely matched: natively, one that has not matches nothing. */
 function referencesAreSet(node: Node, matched: Set<number>): boolean {
@@ -77,76 +16,82 @@ function referencesAreSet(node: Node, matched: Set<number>): boolean {
   return safe;
 }
 
-/** The largest whole number up to 2^30 that passes a test which smaller ones also pass, or -1. */
-function largest(passes: (value: number) => boolean): number {
-  if (!passes(0)) return -1;
-  let found = 0;
-  for (let bit = 1 << 29; bit > 0; bit >>= 1) if (passes(found + bit)) found += bit;
-  return found;
+/** The engine overflows its own stack only on the very largest subjects. */
+function explain(error: unknown): unknown {
+  return error instanceof RangeError && error.message.includes("stack") ? tooCostly() : error;
 }
 
 /** A pattern for JavaScript's own engine, with the subjects on which that is sure to end soon. */
 export class NativePattern {
-  /** Has the `g` flag. */
-  readonly global: RegExp;
-  readonly single: RegExp;
-  /** Every subject up to this long is safe. */
-  readonly safeLength: number;
-  private readonly lightLength: number;
-  private runs: RegExp | undefined;
-  private lastText = "";
-  private lastWasSafe = false;
+  /** For `test`, `exec` and replacing the first match. */
+  readonly searching: Safety;
+  /** For replacing every match, and splitting. */
+  readonly sweeping: Safety;
+  private readonly first: RegExp;
+  private readonly later: RegExp;
+  private readonly every: RegExp;
+  /** Set if `first` and `later` never start inside a run of the leading loop's characters. It starts anywhere. */
+  private readonly here: RegExp | undefined = undefined;
 
   private constructor(
-    private readonly tree: Node,
-    readonly analysis: Analysis,
+    tree: Node,
+    bound: Bound,
+    readonly findsLongest: boolean,
   ) {
-    this.single = new RegExp(source(tree), "u");
-    this.global = new RegExp(this.single, "gu");
-    this.safeLength = largest((length) => this.affords(length, length));
-    this.lightLength = largest((length) => this.steps(length, length) <= STEP_BUDGET / 100);
+    const source = nativeSource(tree);
+    this.searching = this.sweeping = new Safety(tree, bound);
+    this.first = new RegExp(source, "u");
+    this.later = this.every = new RegExp(source, "gu");
+    const leading = analyseLeadingLoop(tree);
+    if (!leading) return;
+    this.searching = new Safety(tree, leading.bound);
+    this.first = new RegExp(`(?<!${setSource(leading.set)})${source}`, "u");
+    this.later = new RegExp(this.first, "gu");
+    this.here = new RegExp(source, "uy");
   }
 
   static of(tree: Node): NativePattern | undefined {
     const nodes = size(tree);
     if (nodes > LARGEST_TREE || nodes * analysisPasses(tree) > 4 * LARGEST_TREE) return undefined;
-    if (some(tree, (node) => node.kind === "atomic")) return undefined;
-    if (!referencesAreSet(tree, new Set())) return undefined;
-    const analysis = analyse(tree);
-    return evaluate(analysis.cost, 1) < STEP_BUDGET ? new NativePattern(tree, analysis) : undefined;
+    if (some(tree, (node) => node.kind === "atomic") || !referencesAreSet(tree, new Set())) return undefined;
+    const { bound, findsLongest } = analyse(tree);
+    return Number.isFinite(evaluate(bound.cost, 1, 1)) ? new NativePattern(tree, bound, findsLongest) : undefined;
   }
 
-  private steps(length: number, stretch: number): number {
-    return evaluate(this.analysis.cost, stretch) * (this.analysis.anchored ? 1 : length);
-  }
-
-  private affords(length: number, stretch: number): boolean {
-    return this.steps(length, stretch) <= Math.max(STEP_BUDGET, length * LINEAR_STEPS);
-  }
-
-  /** A longer subject is safe too if its loops can only cover short stretches of it. */
-  isSafe(text: string): boolean {
-    if (text.length <= this.lightLength) return true;
-    searchEffort.wasHeavy = true;
-    if (text.length <= this.safeLength) return true;
-    if (text !== this.lastText) {
-      const allowed = largest((stretch) => this.affords(text.length, stretch));
-      this.lastWasSafe = allowed >= 0 && this.stretchesFit(text, allowed);
+  test(text: string): boolean {
+    try {
+      return this.first.test(text);
+    } catch (error) {
+      throw explain(error);
     }
-    this.lastText = text;
-    return this.lastWasSafe;
   }
 
-  private stretchesFit(text: string, allowed: number): boolean {
-    this.runs ??= new RegExp(`${setSource(loopCharacters(this.tree))}{0,65536}`, "uy");
-    // A stretch of twice `stride` must cover the whole gap after some multiple of `stride`.
-    const stride = Math.min(allowed >> 1, 32768);
-    if (stride === 0) return false;
-    for (let at = 0; at < text.length; at += stride) {
-      this.runs.lastIndex = at;
-      this.runs.test(text);
-      if (this.runs.lastIndex - at >= stride) return false;
+  exec(text: string, from: number): RegExpExecArray | null {
+    const { later } = this;
+    const here = from > 0 ? this.here : undefined;
+    if (here) here.lastIndex = from;
+    later.lastIndex = from;
+    try {
+      return here?.exec(text) ?? later.exec(text);
+    } catch (error) {
+      throw explain(error);
     }
-    return true;
+  }
+
+  /** `template` is in the syntax of `String.prototype.replace`. */
+  replace(text: string, template: string, all: boolean): string {
+    try {
+      return text.replace(all ? this.every : this.first, template);
+    } catch (error) {
+      throw explain(error);
+    }
+  }
+
+  split(text: string): string[] {
+    try {
+      return text.split(this.every);
+    } catch (error) {
+      throw explain(error);
+    }
   }
 }

@@ -2,7 +2,6 @@ import { characterCount } from "../bytes.js";
 import { TextError } from "../errors.js";
 import type { Alphabet } from "./alphabet.js";
 import { Backtracker } from "./backtracker.js";
-import { tooCostly } from "./effort.js";
 import { LinearPattern } from "./linear.js";
 import { NativePattern } from "./native.js";
 import { PerlParser } from "./parse-perl.js";
@@ -44,11 +43,6 @@ export function toMatch(text: string, spans: readonly number[]): RegexMatch {
   return match;
 }
 
-/** The native engine overflows its own stack, or its compiler's, only on the very largest subjects and patterns. */
-export function explainOverflow(error: unknown): unknown {
-  return error instanceof RangeError && error.message.includes("stack") ? tooCostly() : error;
-}
-
 /** What a Regex is built on. */
 export interface Searcher extends Omit<Regex, "next" | "replace" | "split"> {
   readonly native: NativePattern | undefined;
@@ -85,21 +79,13 @@ export class Program implements Searcher {
     this.isLiteral = this.required.isWellFormed() && spine(this.tree).length === characterCount(this.required);
     this.matchesEmpty = width(this.tree)[0] === 0;
     this.native = NativePattern.of(this.tree);
-    this.fastLength = this.native?.safeLength ?? 0;
+    this.fastLength = Math.max(0, this.native?.searching.length ?? 0);
     this.linear = LinearPattern.of(this.tree, this.longest);
-    this.exact = this.longest
-      ? this.native?.analysis.findsLongest === true
-      : !some(this.tree, (node) => node.kind === "keep");
+    this.exact = this.longest ? this.native?.findsLongest === true : !some(this.tree, (node) => node.kind === "keep");
   }
 
   test(text: string): boolean {
-    if (this.native?.isSafe(text)) {
-      try {
-        return this.native.single.test(text);
-      } catch (error) {
-        throw explainOverflow(error);
-      }
-    }
+    if (this.native?.searching.allows(text)) return this.native.test(text);
     if (!text.includes(this.required)) return false;
     return this.linear && text.length <= this.linear.safeLength
       ? this.linear.test(text)
@@ -107,19 +93,19 @@ export class Program implements Searcher {
   }
 
   search(text: string, from: number): number {
-    if (this.native?.isSafe(text)) return this.execNatively(this.native, text, from)?.index ?? -1;
+    if (this.native?.searching.allows(text)) return this.native.exec(text, from)?.index ?? -1;
     return this.spans(text, from)?.[0] ?? -1;
   }
 
   exec(text: string, from: number): RegexMatch | null {
-    if (this.exact && this.native?.isSafe(text)) return this.execNatively(this.native, text, from);
+    if (this.exact && this.native?.searching.allows(text)) return this.native.exec(text, from);
     const spans = this.spans(text, from);
     return spans && toMatch(text, spans);
   }
 
   spans(text: string, from: number): number[] | null {
-    if (this.native?.isSafe(text)) {
-      const found = this.execNatively(this.native, text, from);
+    if (this.native?.searching.allows(text)) {
+      const found = this.native.exec(text, from);
       return found && this.backtrack(text, found.index);
     }
     if (from > text.length || !text.includes(this.required, from)) return null;
@@ -127,15 +113,6 @@ export class Program implements Searcher {
     return from === 0 && this.linear && text.length <= this.linear.safeLength
       ? this.linear.spans(text)
       : this.backtrack(text, from);
-  }
-
-  private execNatively({ global }: NativePattern, text: string, from: number): RegexMatch | null {
-    global.lastIndex = from;
-    try {
-      return global.exec(text);
-    } catch (error) {
-      throw explainOverflow(error);
-    }
   }
 
   private backtrack(text: string, from: number): number[] | null {

@@ -1,7 +1,7 @@
 import { memoize } from "../cache.js";
 import { Alphabet, isNarrow } from "./alphabet.js";
 import { afterCharacter } from "./char-set.js";
-import { explainOverflow, Program, type Searcher } from "./program.js";
+import { Program, type Searcher } from "./program.js";
 import type { Regex, RegexDialect, RegexMatch, RegexOptions, Replacement } from "./types.js";
 import { WordList } from "./word-list.js";
 
@@ -90,8 +90,9 @@ class CompiledRegex implements Regex {
 
   replace(text: string, replacement: Replacement, all: boolean): string {
     const { native, exact, matchesEmpty } = this.searcher(text);
-    if (typeof replacement !== "function" && exact && !(all && matchesEmpty) && native?.isSafe(text)) {
-      return this.replaceNatively(text, all ? native.global : native.single, replacement);
+    if (native && exact && typeof replacement !== "function") {
+      const isSafe = all ? !matchesEmpty && native.sweeping.allows(text) : native.searching.allows(text);
+      if (isSafe) return native.replace(text, this.translate(replacement), all);
     }
     let result = "";
     let copied = 0;
@@ -102,23 +103,17 @@ class CompiledRegex implements Regex {
     return result + text.slice(copied);
   }
 
-  private replaceNatively(text: string, expression: RegExp, template: Template): string {
+  private translate(template: Template): string {
     if (template !== this.lastTemplate) {
       this.lastTemplate = template;
       this.lastNativeTemplate = nativeTemplate(template, this.groupCount);
     }
-    try {
-      return text.replace(expression, this.lastNativeTemplate);
-    } catch (error) {
-      throw explainOverflow(error);
-    }
+    return this.lastNativeTemplate;
   }
 
   split(text: string): string[] {
     const { native, exact, matchesEmpty } = this.searcher(text);
-    if (native && exact && !matchesEmpty && this.groupCount === 0 && text.length <= Math.min(native.safeLength, 1e6)) {
-      return text.split(native.single);
-    }
+    if (exact && !matchesEmpty && this.groupCount === 0 && native?.sweeping.allows(text)) return native.split(text);
     const pieces: string[] = [];
     let start = 0;
     for (let match = this.exec(text); match; match = this.next(text, match)) {

@@ -1,0 +1,61 @@
+// Writes a tree in the syntax of JavaScript's own engine.
+import { asciiClass } from "./alphabet.js";
+import { ANYTHING, type CharSet, onlyMember } from "./char-set.js";
+import type { Anchor, Boundary, Node } from "./tree.js";
+
+// The engine's own `m` flag would also take CR and U+2028 for line ends.
+const ANCHORS: Readonly<Record<Anchor, string>> = {
+  textStart: "^",
+  textEnd: "$",
+  lineStart: "(?<=^|\\n)",
+  lineEnd: "(?=\\n|$)",
+};
+
+/** Writes a set for the native engine with its `u` flag, or, with the prefix `x`, for RE2. */
+export function setSource(set: CharSet, prefix = "u"): string {
+  const spell = (point: number): string => `\\${prefix}{${point.toString(16)}}`;
+  const character = onlyMember(set);
+  if (character !== undefined) return /\w/.test(character) ? character : spell(set[0]);
+  if (set.length === 0) return `[^${setSource(ANYTHING, prefix).slice(1)}`;
+  let source = "[";
+  for (let at = 0; at < set.length; at += 2) source += `${spell(set[at])}-${spell(set[at + 1] - 1)}`;
+  return `${source}]`;
+}
+
+export function quantifierSource(min: number, max: number, lazy: boolean): string {
+  return `{${min},${max === Infinity ? "" : max}}${lazy ? "?" : ""}`;
+}
+
+function boundarySource({ side, word }: Boundary): string {
+  if (word === asciiClass("word"))
+    return { start: "\\b(?=\\w)", end: "\\b(?!\\w)", either: "\\b", neither: "\\B" }[side];
+  const letter = setSource(word);
+  const start = `(?<!${letter})(?=${letter})`;
+  const end = `(?<=${letter})(?!${letter})`;
+  return { start, end, either: `(?=${start}|${end})`, neither: `(?!${start}|${end})` }[side];
+}
+
+export function nativeSource(node: Node): string {
+  switch (node.kind) {
+    case "set":
+      return setSource(node.set);
+    case "sequence":
+      return node.items.map(nativeSource).join("");
+    case "choice":
+      return `(?:${node.items.map(nativeSource).join("|")})`;
+    case "repeat":
+      return `(?:${nativeSource(node.body)})${quantifierSource(node.min, node.max, node.lazy)}`;
+    case "group":
+      return `(${nativeSource(node.body)})`;
+    case "look":
+      return `(?${node.behind ? "<" : ""}${node.negated ? "!" : "="}${nativeSource(node.body)})`;
+    case "anchor":
+      return ANCHORS[node.at];
+    case "boundary":
+      return boundarySource(node);
+    case "reference":
+      return `(?:\\${node.index})`;
+    default:
+      return "";
+  }
+}
