@@ -56,13 +56,12 @@ export function parseConversion(format: string, start = 0, modifiers = true): Co
 }
 
 /** Bounds the search for `)`, so that a format full of `%(` is still read in linear time. */
-const LONGEST_TIME_FORMAT = 1024;
+const DEEPEST_PARENTHESES = 8;
 
 function closingParenthesis(format: string, opening: number): number {
-  const end = Math.min(format.length, opening + LONGEST_TIME_FORMAT);
-  for (let at = opening, depth = 0; at < end; at++) {
-    if (format[at] === "(") depth++;
-    else if (format[at] === ")" && --depth === 0) return at;
+  for (let at = opening, depth = 0; at < format.length; at++) {
+    if (format[at] === ")" && --depth === 0) return at;
+    if (format[at] === "(" && ++depth > DEEPEST_PARENTHESES) break;
   }
   return -1;
 }

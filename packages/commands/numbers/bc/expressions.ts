@@ -18,7 +18,7 @@ import {
   whole,
   ZERO,
 } from "./arithmetic.js";
-import { evaluate, GUARD_DIGITS, LIBRARY } from "./library.js";
+import { GUARD_DIGITS, LIBRARY } from "./library.js";
 import { readNumber } from "./radix.js";
 import { type Elements, isSetting, LAST_INDEX, type Runtime, type UserFunction } from "./runtime.js";
 import type { Argument, Expression, Place } from "./syntax.js";
@@ -51,8 +51,9 @@ const truth = (holds: boolean): Decimal => (holds ? ONE : ZERO);
 function operation(operator: string, runtime: Runtime): Operation {
   if (operator === "^") return (base, exponent) => power(runtime, base, exponent);
   const holds = COMPARISONS.get(operator);
-  if (holds !== undefined) return (left, right) => truth(holds(subtract(left, right).units));
-  const compute = ARITHMETIC.get(operator);
+  const compute = holds
+    ? (left: Decimal, right: Decimal): Decimal => truth(holds(subtract(left, right).units))
+    : ARITHMETIC.get(operator);
   if (compute === undefined) return (_, right) => right;
   const divides = operator === "/" || operator === "%";
   return (left, right) => {
@@ -219,7 +220,7 @@ function callLibrary(name: string, values: readonly Passed[], runtime: Runtime):
   checkArguments(values, Array(known.arity).fill("number"));
   const args = values as Decimal[];
   const digits = runtime.scale + GUARD_DIGITS + known.spareDigits(args);
-  const work = evaluate(name, args, runtime.scale, digits);
+  const work = known.start(args, runtime.scale, digits);
   const size = 2 * (digits + sizeOf(args[0]));
   return repeat(() => then(runtime.charge(size), () => work.next().value ?? undefined), undefined);
 }

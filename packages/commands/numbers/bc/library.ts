@@ -1,16 +1,17 @@
 // The functions of `bc -l`. Each sums a series in fixed point with spare digits, and yields between terms.
 import { bitLength } from "../../../text/index.js";
 import { absolute, type Decimal, powerOfTen, unitsAt } from "../decimal.js";
-import { integerRoot, toInteger } from "./arithmetic.js";
+import { add, divide, integerRoot, multiply, ONE, subtract, toInteger, whole } from "./arithmetic.js";
 
-/** Work that pauses, and ends with a number that is multiplied by `one`. */
+type Work = Generator<void, Decimal>;
+/** Work in fixed point: its numbers are multiplied by `one`. */
 type Series = Generator<void, bigint>;
 
 export interface LibraryFunction {
   readonly arity: number;
   /** The digits that the result, or cancellation on the way to it, may use up beyond the scale. */
   spareDigits(args: readonly Decimal[]): number;
-  compute(one: bigint, ...args: bigint[]): Series;
+  start(args: readonly Decimal[], scale: number, digits: number): Work;
 }
 
 export const GUARD_DIGITS = 24;
@@ -67,16 +68,6 @@ function* exponential(one: bigint, x: bigint): Series {
   return x < 0n ? (one * one) / result : result;
 }
 
-/** The sine if `start` is 1, the cosine if it is 0. */
-function* wave(one: bigint, value: bigint, start: bigint): Series {
-  const x = absolute(value) < 7n * one ? value : value % (8n * (yield* arctangent(one, one)));
-  const square = (x * x) / one;
-  return yield* sum(
-    start === 1n ? x : one,
-    (term, n) => -((term * square) / one) / ((2n * n + start) * (2n * n + start - 1n)),
-  );
-}
-
 function* bessel(one: bigint, order: bigint, x: bigint): Series {
   const n = absolute(order / one);
   let first = order < 0n && n % 2n === 1n ? -one : one;
@@ -88,29 +79,60 @@ function* bessel(one: bigint, order: bigint, x: bigint): Series {
   return yield* sum(first, (term, k) => -((term * square) / one) / (4n * k * (k + n)));
 }
 
-const wholeDigits = ([x]: readonly Decimal[]): number => `${unitsAt(x, 0)}`.length;
-
-export const LIBRARY: ReadonlyMap<string, LibraryFunction> = new Map(
-  Object.entries<LibraryFunction>({
-    s: { arity: 1, spareDigits: wholeDigits, compute: (one, x) => wave(one, x, 1n) },
-    c: { arity: 1, spareDigits: wholeDigits, compute: (one, x) => wave(one, x, 0n) },
-    a: { arity: 1, spareDigits: () => 0, compute: arctangent },
-    l: { arity: 1, spareDigits: ([x]) => x.scale, compute: logarithm },
-    e: { arity: 1, spareDigits: ([x]) => Math.ceil(Math.max(toInteger(x), 0) / 2), compute: exponential },
-    j: { arity: 2, spareDigits: ([, x]) => Math.abs(toInteger(x)), compute: bessel },
-  }),
-);
-
 /** Works with `digits` decimals, and truncates to `scale`. */
-export function* evaluate(
-  name: string,
+function* truncated(
+  series: (one: bigint, ...args: bigint[]) => Series,
   args: readonly Decimal[],
   scale: number,
   digits: number,
-): Generator<void, Decimal> {
-  // GNU bc answers an impossible logarithm with a large negative number.
-  if (name === "l" && args[0].units <= 0n) return { units: (1n - powerOfTen(scale)) * powerOfTen(scale), scale };
-  const { compute } = LIBRARY.get(name) as LibraryFunction;
-  const units = yield* compute(powerOfTen(digits), ...args.map((arg) => unitsAt(arg, digits)));
+): Work {
+  const units = yield* series(powerOfTen(digits), ...args.map((arg) => unitsAt(arg, digits)));
   return { units: unitsAt({ units, scale: digits }, scale), scale };
 }
+
+function quarterPi(scale: number): Work {
+  return truncated(arctangent, [ONE], scale, scale + GUARD_DIGITS);
+}
+
+/** Keeps only as many spare digits as GNU bc does, since that decides whether the sine of π/2 is 1 or .999... */
+function* sine(angle: Decimal, scale: number): Work {
+  const quarter = yield* quarterPi(Math.floor((11 * scale) / 10) + 2);
+  const size = { units: absolute(angle.units), scale: angle.scale };
+  const halfTurns = (divide(size, quarter, 0).units + 2n) / 4n;
+  const x = subtract(size, { units: 4n * halfTurns * quarter.units, scale: quarter.scale });
+  const square = multiply(x, x, scale + 2);
+  let total = x;
+  for (let n = 2, term = x; term.units !== 0n; n += 2) {
+    term = multiply(term, divide(square, whole(-n * (n + 1)), scale + 2), scale + 2);
+    total = add(total, term);
+    yield;
+  }
+  return divide(total, whole((halfTurns % 2n === 1n) === angle.units < 0n ? 1 : -1), scale);
+}
+
+function* cosine(angle: Decimal, scale: number): Work {
+  const working = Math.floor((12 * scale) / 10);
+  const quarter = yield* quarterPi(working);
+  return divide(yield* sine(add(angle, add(quarter, quarter)), working), ONE, scale);
+}
+
+/** GNU bc answers an impossible logarithm with a large negative number. */
+function* checkedLogarithm(args: readonly Decimal[], scale: number, digits: number): Work {
+  if (args[0].units > 0n) return yield* truncated(logarithm, args, scale, digits);
+  return divide({ units: 1n - powerOfTen(scale), scale: 0 }, ONE, scale);
+}
+
+export const LIBRARY: ReadonlyMap<string, LibraryFunction> = new Map(
+  Object.entries<LibraryFunction>({
+    s: { arity: 1, spareDigits: () => 0, start: ([x], scale) => sine(x, scale) },
+    c: { arity: 1, spareDigits: () => 0, start: ([x], scale) => cosine(x, scale) },
+    a: { arity: 1, spareDigits: () => 0, start: (...job) => truncated(arctangent, ...job) },
+    l: { arity: 1, spareDigits: ([x]) => x.scale, start: checkedLogarithm },
+    e: {
+      arity: 1,
+      spareDigits: ([x]) => Math.ceil(Math.max(toInteger(x), 0) / 2),
+      start: (...job) => truncated(exponential, ...job),
+    },
+    j: { arity: 2, spareDigits: ([, x]) => Math.abs(toInteger(x)), start: (...job) => truncated(bessel, ...job) },
+  }),
+);

@@ -1,5 +1,5 @@
 // The state of a running bc: variables, functions, settings and the output column.
-import type { Awaitable, Context } from "../../../system/index.js";
+import { type Awaitable, type Context, then } from "../../../system/index.js";
 import type { Decimal } from "../decimal.js";
 import { RuntimeError, sizeOf, toInteger, whole, ZERO } from "./arithmetic.js";
 import { printNumber, readNumber } from "./radix.js";
@@ -35,6 +35,8 @@ export const LAST_INDEX = 16_777_215;
  * default limit that allows about 250,000 digits, which can be multiplied, divided or printed in a tenth of a second.
  */
 const CHARGE_PER_DIGIT = 1024;
+/** How much longer it takes to print a number in another base than in ten. */
+const RADIX_COST = 8;
 const VALUE_BYTES = 96;
 const SETTINGS = new Map(Object.entries({ scale: [0, 2 ** 31 - 1], ibase: [2, 36], obase: [2, 2 ** 31 - 1] }));
 
@@ -85,8 +87,9 @@ export class Runtime {
     const [least, most] = SETTINGS.get(setting) as number[];
     const wanted = toInteger(value);
     this[setting] = Math.min(Math.max(wanted, least), most);
-    if (this[setting] !== wanted)
-      this.warn(`${setting} too ${wanted < least ? "small" : "large"}, set to ${this[setting]}`);
+    const problem =
+      wanted > most ? `${setting} too large` : setting === "scale" ? "negative scale" : `${setting} too small`;
+    if (this[setting] !== wanted) this.warn(`${problem}, set to ${this[setting]}`);
     return value;
   }
 
@@ -145,8 +148,8 @@ export class Runtime {
 
   printValue(value: Decimal, ending: string): Awaitable<void> {
     this.variable("last").value = value;
-    const pause = this.charge(sizeOf(value));
-    return this.print(printNumber(value, this.obase) + ending) ?? pause;
+    const pause = this.charge(sizeOf(value) * (this.obase === 10 ? 1 : RADIX_COST));
+    return then(pause, () => this.print(printNumber(value, this.obase) + ending));
   }
 
   async read(): Promise<Decimal> {
