@@ -1,3 +1,8 @@
 import type { Catalog } from "../../system/index.js";
 
-export const catalog: Catalog = {};
+export const catalog: Catalog = {
+  cmp: () => import("./cmp.js"),
+  diff: () => import("./diff/diff.js"),
+  diff3: () => import("./diff3.js"),
+  patch: () => import("./patch/patch.js"),
+};

@@ -98,10 +98,11 @@ function* readPreamble(reader: PatchReader): Work<FilePatch | undefined> {
 }
 
 /** Reads unified, context and normal diffs and git's headers, skipping other text. Throws MalformedPatch. */
-export function* parsePatch(text: string): Work<FilePatch[]> {
+export function* parsePatch(text: string, keepsCarriageReturns = false): Work<FilePatch[]> {
   const reader = new PatchReader(yield* toLines(text.replace(/^\ufeff/, "")));
   const patches: FilePatch[] = [];
   for (let patch = yield* readPreamble(reader); patch !== undefined; patch = yield* readPreamble(reader)) {
+    patch.hadCarriageReturns &&= !keepsCarriageReturns;
     reader.stripsCarriageReturns = patch.hadCarriageReturns;
     while (formatAt(reader) === patch.format) {
       patch.hunks.push(yield* HUNK_READERS[patch.format](reader));

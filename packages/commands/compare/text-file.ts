@@ -1,0 +1,30 @@
+import { type Context, LINE_OVERHEAD, type Output } from "../../system/index.js";
+import { perform, toLines } from "../../text/diff/index.js";
+import { decode } from "../../text/index.js";
+import { countDelimiters } from "../text/newlines.js";
+
+/** GNU diff looks for a NUL in its first read alone. */
+const SNIFFED_BYTES = 4096;
+/** A line's slot and header, its entry in the table of distinct lines, and the search's arrays. */
+const BYTES_PER_LINE = 3 * LINE_OVERHEAD;
+
+export function isBinary(bytes: Buffer): boolean {
+  return bytes.subarray(0, SNIFFED_BYTES).includes(0);
+}
+
+/** Holds the memory that working on a file's lines takes, and gives the amount. */
+export function holdLines(ctx: Context, bytes: Buffer): number {
+  const size = 2 * bytes.length + BYTES_PER_LINE * countDelimiters(bytes, "\n");
+  ctx.hold(size);
+  return size;
+}
+
+export async function linesOf(ctx: Context, bytes: Buffer, stripsCarriageReturns = false): Promise<string[]> {
+  const text = decode(bytes);
+  return perform(toLines(stripsCarriageReturns ? text.replaceAll("\r\n", "\n") : text), ctx);
+}
+
+export async function writeAll(output: Output, pieces: Iterable<string>): Promise<void> {
+  for (const piece of pieces) if (output.queue(piece)) await output.flush();
+  await output.flush();
+}
