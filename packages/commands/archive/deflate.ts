@@ -1,0 +1,105 @@
+// Raw DEFLATE streams, for gzip and zip.
+import { constants, createInflateRaw, deflateRawSync, inflateRawSync } from "node:zlib";
+import { type Context, type Input, ignore, RoutineError } from "../../system/index.js";
+
+/** Compressed data, or an archive, that cannot be read. */
+export class CorruptData extends RoutineError {}
+
+export class TruncatedData extends CorruptData {
+  constructor() {
+    super("unexpected end of file");
+  }
+}
+
+export async function readExactly(input: Input, count: number): Promise<Buffer> {
+  const bytes = await input.readBytes(count);
+  if (bytes.length < count) throw new TruncatedData();
+  return bytes;
+}
+
+const WINDOW_BYTES = 32_768;
+/** The most that is inflated without a pause. */
+const SMALL_BYTES = 1 << 21;
+
+/** Compresses piece by piece, each primed with the end of the one before, so that no call into zlib takes long. */
+export async function* deflate(ctx: Context, source: AsyncIterable<Buffer>, level: number): AsyncGenerator<Buffer> {
+  const pieceBytes = level > 6 ? WINDOW_BYTES : 4 * WINDOW_BYTES;
+  let dictionary: Buffer | undefined;
+  let pending: Buffer[] = [];
+  let size = 0;
+  for await (const bytes of source) {
+    pending.push(bytes);
+    for (size += bytes.length; size > pieceBytes; size -= pieceBytes) {
+      const all = pending.length === 1 ? pending[0] : Buffer.concat(pending);
+      yield deflateRawSync(all.subarray(0, pieceBytes), { level, dictionary, finishFlush: constants.Z_SYNC_FLUSH });
+      dictionary = all.subarray(pieceBytes - WINDOW_BYTES, pieceBytes);
+      pending = [all.subarray(pieceBytes)];
+      await ctx.tick(pieceBytes >> 6);
+    }
+  }
+  yield deflateRawSync(Buffer.concat(pending), { level, dictionary });
+}
+
+/** Gives undefined unless the whole stream is in `bytes`, is sound, and is small. */
+function inflateAtOnce(bytes: Buffer): { buffer: Buffer; engine: { bytesWritten: number } } | undefined {
+  try {
+    return inflateRawSync(bytes, { info: true, maxOutputLength: SMALL_BYTES }) as never;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Decompresses one stream, and leaves what follows it readable. Its result is the number of bytes that it used. */
+export async function* inflate(ctx: Context, input: Input): AsyncGenerator<Buffer, number> {
+  const first = await input.read();
+  if (first === null) throw new TruncatedData();
+  const whole = inflateAtOnce(first);
+  input.unread(first.subarray(whole?.engine.bytesWritten ?? 0));
+  if (whole === undefined) return yield* inflateInBackground(ctx, input);
+  await ctx.tick(whole.buffer.length >> 8);
+  yield whole.buffer;
+  return whole.engine.bytesWritten;
+}
+
+async function* inflateInBackground(ctx: Context, input: Input): AsyncGenerator<Buffer, number> {
+  const engine = createInflateRaw({ chunkSize: 1 << 18 });
+  let wake: () => void = ignore;
+  let isBusy = false;
+  let last: Buffer | null = null;
+  let fed = 0;
+  const settle = (): void => {
+    isBusy = false;
+    wake();
+  };
+  engine
+    .on("readable", () => wake())
+    .on("error", settle)
+    .on("end", settle);
+  try {
+    for (;;) {
+      const bytes: Buffer | null = engine.read();
+      if (bytes !== null) yield bytes;
+      else if (engine.errored) throw describe(engine.errored);
+      else if (isBusy) {
+        await ctx.process.block((resume) => {
+          wake = resume;
+        });
+      } else if (engine.readableEnded || engine.bytesWritten < fed) break;
+      else {
+        last = await input.read();
+        fed += last?.length ?? 0;
+        isBusy = true;
+        if (last === null) engine.end();
+        else engine.write(last, settle);
+      }
+    }
+    if (last !== null) input.unread(last.subarray(last.length - (fed - engine.bytesWritten)));
+    return engine.bytesWritten;
+  } finally {
+    engine.destroy();
+  }
+}
+
+function describe({ code }: NodeJS.ErrnoException): CorruptData {
+  return code === "Z_BUF_ERROR" ? new TruncatedData() : new CorruptData("invalid compressed data--format violated");
+}

@@ -1,0 +1,18 @@
+import { crc32 } from "node:zlib";
+
+/** The size and CRC-32 of the bytes that pass through. */
+export class Tally {
+  size = 0;
+  crc = 0;
+
+  add(bytes: Buffer): Buffer {
+    this.size += bytes.length;
+    // zlib takes an empty buffer as a request to start again.
+    if (bytes.length > 0) this.crc = crc32(bytes, this.crc);
+    return bytes;
+  }
+
+  async *watch(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const bytes of source) yield this.add(bytes);
+  }
+}

@@ -1,0 +1,195 @@
+// tar's 512-byte headers. They are written here, not by a library, to keep GNU's format and names that are not UTF-8.
+import { byteLength, decode, encode } from "../../../text/index.js";
+
+export const BLOCK = 512;
+
+export const TYPES = { file: "0", hardLink: "1", symlink: "2", character: "3", block: "4", directory: "5", fifo: "6" };
+
+export type Format = "gnu" | "oldgnu" | "ustar" | "pax" | "posix";
+
+export interface Member {
+  name: string;
+  type: string;
+  mode: number;
+  uid: number;
+  gid: number;
+  user: string;
+  group: string;
+  size: number;
+  /** In seconds. */
+  mtime: number;
+  link: string;
+  /** A device's major and minor numbers. */
+  device: [number, number];
+}
+
+type Field = readonly [offset: number, length: number];
+
+const NAME: Field = [0, 100];
+const MODE: Field = [100, 8];
+const UID: Field = [108, 8];
+const GID: Field = [116, 8];
+const SIZE: Field = [124, 12];
+const MTIME: Field = [136, 12];
+const CHECKSUM: Field = [148, 8];
+const TYPE = 156;
+const LINK: Field = [157, 100];
+const MAGIC: Field = [257, 8];
+const USER: Field = [265, 32];
+const GROUP: Field = [297, 32];
+const MAJOR: Field = [329, 8];
+const MINOR: Field = [337, 8];
+const PREFIX: Field = [345, 155];
+const ZERO = 0x30;
+
+export function padding(size: number): number {
+  return (BLOCK - (size % BLOCK)) % BLOCK;
+}
+
+function readText(block: Buffer, [offset, length]: Field): string {
+  let end = offset;
+  while (end < offset + length && block[end] !== 0) end++;
+  return end === offset ? "" : decode(block, offset, end);
+}
+
+/** Octal, or base 256 if the first bit is set. */
+function readNumber(block: Buffer, [offset, length]: Field): number {
+  const end = offset + length;
+  let at = offset;
+  let value = 0;
+  if (block[at] & 0x80) for (value = (block[at++] << 25) >> 25; at < end; at++) value = value * 256 + block[at];
+  while (at < end && block[at] === 0x20) at++;
+  for (; at < end && block[at] >= ZERO && block[at] < ZERO + 8; at++) value = value * 8 + block[at] - ZERO;
+  return value;
+}
+
+function writeNumber(block: Buffer, [offset, length]: Field, value: number): void {
+  const isOctal = value >= 0 && value < 8 ** (length - 1);
+  const base = isOctal ? 8 : 256;
+  for (let at = offset + length - (isOctal ? 2 : 1), left = value; at >= offset; at--) {
+    block[at] = isOctal ? ZERO + (left & 7) : left;
+    left = Math.floor(left / base);
+  }
+  if (!isOctal) block[offset] |= 0x80;
+}
+
+function writeText(block: Buffer, [offset, length]: Field, text: string): void {
+  if (text !== "") encode(text).copy(block, offset, 0, length);
+}
+
+/** The checksum's own field counts as spaces. */
+function checksumOf(block: Buffer): number {
+  let sum = CHECKSUM[1] * 0x20;
+  for (let at = 0; at < BLOCK; at++) sum += block[at];
+  for (let at = 0; at < CHECKSUM[1]; at++) sum -= block[CHECKSUM[0] + at];
+  return sum;
+}
+
+export function isHeader(block: Buffer): boolean {
+  return block.length >= BLOCK && readNumber(block, CHECKSUM) === checksumOf(block) && readNumber(block, SIZE) >= 0;
+}
+
+export function parseHeader(block: Buffer): Member {
+  const prefix = readText(block, MAGIC) === "ustar" ? readText(block, PREFIX) : "";
+  return {
+    name: (prefix && `${prefix}/`) + readText(block, NAME),
+    type: String.fromCharCode(block[TYPE] || ZERO),
+    mode: readNumber(block, MODE) & 0o7777,
+    uid: readNumber(block, UID),
+    gid: readNumber(block, GID),
+    user: readText(block, USER),
+    group: readText(block, GROUP),
+    size: readNumber(block, SIZE),
+    mtime: readNumber(block, MTIME),
+    link: readText(block, LINK),
+    device: [readNumber(block, MAJOR), readNumber(block, MINOR)],
+  };
+}
+
+const PAX_TEXTS = new Map([
+  ["path", "name"],
+  ["linkpath", "link"],
+  ["uname", "user"],
+  ["gname", "group"],
+] as const);
+const PAX_NUMBERS = ["size", "mtime", "uid", "gid"] as const;
+/** GNU's type for a sparse file. */
+const SPARSE = "S";
+
+/** The fields that an extended header sets. Undefined if it is malformed. */
+export function parsePax(body: Buffer): Partial<Member> | undefined {
+  const fields: Partial<Member> = {};
+  for (let at = 0; at < body.length && body[at] !== 0; ) {
+    const end = at + Number.parseInt(body.toString("latin1", at, at + 20), 10);
+    const [, key, value] = (end > at && /^\d+ ([^=]+)=(.*)\n$/s.exec(decode(body, at, end))) || [];
+    if (key === undefined) return undefined;
+    const text = PAX_TEXTS.get(key as "path");
+    const number = PAX_NUMBERS.find((name) => name === key);
+    if (text !== undefined) fields[text] = value.split("\0", 1)[0];
+    else if (key.startsWith("GNU.sparse.")) fields.type = SPARSE;
+    else if (number !== undefined) {
+      if (!(number === "mtime" ? /^-?\d+(\.\d*)?$/ : /^\d+$/).test(value)) return undefined;
+      fields[number] = Number(value);
+    }
+    at = end;
+  }
+  return fields;
+}
+
+function encodeBlock(member: Member, isGnu: boolean, prefix = ""): Buffer {
+  const block = Buffer.allocUnsafe(BLOCK).fill(0);
+  writeText(block, NAME, member.name);
+  writeNumber(block, MODE, member.mode);
+  writeNumber(block, UID, member.uid);
+  writeNumber(block, GID, member.gid);
+  writeNumber(block, SIZE, member.size);
+  writeNumber(block, MTIME, Math.floor(member.mtime));
+  block[TYPE] = member.type.charCodeAt(0);
+  writeText(block, LINK, member.link);
+  block.write(isGnu ? "ustar  " : "ustar\x0000", MAGIC[0], "latin1");
+  writeText(block, USER, member.user);
+  writeText(block, GROUP, member.group);
+  if (member.type === TYPES.character) {
+    writeNumber(block, MAJOR, member.device[0]);
+    writeNumber(block, MINOR, member.device[1]);
+  }
+  writeText(block, PREFIX, prefix);
+  writeNumber(block, [CHECKSUM[0], CHECKSUM[1] - 1], checksumOf(block));
+  block[TYPE - 1] = 0x20;
+  return block;
+}
+
+/** A member that only says something about the next one. */
+function encodeNote(name: string, type: string, text: string, isGnu: boolean): Buffer[] {
+  const body = encode(text);
+  const owner = { uid: 0, gid: 0, user: "root", group: "root" };
+  const note: Member = { name, type, mode: 0o644, ...owner, size: body.length, mtime: 0, link: "", device: [0, 0] };
+  return [encodeBlock(note, isGnu), body, Buffer.alloc(padding(body.length))];
+}
+
+function paxRecord(key: string, value: string): string {
+  const record = ` ${key}=${value}\n`;
+  const size = byteLength(record);
+  return size + String(size + String(size).length).length + record;
+}
+
+/** Undefined if the format cannot hold the member's names. */
+export function encodeHeader(member: Member, format: Format): Buffer | undefined {
+  const { name, link } = member;
+  const isGnu = format === "gnu" || format === "oldgnu";
+  const [isLongName, isLongLink] = [byteLength(name) > NAME[1], byteLength(link) > LINK[1]];
+  if (!isLongName && !isLongLink) return encodeBlock(member, isGnu);
+  if (format === "ustar") {
+    const bytes = encode(name);
+    const slash = bytes.lastIndexOf("/", Math.min(PREFIX[1], bytes.length - 2));
+    if (isLongLink || slash <= 0 || bytes.length - slash - 1 > NAME[1]) return undefined;
+    return encodeBlock({ ...member, name: decode(bytes, slash + 1) }, false, decode(bytes, 0, slash));
+  }
+  const notes = isGnu
+    ? [
+        ...(isLongLink ? encodeNote("././@LongLink", "K", `${link}\0`, true) : []),
+        ...(isLongName ? encodeNote("././@LongLink", "L", `${name}\0`, true) : []),
+      ]
+    : encodeNote("./PaxHeaders/member", "x", paxRecord("path", name) + (link && paxRecord("linkpath", link)), false);
+  return Buffer.concat([...notes, encodeBlock(member, isGnu)]);
+}
