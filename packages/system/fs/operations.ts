@@ -11,6 +11,9 @@ import { R_OK, S_IFDIR, S_IFIFO, S_IFMT, S_IFREG, W_OK, X_OK } from "./stats.js"
 import type { Link } from "./store.js";
 import { commandFileText, type Entry, VirtualEntry, virtualNames } from "./virtual.js";
 
+/** Each of memfs's links lists all its ancestors, so the cost of depth is quadratic. */
+const MAX_DEPTH = PATH_MAX / 4;
+
 function openMode(...properties: (keyof OpenMode)[]): Readonly<OpenMode> {
   const mode = { read: false, write: false, append: false, create: false, truncate: false, exclusive: false };
   for (const property of properties) mode[property] = true;
@@ -69,17 +72,14 @@ function claim(
   if (location.entry !== undefined) fail("EEXIST", path);
   if (location.slashed && !forDirectory) fail("ENOENT", path);
   const directory = writableDirectory(process, location.directory, path);
-  // Each of memfs's links lists all its ancestors, so the cost of depth is quadratic.
-  if (directory.steps.length > PATH_MAX / 4) fail("ENAMETOOLONG", path);
+  if (directory.steps.length > MAX_DEPTH) fail("ENAMETOOLONG", path);
   // A slice would keep the whole text that it was cut from alive.
   return { directory, name: location.name.length < 13 ? location.name : ` ${location.name}`.slice(1) };
 }
 
 /** The place for a new entry. */
 export function vacancy(process: Process, path: string, forDirectory: boolean): { directory: Link; name: string } {
-  const location = located(process, stripTrailingSlashes(path), false);
-  location.slashed = path.endsWith("/");
-  return claim(process, location, path, forDirectory);
+  return claim(process, locatedName(process, path), path, forDirectory);
 }
 
 export function createEntry(process: Process, path: string, mode: number): void {
@@ -93,9 +93,34 @@ export function ownedLink(process: Process, path: string, followLast: boolean): 
   return entry instanceof VirtualEntry || !process.machine.store.owns(entry.node) ? fail("EPERM", path) : entry;
 }
 
+function isDots(name: string): boolean {
+  return name === "." || name === "..";
+}
+
+/** Whether an entry is `ancestor` or lies below it. In memfs the root is its own parent. */
+function isBelow(entry: Entry, ancestor: Entry | undefined): boolean {
+  let above = entry;
+  while (above !== ancestor && above.parent !== undefined && above.parent !== above) above = above.parent;
+  return above === ancestor;
+}
+
+/** The number of levels in a tree. */
+function heightOf(process: Process, top: Link): number {
+  let height = 0;
+  for (let level = [top]; level.length > 0; height++) {
+    const next: Link[] = [];
+    for (const { children } of level) {
+      process.budget.fuel -= children.size;
+      for (const [name, link] of children) if (link !== undefined && !isDots(name)) next.push(link);
+    }
+    level = next;
+  }
+  return height;
+}
+
 function detachable(process: Process, { directory, name, entry }: Location, path: string): Link {
   if (entry === undefined) fail("ENOENT", path);
-  if (entry.parent === undefined || name === "." || name === "..") fail("EBUSY", path);
+  if (isDots(name)) fail("EBUSY", path);
   if (entry instanceof VirtualEntry || !allows(process, directory, W_OK | X_OK)) fail("EACCES", path);
   return entry;
 }
@@ -104,31 +129,43 @@ function requireEmpty(process: Process, directory: Link, path: string): void {
   if (directory.length > 0 || virtualNames(process, directory).length > 0) fail("ENOTEMPTY", path);
 }
 
+/** Where a name that is to be made or removed is. A final slash does not lead through it, and is judged later. */
+function locatedName(process: Process, path: string): Location {
+  const location = located(process, stripTrailingSlashes(path), false);
+  location.slashed = path.endsWith("/");
+  return location;
+}
+
 export function removable(process: Process, path: string, asDirectory: boolean): Link {
-  const location = located(process, path, false);
-  const { entry, name } = location;
-  if (entry !== undefined && isDirectory(entry) !== asDirectory) fail(asDirectory ? "ENOTDIR" : "EISDIR", path);
-  if (entry?.parent !== undefined && (name === "." || name === "..")) fail(name === "." ? "EINVAL" : "ENOTEMPTY", path);
+  const location = locatedName(process, path);
+  const { entry, name, slashed } = location;
+  if (entry === undefined) fail("ENOENT", path);
+  if (!asDirectory && (slashed || isDots(name))) fail(isDirectory(entry) ? "EISDIR" : "ENOTDIR", path);
+  if (isDots(name) && stripTrailingSlashes(path) !== "/") fail(name === "." ? "EINVAL" : "ENOTEMPTY", path);
   const link = detachable(process, location, path);
+  if (isDirectory(link) !== asDirectory) fail(asDirectory ? "ENOTDIR" : "EISDIR", path);
   if (asDirectory) requireEmpty(process, link, path);
   return link;
 }
 
 export function rename(process: Process, from: string, to: string): void {
-  const link = detachable(process, located(process, from, false), from);
-  const target = located(process, to, false);
-  const movesDirectory = isDirectory(link);
-  if (target.slashed && !movesDirectory) fail("ENOTDIR", to);
-  if (target.entry?.node === link.node) return;
-  for (let above: Entry | undefined = target.directory; above !== undefined; above = above.parent) {
-    if (above === link) fail("EINVAL", to);
-  }
+  const source = locatedName(process, from);
+  const target = locatedName(process, to);
+  if (isDots(source.name) || isDots(target.name)) fail("EBUSY", from);
+  if (source.entry === undefined) fail("ENOENT", from);
+  const movesDirectory = isDirectory(source.entry);
+  if ((source.slashed || target.slashed) && !movesDirectory) fail("ENOTDIR", source.slashed ? from : to);
+  if (isBelow(target.directory, source.entry)) fail("EINVAL", to);
+  if (isBelow(source.directory, target.entry)) fail("ENOTEMPTY", to);
+  if (target.entry?.node === source.entry.node) return;
+  const link = detachable(process, source, from);
   const replaced = target.entry && detachable(process, target, to);
-  if (replaced !== undefined) {
-    if (isDirectory(replaced) !== movesDirectory) fail(movesDirectory ? "ENOTDIR" : "EISDIR", to);
-    if (movesDirectory) requireEmpty(process, replaced, to);
-  }
+  if (replaced && isDirectory(replaced) !== movesDirectory) fail(movesDirectory ? "ENOTDIR" : "EISDIR", to);
+  // A directory that changes its parent has its `..` rewritten.
+  if (movesDirectory && source.directory !== target.directory && !allows(process, link, W_OK)) fail("EACCES", from);
+  if (replaced && movesDirectory) requireEmpty(process, replaced, to);
   const { directory, name } = claim(process, { ...target, entry: undefined }, to, movesDirectory);
+  if (movesDirectory && directory.steps.length + heightOf(process, link) > MAX_DEPTH + 1) fail("ENAMETOOLONG", to);
   const { machine } = process;
   const oldPath = link.getPath();
   if (replaced !== undefined) machine.store.remove(replaced);
