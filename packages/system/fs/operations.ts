@@ -184,6 +184,7 @@ export function openChannel(
   permissions: number,
   allowDirectory: boolean,
 ): Channel {
+  if (mode.create && path.endsWith("/") && locatedName(process, path).slashed) fail("EISDIR", path);
   const location = located(process, path, !mode.exclusive);
   const { entry } = location;
   const { store } = process.machine;
@@ -198,8 +199,9 @@ export function openChannel(
     );
   }
   if (mode.exclusive) fail("EEXIST", path);
-  if (isDirectory(entry) && (mode.write || !allowDirectory || entry instanceof VirtualEntry)) fail("EISDIR", path);
+  if (mode.write && isDirectory(entry)) fail("EISDIR", path);
   if (!allows(process, entry, (mode.read ? R_OK : 0) | (mode.write ? W_OK : 0))) fail("EACCES", path);
+  if (isDirectory(entry) && (!allowDirectory || entry instanceof VirtualEntry)) fail("EISDIR", path);
   if (!(entry instanceof VirtualEntry)) return openLink(process, entry, mode);
   const { channel } = entry;
   if (channel === undefined) return new ContentSource(commandFileText(entry.name));
