@@ -1,3 +1,5 @@
 import type { Catalog } from "../../system/index.js";
 
-export const catalog: Catalog = {};
+export const catalog: Catalog = {
+  git: () => import("./git.js"),
+};

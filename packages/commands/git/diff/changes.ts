@@ -1,0 +1,86 @@
+// Which files differ between two states.
+import { compareText } from "../../../text/index.js";
+import type { Session } from "../session.js";
+import { isSameKind, isSameVersion, sortName, TREE, type TreeEntry, type Version } from "../store/formats.js";
+import { type Snapshot, sortedPaths } from "../store/index-file.js";
+import type { Repository } from "../store/repository.js";
+import { Pathspec } from "../tree/pathspec.js";
+import { PATH_OVERHEAD, readSnapshot } from "../tree/snapshot.js";
+import { contentOf, workSnapshot } from "../tree/work-tree.js";
+
+export interface Change {
+  /** Added, deleted, modified, changed in type, renamed, copied or unmerged. */
+  readonly status: "A" | "D" | "M" | "T" | "R" | "C" | "U";
+  readonly path: string;
+  readonly oldPath: string;
+  readonly before?: Version;
+  readonly after?: Version;
+  /** The similarity of a rename or copy, in percent. */
+  readonly score?: number;
+}
+
+export function changeOf(path: string, before: Version | undefined, after: Version | undefined): Change {
+  const status =
+    before === undefined ? "A" : after === undefined ? "D" : isSameKind(before.mode, after.mode) ? "M" : "T";
+  return { status, path, oldPath: path, before, after };
+}
+
+export function byPath(left: { path: string }, right: { path: string }): number {
+  return compareText(left.path, right.path);
+}
+
+export async function loadContent(git: Session, version: Version | undefined): Promise<Buffer> {
+  return version === undefined ? Buffer.alloc(0) : (version.content ?? contentOf(git.repo, version));
+}
+
+export function snapshotChanges(from: Snapshot, to: Snapshot): Change[] {
+  const paths = sortedPaths(from, to).filter((path) => !isSameVersion(from.get(path), to.get(path)));
+  return paths.map((path) => changeOf(path, from.get(path), to.get(path)));
+}
+
+/** Never reads a directory that both trees share. */
+export async function treeChanges(repo: Repository, from: string, to: string, spec = Pathspec.ALL): Promise<Change[]> {
+  const changes: Change[] = [];
+  let bytes = 0;
+  const read = async (oid: string | undefined): Promise<Map<string, TreeEntry>> =>
+    new Map((oid === undefined ? [] : await repo.objects.tree(oid)).map((entry) => [sortName(entry), entry]));
+  const compare = async (oldTree: string | undefined, newTree: string | undefined, base: string): Promise<void> => {
+    const [old, current] = [await read(oldTree), await read(newTree)];
+    for (const name of sortedPaths(old, current)) {
+      const [before, after, path] = [old.get(name), current.get(name), base + name];
+      if (isSameVersion(before, after)) continue;
+      bytes += path.length + 2 * PATH_OVERHEAD;
+      if ((before ?? after)?.mode === TREE) {
+        if (spec.reaches(path)) await compare(before?.oid, after?.oid, path);
+      } else if (spec.matches(path)) changes.push(changeOf(path, before, after));
+    }
+    repo.git.ctx.admit(bytes);
+  };
+  await compare(from, to, "");
+  return changes;
+}
+
+function withConflicts({ index }: Repository, changes: Change[], spec: Pathspec): Change[] {
+  const conflicts = [...index.conflicts.keys()].filter((path) => spec.matches(path));
+  const unmerged = conflicts.map((path): Change => ({ status: "U", path, oldPath: path }));
+  return [...unmerged, ...changes.filter(({ path }) => !index.conflicts.has(path))].sort(byPath);
+}
+
+function indexSnapshot(repo: Repository, spec: Pathspec): Snapshot {
+  return new Map([...repo.index.snapshot()].filter(([path]) => spec.matches(path)));
+}
+
+/** From a commit or tree, by default HEAD, to the index. */
+export async function stagedChanges(repo: Repository, spec = Pathspec.ALL, base = repo.refs.head): Promise<Change[]> {
+  return withConflicts(repo, snapshotChanges(await readSnapshot(repo, base, spec), indexSnapshot(repo, spec)), spec);
+}
+
+/** From the index to the work tree. */
+export async function unstagedChanges(repo: Repository, spec = Pathspec.ALL): Promise<Change[]> {
+  return withConflicts(repo, snapshotChanges(indexSnapshot(repo, spec), await workSnapshot(repo, spec)), spec);
+}
+
+/** From a commit or tree to the work tree. */
+export async function localChanges(repo: Repository, base: string | undefined, spec = Pathspec.ALL): Promise<Change[]> {
+  return snapshotChanges(await readSnapshot(repo, base, spec), await workSnapshot(repo, spec));
+}

@@ -1,0 +1,25 @@
+// The shared line algorithms, in git's style and paced by the session.
+import { type Awaitable, LINE_OVERHEAD } from "../../../system/index.js";
+import { type Change, type DiffOptions, diffLines, perform, toLines } from "../../../text/diff/index.js";
+import { decode } from "../../../text/index.js";
+import type { Session } from "../session.js";
+
+export type Edit = Change;
+
+export async function linesOf(git: Session, content: Buffer): Promise<string[]> {
+  let count = 0;
+  for (let at = content.indexOf(0x0a); at >= 0; at = content.indexOf(0x0a, at + 1)) {
+    if ((++count & 0xffff) === 0) await git.pace(1024);
+  }
+  git.ctx.admit(content.length + count * LINE_OVERHEAD);
+  return perform(toLines(decode(content)), git.ctx);
+}
+
+export function lineEdits(
+  git: Session,
+  before: readonly string[],
+  after: readonly string[],
+  options?: DiffOptions,
+): Awaitable<Edit[]> {
+  return perform(diffLines(before, after, { style: "git", ...options }), git.ctx);
+}

@@ -1,0 +1,172 @@
+// Applies the options that choose changes, and prints what is left in each format that was asked for.
+import { compileRegex, decode } from "../../../text/index.js";
+import { COLORED, type Paint, painter } from "../colors.js";
+import { fatal } from "../errors.js";
+import { findAll } from "../patterns.js";
+import type { Session } from "../session.js";
+import { modeText, type Version } from "../store/formats.js";
+import { pathLine, quotePath } from "../tree/names.js";
+import { byPath, type Change, changeOf, loadContent } from "./changes.js";
+import { addedLines, compare, removedLines, whitespaceKey } from "./comparison.js";
+import type { DiffFlags } from "./options.js";
+import { PatchWriter, shortId } from "./patch.js";
+import { findRenames } from "./renames.js";
+import { type FileStat, numericStat, statChart, statOf, summaryLines, totalsLine } from "./stat.js";
+import { checkWhitespace } from "./whitespace.js";
+
+export type Emit = (text: string) => void;
+
+export class DiffOutput {
+  readonly paint: Paint;
+  readonly showsPatch: boolean;
+  readonly showsStat: boolean;
+  readonly printsAnything: boolean;
+  /** Whether --check has found anything. */
+  hasComplained = false;
+  /** Such a format excludes all others. */
+  private readonly isExclusive: boolean;
+
+  constructor(
+    private readonly git: Session,
+    readonly flags: DiffFlags,
+    defaultsToPatch = false,
+  ) {
+    this.paint = flags.colorWords !== undefined || flags.wordDiff === "color" ? COLORED : painter(git, "diff", flags);
+    if (flags.nameOnly && flags.nameStatus)
+      fatal("options '--name-only', '--name-status', '--check', and '-s' cannot be used together");
+    this.isExclusive = Boolean(flags.nameOnly || flags.nameStatus || flags.check || flags.noPatch);
+    this.showsStat = !this.isExclusive && (flags.stat !== undefined || Boolean(flags.compactSummary));
+    const hasOther = Boolean(this.showsStat || flags.raw || flags.numstat || flags.shortstat || flags.summary);
+    this.showsPatch =
+      !this.isExclusive && (flags.patch || flags.unified !== undefined || (defaultsToPatch && !hasOther));
+    this.printsAnything = !flags.noPatch && (this.isExclusive || hasOther || this.showsPatch);
+  }
+
+  /** Whether the options leave out some changes by their kind or content. */
+  get filters(): boolean {
+    return (this.flags.diffFilter ?? this.flags.occurrences ?? this.flags.changedLines) !== undefined;
+  }
+
+  async refine(found: Change[]): Promise<Change[]> {
+    const { flags, git } = this;
+    const swapped = (change: Change): Change =>
+      change.status === "U"
+        ? change
+        : { ...changeOf(change.oldPath, change.after, change.before), oldPath: change.path };
+    let changes = flags.swap ? found.map(swapped).sort(byPath) : found;
+    if (flags.relative !== undefined) {
+      const prefix = flags.relative === "." ? git.repo.prefix : flags.relative.replace(/\/?$/, "/");
+      const within = changes.filter(({ path }) => path.startsWith(prefix));
+      changes = within.map((change) => ({
+        ...change,
+        path: change.path.slice(prefix.length),
+        oldPath: change.path.slice(prefix.length),
+      }));
+    }
+    const least = flags.findCopies ?? flags.findRenames;
+    if (!flags.noRenames && (least !== undefined || git.config.get("diff.renames") !== "false")) {
+      changes = await findRenames(git, changes, least, flags.findCopies !== undefined);
+    }
+    const letters = flags.diffFilter ?? "";
+    const isWanted = ({ status }: Change): boolean =>
+      !letters.includes(status.toLowerCase()) && (letters.includes(status) || letters === letters.toLowerCase());
+    return this.pickaxe(changes.filter(isWanted));
+  }
+
+  private async pickaxe(changes: Change[]): Promise<Change[]> {
+    const { flags, git } = this;
+    const source = flags.changedLines ?? flags.occurrences;
+    if (source === undefined) return changes;
+    const dialect = flags.changedLines !== undefined || flags.pickaxeRegex ? "extended" : "fixed";
+    const pattern = compileRegex(source, {
+      dialect,
+      withinLines: dialect !== "fixed",
+      ignoreCase: flags.regexpIgnoreCase,
+    });
+    const occurrences = async (version: Version | undefined): Promise<number> =>
+      findAll(pattern, decode(await loadContent(git, version))).length;
+    const isHit = async (change: Change): Promise<boolean> => {
+      if (flags.changedLines === undefined)
+        return (await occurrences(change.before)) !== (await occurrences(change.after));
+      const comparison = await compare(git, change, flags);
+      return [...removedLines(comparison), ...addedLines(comparison)].some((line) =>
+        pattern.test(line.replace(/\n$/, "")),
+      );
+    };
+    const hits: Change[] = [];
+    for (const change of changes) if (await isHit(change)) hits.push(change);
+    return flags.pickaxeAll && hits.length > 0 ? changes : hits;
+  }
+
+  /** Leaves out files that differ only in whitespace that is ignored. */
+  async significant(changes: readonly Change[]): Promise<readonly Change[]> {
+    if (whitespaceKey(this.flags) === undefined && !this.flags.ignoreBlankLines) return changes;
+    const kept: Change[] = [];
+    for (const change of changes) {
+      const { edits, binarySizes } = await compare(this.git, change, this.flags);
+      if (edits.length > 0 || binarySizes || change.status !== "M" || change.before?.mode !== change.after?.mode)
+        kept.push(change);
+    }
+    return kept;
+  }
+
+  private nameLine(change: Change): string {
+    const { git, flags } = this;
+    const { status, score, oldPath, path, before, after } = change;
+    const name = pathLine(git, path, flags.z ?? false);
+    if (flags.nameOnly) return name;
+    const fields =
+      score === undefined
+        ? [status]
+        : [status + String(score).padStart(3, "0"), flags.z ? oldPath : quotePath(git, oldPath)];
+    const line = [...fields, name].join(flags.z ? "\0" : "\t");
+    if (flags.nameStatus) return line;
+    const ids = [before, after].map((version) =>
+      shortId(git, version?.file === undefined ? version : undefined, flags.abbrev),
+    );
+    return `:${modeText(before?.mode ?? 0)} ${modeText(after?.mode ?? 0)} ${ids.join(" ")} ${line}`;
+  }
+
+  /** Everything that comes before the patch. */
+  async figures(changes: readonly Change[]): Promise<string> {
+    const { git, flags } = this;
+    if (this.isExclusive) return "";
+    const stats: FileStat[] = [];
+    if (this.showsStat || flags.numstat || flags.shortstat) {
+      for (const change of await this.significant(changes)) stats.push(statOf(await compare(git, change, flags)));
+    }
+    let text = flags.numstat ? stats.map((stat) => numericStat(git, stat, flags.z ?? false)).join("") : "";
+    if (this.showsStat && stats.length > 0)
+      text += statChart(git, stats, flags.stat ?? "", flags.compactSummary ?? false, this.paint);
+    if (flags.shortstat && stats.length > 0) text += totalsLine(stats);
+    return flags.summary ? text + changes.map((change) => summaryLines(git, change)).join("") : text;
+  }
+
+  async write(changes: readonly Change[], emit: Emit = (text) => this.git.print(text)): Promise<void> {
+    const { git, flags } = this;
+    if (!this.printsAnything) return;
+    const listsNames = flags.nameOnly || flags.nameStatus || (flags.raw && !flags.check);
+    const lead =
+      (listsNames ? changes.map((change) => this.nameLine(change)).join("") : "") + (await this.figures(changes));
+    emit(lead !== "" && this.showsPatch ? `${lead}\n` : lead);
+    for (const change of flags.check ? changes : []) {
+      const report = checkWhitespace(await compare(git, change, flags), this.paint);
+      this.hasComplained ||= report !== "";
+      emit(report);
+    }
+    if (!this.showsPatch) return;
+    const writer = new PatchWriter(git, flags, this.paint);
+    for (const change of changes) {
+      const { status, path, before, after } = change;
+      if (status === "U") emit(`* Unmerged path ${path}\n`);
+      const parts = status === "T" ? [changeOf(path, before, undefined), changeOf(path, undefined, after)] : [change];
+      for (const part of status === "U" ? [] : parts) await writer.write(await compare(git, part, flags), emit);
+    }
+  }
+}
+
+/** Prints changes in one go. */
+export async function printChanges(git: Session, changes: Change[], flags: DiffFlags): Promise<void> {
+  const output = new DiffOutput(git, flags);
+  await output.write(await output.refine(changes));
+}

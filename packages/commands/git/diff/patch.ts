@@ -1,0 +1,131 @@
+// One file's changes as a patch.
+import { groupHunks, headingFinder, startsFunction, unifiedHeader } from "../../../text/diff/index.js";
+import { decode, encode } from "../../../text/index.js";
+import { type Paint, PLAIN } from "../colors.js";
+import type { Session } from "../session.js";
+import { modeText, NULL_ID, type Version } from "../store/formats.js";
+import { quotePath } from "../tree/names.js";
+import type { Change } from "./changes.js";
+import type { Comparison } from "./comparison.js";
+import type { Edit } from "./lines.js";
+import type { DiffFlags } from "./options.js";
+import { WordDiff } from "./words.js";
+
+const HEADING_BYTES = 80;
+
+export function shortId(git: Session, version: Version | undefined, length: number | undefined): string {
+  const oid = version?.oid ?? NULL_ID;
+  return git.findRepository()?.abbreviate(oid, length) ?? oid.slice(0, length ?? 7);
+}
+
+function withNewline(line: string): string {
+  return line.endsWith("\n") || line === "" ? line : `${line}\n`;
+}
+
+export class PatchWriter {
+  private readonly words: WordDiff | undefined;
+  private readonly prefixes: string[];
+
+  constructor(
+    private readonly git: Session,
+    private readonly flags: DiffFlags,
+    private readonly paint: Paint,
+  ) {
+    const mode =
+      flags.colorWords !== undefined ? "color" : (flags.wordDiff ?? (flags.wordDiffRegex ? "plain" : "none"));
+    this.words = mode === "none" ? undefined : new WordDiff(git, mode, flags.colorWords || flags.wordDiffRegex, paint);
+    const [a, b] = flags.noPrefix || git.config.flag("diff.noprefix") ? ["", ""] : ["a/", "b/"];
+    this.prefixes = [flags.srcPrefix ?? a, flags.dstPrefix ?? b];
+    if (flags.swap) this.prefixes.reverse();
+  }
+
+  /** The lines between `diff --git` and `index`. */
+  private describe({ status, before, after, oldPath, path, score }: Change): string[] {
+    if (before === undefined) return [`new file mode ${modeText(after?.mode ?? 0)}`];
+    if (after === undefined) return [`deleted file mode ${modeText(before.mode)}`];
+    const modes =
+      before.mode === after.mode ? [] : [`old mode ${modeText(before.mode)}`, `new mode ${modeText(after.mode)}`];
+    if (score === undefined) return modes;
+    const verb = status === "R" ? "rename" : "copy";
+    return [
+      ...modes,
+      `similarity index ${score}%`,
+      `${verb} from ${quotePath(this.git, oldPath)}`,
+      `${verb} to ${quotePath(this.git, path)}`,
+    ];
+  }
+
+  async write(comparison: Comparison, emit: (text: string) => void): Promise<void> {
+    const { git, flags } = this;
+    const { change, binarySizes, edits } = comparison;
+    const { before, after } = change;
+    const differs = before?.oid !== after?.oid;
+    const notes = this.describe(change);
+    if (notes.length === 0 && edits.length === 0 && binarySizes === undefined) return;
+    const names = [change.oldPath, change.path].map((path, side) =>
+      quotePath(git, this.prefixes[side] + path.replace(/^\//, "")),
+    );
+    const [from, to] = [before ? names[0] : "/dev/null", after ? names[1] : "/dev/null"];
+    const ids = [before, after].map((version) => shortId(git, version, flags.fullIndex ? 40 : flags.abbrev));
+    if (differs)
+      notes.push(`index ${ids.join("..")}${before && before.mode === after?.mode ? ` ${modeText(before.mode)}` : ""}`);
+    const meta = (line: string): string => this.paint("bold", line);
+    emit([`diff --git ${names.join(" ")}`, ...notes].map((line) => `${meta(line)}\n`).join(""));
+    if (binarySizes !== undefined && differs) emit(`Binary files ${from} and ${to} differ\n`);
+    if (edits.length === 0) return;
+    const label = (marks: string, name: string): string =>
+      `${meta(`${marks} ${name}`)}${name.includes(" ") ? "\t" : ""}\n`;
+    emit(label("---", from) + label("+++", to));
+    await this.writeHunks(comparison, emit);
+  }
+
+  private async writeHunks({ before, after, edits }: Comparison, emit: (text: string) => void): Promise<void> {
+    const { git, paint } = this;
+    const context = this.flags.unified ?? Number(git.config.get("diff.context") ?? 3);
+    const headingOf = headingFinder(before, startsFunction);
+    for (const hunk of groupHunks(edits, before.length, context)) {
+      const heading = decode(encode(headingOf(hunk) ?? "").subarray(0, HEADING_BYTES))
+        .replace(/[\udc80-\udcff]+$/u, "")
+        .trimEnd();
+      emit(`${paint("cyan", unifiedHeader(hunk))}${heading === "" ? "" : paint("", " ") + paint("", heading)}\n`);
+      let at = hunk.newStart;
+      for (const edit of hunk.changes) {
+        emit(this.contextLines(after.slice(at, edit.newStart)) + (await this.changedLines(edit, before, after)));
+        at = edit.newEnd;
+        await git.pace(1 + edit.oldEnd - edit.oldStart + edit.newEnd - edit.newStart);
+      }
+      emit(this.contextLines(after.slice(at, hunk.newEnd)));
+    }
+  }
+
+  private contextLines(lines: readonly string[]): string {
+    const { words } = this;
+    return lines.map((line) => (words ? words.context(withNewline(line)) : this.line("", " ", line))).join("");
+  }
+
+  private async changedLines(edit: Edit, before: readonly string[], after: readonly string[]): Promise<string> {
+    const [removed, added] = [before.slice(edit.oldStart, edit.oldEnd), after.slice(edit.newStart, edit.newEnd)];
+    if (this.words !== undefined) return this.words.compare(withNewline(removed.join("")), withNewline(added.join("")));
+    return (
+      removed.map((line) => this.line("red", "-", line)).join("") +
+      added.map((line) => this.line("green", "+", line)).join("")
+    );
+  }
+
+  private line(style: string, sign: string, line: string): string {
+    const { paint } = this;
+    const isComplete = line.endsWith("\n");
+    if (paint === PLAIN && isComplete) return sign + line;
+    const text = isComplete ? line.slice(0, -1) : line;
+    const shown = sign === "+" ? paint(style, sign) + paintAddition(paint, text) : paint(style, sign + text);
+    return `${shown}\n${isComplete ? "" : `${paint("", "\\ No newline at end of file")}\n`}`;
+  }
+}
+
+/** Whitespace at the end of an added line stands out. */
+export function paintAddition(paint: Paint, text: string): string {
+  const kept = text.trimEnd();
+  return (
+    (kept === "" ? "" : paint("green", kept)) + (kept === text ? "" : paint("normal red", text.slice(kept.length)))
+  );
+}

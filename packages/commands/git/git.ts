@@ -1,0 +1,88 @@
+import { type Context, defineCommand, type Flags, named, path, SystemError } from "../../system/index.js";
+import { TextError } from "../../text/index.js";
+import { fatal, GitError } from "./errors.js";
+import { GIT_VERSION, Session } from "./session.js";
+import { checkKey, normalKey } from "./store/config.js";
+import { USAGE_STATUS } from "./subcommand.js";
+import { loadSubcommand, SUBCOMMAND_NAMES } from "./subcommands/index.js";
+
+const options = {
+  directory: { short: "C", long: false, value: path, many: true, help: "run as if started in this directory" },
+  config: { short: "c", long: false, value: named("KEY=VALUE"), many: true, help: "override a setting" },
+  gitDir: { value: path, help: "where the repository is" },
+  workTree: { value: path, help: "where the work tree is" },
+  literalPathspecs: { help: "paths have no wildcards" },
+  noPager: { short: "P", help: "use no pager, as is always so" },
+  noOptionalLocks: { help: "take no lock only to read, as is always so" },
+  version: { short: "v", help: "print the version" },
+} as const;
+
+function startSession(ctx: Context, flags: Flags<typeof options>): Session {
+  const git = new Session(ctx);
+  for (const directory of flags.directory) {
+    const stats = git.fs.tryStat(git.path(directory));
+    if (!stats?.isDirectory())
+      fatal(`cannot change to '${directory}': ${stats ? "Not a directory" : "No such file or directory"}`);
+    git.cwd = git.fs.realpathSync(git.path(directory));
+  }
+  for (const setting of flags.config) {
+    const [, key, value = null] = /^([^=]*)(?:=(.*))?$/s.exec(setting) ?? [];
+    checkKey(key, 128);
+    git.overrides.push({ key: normalKey(key), value, scope: "command" });
+  }
+  if (flags.gitDir !== undefined) git.env.GIT_DIR = flags.gitDir;
+  if (flags.workTree !== undefined) git.env.GIT_WORK_TREE = flags.workTree;
+  if (flags.literalPathspecs) git.env.GIT_LITERAL_PATHSPECS = "1";
+  return git;
+}
+
+function splitAlias(text: string): string[] {
+  const words = text.match(/(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s"'\\])+/gs) ?? [];
+  const unquote = (_: string, double?: string, single?: string, escaped?: string): string =>
+    double?.replace(/\\(.)/gs, "$1") ?? single ?? escaped ?? "";
+  return words.map((word) => word.replace(/"((?:[^"\\]|\\.)*)"|'([^']*)'|\\(.)/gs, unquote));
+}
+
+async function dispatch(git: Session, [name, ...args]: string[], expanded: string[] = []): Promise<number | void> {
+  if (name === "version") return git.print(`git version ${GIT_VERSION}\n`);
+  if (name === "help") return args.length > 0 ? dispatch(git, [args[0], "--help"]) : git.ctx.exec(["git", "--help"]);
+  const subcommand = await loadSubcommand(name);
+  if (subcommand !== undefined) return subcommand.run(git, args);
+  const alias = git.config.get(`alias.${name}`);
+  if (!alias) throw new GitError(`git: '${name}' is not a git command. See 'git --help'.`, 1);
+  if (expanded.includes(name)) fatal(`alias loop detected: expansion of '${expanded[0]}' does not terminate`);
+  if (!alias.startsWith("!")) return dispatch(git, [...splitAlias(alias), ...args], [...expanded, name]);
+  const repo = git.findRepository();
+  return git.runShell(alias.slice(1), args, repo?.root, { GIT_PREFIX: repo?.prefix ?? "" });
+}
+
+function isFatal(error: unknown): error is Error {
+  return (
+    error instanceof SystemError ||
+    error instanceof TextError ||
+    (error instanceof Error && "isIsomorphicGitError" in error)
+  );
+}
+
+export const git = defineCommand({
+  name: "git",
+  summary: "Keep the history of files",
+  details: `Commands: ${SUBCOMMAND_NAMES.join(", ")}.\n\n'git COMMAND --help' lists a command's options.`,
+  operands: { name: "COMMAND [ARGUMENT]...", many: true, complete: "path" },
+  options,
+  stopAtOperand: true,
+  errorStatus: USAGE_STATUS,
+  async run(ctx, { flags, operands }) {
+    try {
+      const session = startSession(ctx, flags);
+      if (flags.version || operands.length > 0) return await dispatch(session, flags.version ? ["version"] : operands);
+      await dispatch(session, ["help"]);
+      return 1;
+    } catch (error) {
+      if (!(error instanceof GitError || isFatal(error))) throw error;
+      await ctx.flush();
+      await ctx.stderr.write(`${error instanceof GitError ? "" : "fatal: "}${error.message}\n`);
+      return error instanceof GitError ? error.status : 128;
+    }
+  },
+});

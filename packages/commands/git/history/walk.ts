@@ -1,0 +1,123 @@
+// Visiting commits in git's order.
+import { treeChanges } from "../diff/changes.js";
+import { type Commit, EMPTY_TREE } from "../store/formats.js";
+import type { Repository } from "../store/repository.js";
+import type { Pathspec } from "../tree/pathspec.js";
+import { reachable } from "./ancestry.js";
+
+export interface WalkOptions {
+  excluded?: readonly string[];
+  firstParent?: boolean;
+  /** Leaves out commits that change none of these paths. */
+  spec?: Pathspec;
+  /** Leaves out the commits for which this is false. */
+  keeps?(commit: Commit): boolean;
+  /** Follows every parent of a merge, even when one of them explains the paths' content. */
+  fullHistory?: boolean;
+  /** No parent comes before its children. "graph" also keeps lines of history together. */
+  order?: "graph" | "date";
+  /** Gives each commit its nearest shown ancestors as parents. Needs an `order`. */
+  rewritesParents?: boolean;
+}
+
+/** The newest commit comes out first; among equals, the one that went in first. */
+export class DateQueue {
+  private readonly commits: Commit[] = [];
+
+  push(commit: Commit): void {
+    const before = this.commits.findLastIndex((other) => other.committer.time < commit.committer.time);
+    this.commits.splice(before + 1, 0, commit);
+  }
+
+  pop(): Commit | undefined {
+    return this.commits.pop();
+  }
+}
+
+interface Step {
+  /** With only the parents that the walk followed. */
+  readonly commit: Commit;
+  readonly isShown: boolean;
+}
+
+async function simplify(repo: Repository, commit: Commit, options: WalkOptions, hidden: Set<string>): Promise<Step> {
+  const { spec } = options;
+  if (spec === undefined || spec.isEmpty) return { commit, isShown: options.keeps?.(commit) ?? true };
+  const differs = async (tree: string): Promise<boolean> =>
+    (await treeChanges(repo, tree, commit.tree, spec)).length > 0;
+  if (commit.parents.length === 0) return { commit, isShown: await differs(EMPTY_TREE) };
+  const parents = commit.parents.slice(0, options.firstParent ? 1 : undefined);
+  const relevant = parents.filter((parent) => !hidden.has(parent) || options.excluded?.includes(parent));
+  let isShown = false;
+  for (const parent of relevant.length > 0 ? relevant : parents) {
+    if (await differs((await repo.objects.commit(parent)).tree)) isShown = true;
+    else if (!options.fullHistory && relevant.length > 0)
+      return { commit: { ...commit, parents: [parent] }, isShown: false };
+  }
+  return { commit, isShown };
+}
+
+async function* steps(repo: Repository, tips: readonly string[], options: WalkOptions): AsyncGenerator<Step> {
+  const hidden = await reachable(repo, options.excluded ?? []);
+  const seen = new Set(hidden);
+  const queue = new DateQueue();
+  const enqueue = async (oids: readonly string[]): Promise<void> => {
+    for (const oid of oids) {
+      if (!seen.has(oid)) queue.push(await repo.objects.commit(oid));
+      seen.add(oid);
+    }
+  };
+  await enqueue(tips);
+  for (let commit = queue.pop(); commit !== undefined; commit = queue.pop()) {
+    const step = await simplify(repo, commit, options, hidden);
+    yield step;
+    await enqueue(step.commit.parents.slice(0, options.firstParent ? 1 : undefined));
+  }
+}
+
+function sortTopologically(all: Map<string, Step>, order: "graph" | "date"): Step[] {
+  const children = new Map<string, number>();
+  const commits = [...all.values()].map((step) => step.commit);
+  for (const parent of commits.flatMap((commit) => commit.parents))
+    children.set(parent, (children.get(parent) ?? 0) + 1);
+  const tips = commits.filter(({ oid }) => !children.has(oid));
+  const ready = order === "date" ? new DateQueue() : ([] as Commit[]);
+  for (const tip of order === "date" ? tips : tips.reverse()) ready.push(tip);
+  const sorted: Step[] = [];
+  for (let commit = ready.pop(); commit !== undefined; commit = ready.pop()) {
+    sorted.push(all.get(commit.oid) as Step);
+    for (const parent of commit.parents) {
+      const step = all.get(parent);
+      children.set(parent, (children.get(parent) ?? 0) - 1);
+      if (step !== undefined && children.get(parent) === 0) ready.push(step.commit);
+    }
+  }
+  return sorted;
+}
+
+export async function* commitsByDate(
+  repo: Repository,
+  tips: readonly string[],
+  options: WalkOptions = {},
+): AsyncGenerator<Commit> {
+  const all = new Map<string, Step>();
+  for await (const step of steps(repo, tips, options)) {
+    if (options.order !== undefined) all.set(step.commit.oid, step);
+    else if (step.isShown) yield step.commit;
+  }
+  const nearestShown = (oid: string): string[] => {
+    let current: string | undefined = oid;
+    while (current !== undefined && all.get(current)?.isShown === false) current = all.get(current)?.commit.parents[0];
+    return current === undefined ? [] : [current];
+  };
+  for (const { commit, isShown } of sortTopologically(all, options.order ?? "date")) {
+    if (!isShown) continue;
+    yield options.rewritesParents ? { ...commit, parents: [...new Set(commit.parents.flatMap(nearestShown))] } : commit;
+  }
+}
+
+export async function listCommits(repo: Repository, tips: readonly string[], options?: WalkOptions): Promise<Commit[]> {
+  const commits: Commit[] = [];
+  for await (const commit of commitsByDate(repo, tips, options)) commits.push(commit);
+  return commits;
+}

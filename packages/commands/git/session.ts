@@ -1,0 +1,108 @@
+import { type Awaitable, type Context, type Environment, type FileSystem, joinPath } from "../../system/index.js";
+import { fatal, hintText } from "./errors.js";
+import { Config, type ConfigEntry, readConfigFile } from "./store/config.js";
+import { discoverRepository, type Repository } from "./store/repository.js";
+
+/** The release whose behaviour is followed. */
+export const GIT_VERSION = "2.39.5";
+
+/** One run of git. Nothing read from a repository outlives it, so shells never share what is cached. */
+export class Session {
+  readonly fs: FileSystem;
+  /** The exported variables, with what `--git-dir` and `--work-tree` add. */
+  readonly env: Record<string, string | undefined>;
+  /** What `-c` gave. */
+  readonly overrides: ConfigEntry[] = [];
+  cwd: string;
+  private found: Repository | undefined | null = null;
+  private isBacklogged = false;
+
+  constructor(readonly ctx: Context) {
+    this.fs = ctx.fs;
+    this.env = Object.assign(Object.create(null), ctx.env);
+    this.cwd = ctx.fs.realpathSync(".");
+  }
+
+  findRepository(): Repository | undefined {
+    if (this.found === null) this.found = discoverRepository(this);
+    return this.found;
+  }
+
+  get repo(): Repository {
+    return this.findRepository() ?? fatal("not a git repository (or any of the parent directories): .git");
+  }
+
+  /** The repository's configuration, or the user's outside of one. */
+  get config(): Config {
+    return this.findRepository()?.config ?? this.loadConfig();
+  }
+
+  /** The user's own files, in the order in which they are read. */
+  globalConfigFiles(): string[] {
+    const { GIT_CONFIG_GLOBAL, HOME } = this.env;
+    if (GIT_CONFIG_GLOBAL !== undefined) return [this.path(GIT_CONFIG_GLOBAL)];
+    return HOME === undefined ? [] : [this.userFile("config"), `${HOME}/.gitconfig`];
+  }
+
+  userFile(name: string): string {
+    return `${this.env.XDG_CONFIG_HOME || `${this.env.HOME}/.config`}/git/${name}`;
+  }
+
+  loadConfig(localFile?: string): Config {
+    return new Config([
+      ...readConfigFile(this, "/etc/gitconfig", "system"),
+      ...this.globalConfigFiles().flatMap((file) => readConfigFile(this, file, "global")),
+      ...(localFile === undefined ? [] : readConfigFile(this, localFile, "local")),
+      ...this.overrides,
+    ]);
+  }
+
+  /** The absolute form of a path that the user gave. */
+  path(given: string): string {
+    return given.startsWith("/") ? given : joinPath(this.cwd, given);
+  }
+
+  expandHome(path: string): string {
+    return path.startsWith("~/") ? `${this.env.HOME}${path.slice(1)}` : path;
+  }
+
+  /** A regular file's text, or undefined if there is none at this absolute path. */
+  readText(path: string): string | undefined {
+    return this.fs.tryStat(path)?.isFile() ? this.fs.readFileSync(path, "utf8") : undefined;
+  }
+
+  /** The text of a file that the user named, with `-` for stdin. */
+  async readOperand(name: string, problem = "could not read"): Promise<string> {
+    if (name === "-") return this.ctx.stdin.text();
+    if (!this.fs.existsSync(this.path(name))) fatal(`${problem} '${name}': No such file or directory`);
+    return this.fs.readFile(this.path(name), "utf8");
+  }
+
+  print(text: string): void {
+    this.isBacklogged = this.ctx.stdout.queue(text);
+  }
+
+  /** Await this in every loop: it waits for a slow reader, and gives the host its turn. */
+  pace(work = 1): Awaitable<void> {
+    if (!this.isBacklogged) return this.ctx.tick(work);
+    this.isBacklogged = false;
+    return this.ctx.flush();
+  }
+
+  /** Writes a line to stderr. */
+  warn(line: string): void {
+    this.ctx.flush();
+    this.ctx.stderr.write(`${line}\n`);
+  }
+
+  /** Gives a hint, unless `advice.NAME` turns it off. */
+  advise(name: string, text: string): void {
+    if (this.config.flag(`advice.${name}`) ?? true) this.warn(hintText(text));
+  }
+
+  /** Runs a command line from the user's configuration, such as an editor or an alias, with arguments. */
+  async runShell(line: string, args: string[] = [], cwd = this.cwd, env: Environment = {}): Promise<number> {
+    const script = args.length > 0 ? `${line} "$@"` : line;
+    return this.ctx.exec(["/bin/sh", "-c", script, line, ...args], { cwd, env: { ...this.env, ...env } });
+  }
+}

@@ -1,0 +1,175 @@
+// The contents of commits, tags and trees. isomorphic-git's own parsers change line endings and lose bytes that are
+// not UTF-8, either of which would change an object's id.
+import { compareText, decode, encode } from "../../../text/index.js";
+import { fatal } from "../errors.js";
+
+export type ObjectType = "blob" | "tree" | "commit" | "tag";
+
+export const OBJECT_TYPES: readonly string[] = ["blob", "tree", "commit", "tag"];
+export const NULL_ID = "0".repeat(40);
+export const EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
+export const EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+
+export const TREE = 0o040000;
+export const REGULAR = 0o100644;
+export const EXECUTABLE = 0o100755;
+export const SYMLINK = 0o120000;
+export const GITLINK = 0o160000;
+
+export interface Moment {
+  /** Seconds since the epoch. */
+  readonly time: number;
+  /** Minutes east of UTC. */
+  readonly offset: number;
+}
+
+export interface Person extends Moment {
+  readonly name: string;
+  readonly email: string;
+}
+
+export interface CommitFields {
+  readonly tree: string;
+  readonly parents: readonly string[];
+  readonly author: Person;
+  readonly committer: Person;
+  readonly message: string;
+}
+
+export interface Commit extends CommitFields {
+  readonly oid: string;
+}
+
+export interface Tag {
+  readonly object: string;
+  readonly type: string;
+  readonly name: string;
+  readonly tagger: Person | undefined;
+  readonly message: string;
+}
+
+export interface Version {
+  readonly mode: number;
+  readonly oid: string;
+  /** Where to read content that is not in the object store. */
+  readonly file?: string;
+  /** Content that belongs to no repository. */
+  readonly content?: Buffer;
+}
+
+export interface TreeEntry extends Version {
+  readonly name: string;
+}
+
+export function isObjectId(text: string): boolean {
+  return /^[0-9a-f]{40}$/.test(text);
+}
+
+export function isSameVersion(left: Version | undefined, right: Version | undefined): boolean {
+  return left?.oid === right?.oid && left?.mode === right?.mode;
+}
+
+/** Whether both are files, or both links, whatever their permissions. */
+export function isSameKind(left: number, right: number): boolean {
+  return left >> 12 === right >> 12;
+}
+
+export function modeText(mode: number): string {
+  return mode.toString(8).padStart(6, "0");
+}
+
+export function typeOfMode(mode: number): ObjectType {
+  return mode === TREE ? "tree" : mode === GITLINK ? "commit" : "blob";
+}
+
+export function zoneText(offset: number, separator = ""): string {
+  const [hours, minutes] = [Math.floor(Math.abs(offset) / 60), Math.abs(offset) % 60];
+  return `${offset < 0 ? "-" : "+"}${String(hours).padStart(2, "0")}${separator}${String(minutes).padStart(2, "0")}`;
+}
+
+export function parseZone(zone: string): number {
+  const [, sign, hours = 0, minutes = 0] = /^([-+])(\d\d):?(\d\d)?$/.exec(zone) ?? [];
+  return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
+}
+
+export function address({ name, email }: Person): string {
+  return `${name} <${email}>`;
+}
+
+export function personText(person: Person): string {
+  return `${address(person)} ${person.time} ${zoneText(person.offset)}`;
+}
+
+export function parsePerson(text = ""): Person {
+  const open = text.indexOf("<");
+  const close = text.indexOf(">", open);
+  const [time, zone = ""] = text
+    .slice(close + 1)
+    .trim()
+    .split(" ");
+  const name = text.slice(0, Math.max(open, 0)).trimEnd();
+  return { name, email: text.slice(open + 1, close), time: Number(time) || 0, offset: parseZone(zone) };
+}
+
+function parseHeaders(content: Buffer): { values(name: string): string[]; message: string } {
+  const text = decode(content);
+  const end = text.indexOf("\n\n");
+  const lines = (end < 0 ? text : text.slice(0, end)).split("\n");
+  return {
+    values: (name) => lines.filter((line) => line.startsWith(`${name} `)).map((line) => line.slice(name.length + 1)),
+    message: end < 0 ? "" : text.slice(end + 2),
+  };
+}
+
+export function parseCommit(oid: string, content: Buffer): Commit {
+  const { values, message } = parseHeaders(content);
+  const [tree = ""] = values("tree");
+  if (!isObjectId(tree)) fatal(`bad tree pointer in commit ${oid}`);
+  const [author, committer] = [parsePerson(values("author")[0]), parsePerson(values("committer")[0])];
+  return { oid, tree, parents: values("parent"), author, committer, message };
+}
+
+export function commitText({ tree, parents, author, committer, message }: CommitFields): string {
+  const lineage = parents.map((parent) => `parent ${parent}\n`).join("");
+  return `tree ${tree}\n${lineage}author ${personText(author)}\ncommitter ${personText(committer)}\n\n${message}`;
+}
+
+export function parseTag(content: Buffer): Tag {
+  const { values, message } = parseHeaders(content);
+  const [[object = ""], [type], [name], [tagger]] = ["object", "type", "tag", "tagger"].map(values);
+  return { object, type, name, tagger: tagger === undefined ? undefined : parsePerson(tagger), message };
+}
+
+export function tagText({ object, type, name, tagger, message }: Tag & { tagger: Person }): string {
+  return `object ${object}\ntype ${type}\ntag ${name}\ntagger ${personText(tagger)}\n\n${message}`;
+}
+
+export function parseTree(content: Buffer): TreeEntry[] {
+  const entries: TreeEntry[] = [];
+  for (let at = 0; at < content.length; ) {
+    const space = content.indexOf(0x20, at);
+    const end = space < 0 ? -1 : content.indexOf(0, space);
+    if (end < 0 || end + 21 > content.length) fatal("too-short tree object");
+    const stored = Number.parseInt(content.toString("latin1", at, space), 8);
+    const mode = isSameKind(stored, REGULAR) ? fileMode(stored) : stored;
+    at = end + 21;
+    entries.push({ mode, name: decode(content, space + 1, end), oid: content.toString("hex", end + 1, at) });
+  }
+  return entries;
+}
+
+export function fileMode(permissions: number): number {
+  return permissions & 0o100 ? EXECUTABLE : REGULAR;
+}
+
+/** A directory sorts as if its name ended in a slash. */
+export function sortName({ name, mode }: TreeEntry): string {
+  return mode === TREE ? `${name}/` : name;
+}
+
+export function treeBytes(entries: TreeEntry[]): Buffer {
+  const sorted = entries.toSorted((left, right) => compareText(sortName(left), sortName(right)));
+  return Buffer.concat(
+    sorted.flatMap(({ mode, name, oid }) => [encode(`${mode.toString(8)} ${name}\0`), Buffer.from(oid, "hex")]),
+  );
+}

@@ -1,0 +1,181 @@
+// The index. isomorphic-git does not export its own, which also trusts file times to the second.
+import { createHash } from "node:crypto";
+import type { Stats } from "../../../system/index.js";
+import { compareText, decode, encode } from "../../../text/index.js";
+import { fatal } from "../errors.js";
+import type { Version } from "./formats.js";
+
+/** The numbers that git keeps from `lstat`, as they are stored: times of change and modification, inode and size. */
+type Stamp = readonly number[];
+
+export interface IndexEntry extends Version {
+  readonly stamp?: Stamp;
+  /** Set by `add -N`. */
+  readonly isIntent?: boolean;
+  readonly assumesUnchanged?: boolean;
+  readonly skipsWorkTree?: boolean;
+}
+
+/** The base, our and their versions of a path in conflict. */
+export type Stages = readonly [Version | undefined, Version | undefined, Version | undefined];
+
+/** Files by their paths from the top of the tree. */
+export type Snapshot = Map<string, Version>;
+
+const ENTRY_BYTES = 62;
+const STAMP_OFFSETS = [0, 4, 8, 12, 20, 36];
+const [ASSUME_VALID, EXTENDED, SKIP_WORKTREE, INTENT_TO_ADD] = [0x8000, 0x4000, 0x4000, 0x2000];
+
+function numbersOf({ ctimeMs, mtimeMs, ino, size }: Stats): Stamp {
+  return [ctimeMs / 1000, (ctimeMs % 1000) * 1e6, mtimeMs / 1000, (mtimeMs % 1000) * 1e6, ino, size].map(
+    (n) => n >>> 0,
+  );
+}
+
+/**
+ * Take this before reading the file. One that changed within the current millisecond gets no stamp: it could change
+ * again and look the same, so its content is compared every time.
+ */
+export function stampOf(stats: Stats): Stamp | undefined {
+  return Math.max(stats.ctimeMs, stats.mtimeMs) < Date.now() ? numbersOf(stats) : undefined;
+}
+
+export function matchesStamp({ stamp }: IndexEntry, stats: Stats): boolean {
+  return stamp !== undefined && numbersOf(stats).every((number, at) => number === stamp[at]);
+}
+
+export function sortedPaths(...maps: ReadonlyMap<string, unknown>[]): string[] {
+  return [...new Set(maps.flatMap((map) => [...map.keys()]))].sort(compareText);
+}
+
+/** The directories above a path, the outermost first. */
+export function ancestors(path: string): string[] {
+  const found: string[] = [];
+  for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) found.push(path.slice(0, at));
+  return found;
+}
+
+function checksum(bytes: Buffer): Buffer {
+  return createHash("sha1").update(bytes).digest();
+}
+
+function entryBytes(path: string, entry: IndexEntry, stage: number): Buffer {
+  const name = encode(path);
+  const extended = (entry.isIntent ? INTENT_TO_ADD : 0) | (entry.skipsWorkTree ? SKIP_WORKTREE : 0);
+  const nameStart = ENTRY_BYTES + (extended ? 2 : 0);
+  const bytes = Buffer.alloc((nameStart + name.length + 8) & ~7);
+  for (const [at, number] of (entry.stamp ?? []).entries()) bytes.writeUInt32BE(number, STAMP_OFFSETS[at]);
+  bytes.writeUInt32BE(entry.mode, 24);
+  bytes.write(entry.oid, 40, "hex");
+  const flags = (entry.assumesUnchanged ? ASSUME_VALID : 0) | (extended ? EXTENDED : 0) | (stage << 12);
+  bytes.writeUInt16BE(flags | Math.min(name.length, 0xfff), 60);
+  if (extended) bytes.writeUInt16BE(extended, ENTRY_BYTES);
+  name.copy(bytes, nameStart);
+  return bytes;
+}
+
+export class Index {
+  readonly entries = new Map<string, IndexEntry>();
+  readonly conflicts = new Map<string, Stages>();
+  /** Every directory that has held an entry; made when first needed. */
+  private directories: Set<string> | undefined = undefined;
+
+  static parse(bytes: Buffer): Index {
+    const isWhole = bytes.length >= 32 && checksum(bytes.subarray(0, -20)).equals(bytes.subarray(-20));
+    if (!isWhole || bytes.toString("latin1", 0, 4) !== "DIRC") fatal("index file corrupt");
+    if (bytes.readUInt32BE(4) > 3) fatal(`index file version ${bytes.readUInt32BE(4)} is not supported`);
+    const index = new Index();
+    let at = 12;
+    for (let left = bytes.readUInt32BE(8); left > 0; left--) at = index.parseEntry(bytes, at);
+    return index;
+  }
+
+  private parseEntry(bytes: Buffer, at: number): number {
+    if (at + ENTRY_BYTES + 22 > bytes.length) fatal("index file corrupt");
+    const flags = bytes.readUInt16BE(at + 60);
+    const extended = flags & EXTENDED ? bytes.readUInt16BE(at + ENTRY_BYTES) : 0;
+    const nameStart = at + ENTRY_BYTES + (flags & EXTENDED ? 2 : 0);
+    const nameEnd = bytes.indexOf(0, nameStart);
+    if (nameEnd < 0) fatal("index file corrupt");
+    const path = decode(bytes, nameStart, nameEnd);
+    const entry: IndexEntry = {
+      mode: bytes.readUInt32BE(at + 24),
+      oid: bytes.toString("hex", at + 40, at + 60),
+      stamp: STAMP_OFFSETS.map((offset) => bytes.readUInt32BE(at + offset)),
+      isIntent: (extended & INTENT_TO_ADD) !== 0,
+      skipsWorkTree: (extended & SKIP_WORKTREE) !== 0,
+      assumesUnchanged: (flags & ASSUME_VALID) !== 0,
+    };
+    const stage = (flags >> 12) & 3;
+    if (stage === 0) this.entries.set(path, entry);
+    else {
+      const [base, ours, theirs] = (this.conflicts.get(path) ?? [undefined, undefined, undefined]).with(
+        stage - 1,
+        entry,
+      );
+      this.conflicts.set(path, [base, ours, theirs]);
+    }
+    return at + ((nameEnd - at + 8) & ~7);
+  }
+
+  /** Every entry with its stage, in order. */
+  rows(): { path: string; entry: IndexEntry; stage: number }[] {
+    return this.paths().flatMap((path) =>
+      [this.entries.get(path), ...(this.conflicts.get(path) ?? [])].flatMap((entry, stage) =>
+        entry === undefined ? [] : [{ path, entry, stage }],
+      ),
+    );
+  }
+
+  toBytes(): Buffer {
+    const rows = this.rows();
+    const head = Buffer.from("DIRC........");
+    head.writeUInt32BE(rows.some(({ entry }) => entry.isIntent || entry.skipsWorkTree) ? 3 : 2, 4);
+    head.writeUInt32BE(rows.length, 8);
+    const body = Buffer.concat([head, ...rows.map(({ path, entry, stage }) => entryBytes(path, entry, stage))]);
+    return Buffer.concat([body, checksum(body)]);
+  }
+
+  paths(): string[] {
+    return sortedPaths(this.entries, this.conflicts);
+  }
+
+  has(path: string): boolean {
+    return this.entries.has(path) || this.conflicts.has(path);
+  }
+
+  /** The entry, or for a path in conflict the version that stands in for it. */
+  get(path: string): IndexEntry | undefined {
+    const stages = this.conflicts.get(path);
+    return stages === undefined ? this.entries.get(path) : (stages[1] ?? stages[2] ?? stages[0]);
+  }
+
+  /** Replaces the path's entries, and any that a file there would clash with. */
+  set(path: string, entry: IndexEntry): void {
+    this.directories ??= new Set(this.paths().flatMap(ancestors));
+    if (this.directories.delete(path)) {
+      for (const inner of this.paths()) if (inner.startsWith(`${path}/`)) this.delete(inner);
+    }
+    for (const directory of ancestors(path)) {
+      this.delete(directory);
+      this.directories.add(directory);
+    }
+    this.conflicts.delete(path);
+    this.entries.set(path, entry);
+  }
+
+  setConflict(path: string, stages: Stages): void {
+    this.entries.delete(path);
+    this.conflicts.set(path, stages);
+  }
+
+  delete(path: string): void {
+    this.entries.delete(path);
+    this.conflicts.delete(path);
+  }
+
+  /** What a commit would hold. */
+  snapshot(): Snapshot {
+    return new Map([...this.entries].filter(([, entry]) => !entry.isIntent));
+  }
+}

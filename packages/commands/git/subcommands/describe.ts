@@ -1,0 +1,96 @@
+import { count, type Flags, named } from "../../../system/index.js";
+import { fatal } from "../errors.js";
+import { reachable } from "../history/ancestry.js";
+import { resolveCommit } from "../history/revisions.js";
+import { listCommits } from "../history/walk.js";
+import { hasLocalChanges } from "../merge/stashes.js";
+import { anyWildcard } from "../patterns.js";
+import { shortName, TAGS } from "../store/refs.js";
+import type { Repository } from "../store/repository.js";
+import { defineSubcommand } from "../subcommand.js";
+
+const options = {
+  tags: { help: "use tags that are not annotated too" },
+  all: { help: "use any ref" },
+  long: { help: "add the count and id even at a tag" },
+  always: { help: "give the id if no tag will do" },
+  abbrev: { value: count, implied: undefined, help: "shorten the id to NUM digits; 0 gives only the tag" },
+  dirty: { value: named("MARK"), implied: "-dirty", help: "add MARK if there are local changes" },
+  match: { value: named("PATTERN"), many: true, help: "only these tags" },
+  exclude: { value: named("PATTERN"), many: true, help: "not these tags" },
+  exactMatch: { help: "only a tag at the commit itself" },
+  firstParent: { help: "follow only the first parent of merges" },
+  candidates: { value: count, default: 10, help: "weigh the NUM most recent tags" },
+} as const;
+
+type DescribeFlags = Flags<typeof options>;
+
+interface Name {
+  readonly text: string;
+  /** 2 for an annotated tag, 1 for another tag, 0 for any other ref. */
+  readonly rank: number;
+  readonly time: number;
+}
+
+/** The best name of each commit that has one. */
+async function namesByCommit(repo: Repository, flags: DescribeFlags): Promise<Map<string, Name>> {
+  const [matches, excludes] = [anyWildcard(flags.match), anyWildcard(flags.exclude)];
+  const names = new Map<string, Name>();
+  for (const { name, oid } of repo.refs.list(flags.all ? "refs/" : TAGS)) {
+    const target = await repo.objects.peel(oid);
+    if (target === undefined || !matches(shortName(name)) || (flags.exclude.length > 0 && excludes(shortName(name))))
+      continue;
+    const rank = target !== oid ? 2 : Number(name.startsWith(TAGS));
+    const time = target === oid ? 0 : ((await repo.objects.tag(oid)).tagger?.time ?? 0);
+    const rival = names.get(target);
+    if (rival === undefined || (rank - rival.rank || time - rival.time) > 0)
+      names.set(target, { text: flags.all ? name.slice("refs/".length) : shortName(name), rank, time });
+  }
+  return names;
+}
+
+async function describeCommit(
+  repo: Repository,
+  oid: string,
+  names: Map<string, Name>,
+  flags: DescribeFlags,
+): Promise<string> {
+  const history = await listCommits(repo, [oid], { firstParent: flags.firstParent });
+  const named = history.filter((commit) => names.has(commit.oid));
+  const usable = named.filter((commit) => flags.tags || flags.all || names.get(commit.oid)?.rank === 2);
+  if ((flags.exactMatch || flags.candidates === 0) && usable[0]?.oid !== oid) fatal(`no tag exactly matches '${oid}'`);
+  let best: { text?: string; distance: number } = { distance: Infinity };
+  for (const candidate of usable.slice(0, flags.candidates || 1)) {
+    const covered = await reachable(repo, [candidate.oid]);
+    const distance = history.filter((commit) => !covered.has(commit.oid)).length;
+    if (distance < best.distance) best = { text: names.get(candidate.oid)?.text, distance };
+  }
+  const id = repo.abbreviate(oid, flags.abbrev || undefined);
+  if (best.text !== undefined)
+    return flags.abbrev === 0 || (best.distance === 0 && !flags.long)
+      ? best.text
+      : `${best.text}-${best.distance}-g${id}`;
+  if (flags.always) return id;
+  if (named.length > 0)
+    fatal(`No annotated tags can describe '${oid}'.\nHowever, there were unannotated tags: try --tags.`);
+  return fatal(`No tags can describe '${oid}'.\nTry --always, or create some tags.`);
+}
+
+export const describe = defineSubcommand({
+  name: "describe",
+  summary: "Name a commit after the nearest tag",
+  usage: "[COMMIT]...",
+  options,
+  async run(git, { flags, words }) {
+    const { repo } = git;
+    const names = await namesByCommit(repo, flags);
+    if (names.size === 0 && !flags.always) fatal("No names found, cannot describe anything.");
+    if (flags.dirty !== undefined && words.length > 0)
+      fatal("option '--dirty' and commit-ishes cannot be used together");
+    const mark = flags.dirty !== undefined && (await hasLocalChanges(repo)) ? flags.dirty : "";
+    for (const word of words.length > 0 ? words : ["HEAD"]) {
+      const { oid } = await resolveCommit(repo, word, `Not a valid object name ${word}`);
+      git.print(`${await describeCommit(repo, oid, names, flags)}${mark}\n`);
+    }
+  },
+});

@@ -1,0 +1,101 @@
+import { count, type Flags, joinPath, named } from "../../../system/index.js";
+import { treeChanges } from "../diff/changes.js";
+import { diffOptions } from "../diff/options.js";
+import { DiffOutput } from "../diff/output.js";
+import { mailText } from "../history/mail.js";
+import { slugOf } from "../history/message.js";
+import { signOff } from "../history/recording.js";
+import { resolveCommit, splitOperands } from "../history/revisions.js";
+import { listCommits } from "../history/walk.js";
+import { GIT_VERSION } from "../session.js";
+import { type Commit, EMPTY_TREE, NULL_ID } from "../store/formats.js";
+import type { Repository } from "../store/repository.js";
+import { defineSubcommand, quiet } from "../subcommand.js";
+import { Pathspec } from "../tree/pathspec.js";
+import { treeOf } from "../tree/snapshot.js";
+
+const LONGEST_FILE_NAME = 63;
+const CHART_WIDTH = "72";
+const { unified, findRenames, noRenames, fullIndex, noPrefix, relative } = diffOptions;
+
+const options = {
+  maxCount: { value: count, help: "only the last NUM commits; also written -NUM" },
+  root: { help: "take the commit's whole history" },
+  stdout: { help: "print the patches instead of writing files" },
+  outputDirectory: { short: "o", value: named("DIR"), help: "write the files here" },
+  numbered: { short: "n", help: "number even a single patch" },
+  noNumbered: { short: "N", help: "number no patches" },
+  startNumber: { value: count, default: 1, help: "the first patch's number" },
+  rerollCount: { short: "v", value: named("NUM"), help: "mark the series as this version" },
+  subjectPrefix: { value: named("TEXT"), default: "PATCH", help: "instead of PATCH" },
+  keepSubject: { short: "k", help: "add no [PATCH]" },
+  suffix: { value: named("TEXT"), default: ".patch", help: "the end of file names" },
+  signoff: { short: "s", help: "add a Signed-off-by line" },
+  signature: { value: named("TEXT"), default: GIT_VERSION, help: "what to end each patch with" },
+  noSignature: { help: "end patches with nothing" },
+  zeroCommit: { help: "put zeros in place of commit ids" },
+  noStat: { short: "p", help: "leave out the chart of changed lines" },
+  quiet,
+  ...{ unified, findRenames, noRenames, fullIndex, noPrefix, relative },
+} as const;
+
+async function patchText(
+  repo: Repository,
+  commit: Commit,
+  flags: Flags<typeof options>,
+  tag: string,
+  spec: Pathspec,
+): Promise<string> {
+  const message = flags.signoff ? signOff(repo, commit.message) : commit.message;
+  const formats = { patch: true, stat: flags.noStat ? undefined : CHART_WIDTH, summary: !flags.noStat, noColor: true };
+  const output = new DiffOutput(repo.git, { ...flags, ...formats });
+  const base = commit.parents.length === 0 ? EMPTY_TREE : await treeOf(repo, commit.parents[0]);
+  const changes = await output.refine(await treeChanges(repo, base, commit.tree, spec));
+  const parts = [mailText(repo.git, { ...commit, message, oid: flags.zeroCommit ? NULL_ID : commit.oid }, tag)];
+  if (changes.length > 0) parts.push(flags.noStat ? "\n" : "---\n");
+  await output.write(changes, (text) => parts.push(text));
+  return parts.join("") + (flags.noSignature || flags.signature === "" ? "" : `-- \n${flags.signature}\n\n`);
+}
+
+export const formatPatch = defineSubcommand({
+  name: "format-patch",
+  summary: "Write commits as e-mails with patches",
+  usage: "[SINCE | RANGE] [--] [PATH]...",
+  options,
+  bareNumber: "maxCount",
+  async run(git, parsed) {
+    const { repo } = git;
+    const { flags } = parsed;
+    const { groups, paths } = await splitOperands(repo, parsed);
+    const revisions = groups.flat();
+    const isSince = revisions.length === 1 && flags.maxCount === undefined && !flags.root;
+    const [tips, excluded]: string[][] = [[], []];
+    for (const { oid, isExcluded } of revisions)
+      (isExcluded || isSince ? excluded : tips).push((await resolveCommit(repo, oid)).oid);
+    if (tips.length === 0 && (isSince || flags.maxCount !== undefined || flags.root))
+      tips.push((await resolveCommit(repo, "HEAD")).oid);
+    const spec = Pathspec.parse(repo, paths);
+    const commits = (await listCommits(repo, tips, { excluded, spec }))
+      .filter(({ parents }) => parents.length < 2)
+      .slice(0, flags.maxCount)
+      .reverse();
+    const total = String(commits.length + flags.startNumber - 1);
+    const version = flags.rerollCount === undefined ? "" : `v${flags.rerollCount}`;
+    if (flags.outputDirectory) git.fs.mkdirSync(git.path(flags.outputDirectory), { recursive: true });
+    for (const [at, commit] of commits.entries()) {
+      const number = String(at + flags.startNumber);
+      const isNumbered = flags.numbered || (commits.length > 1 && !flags.noNumbered);
+      const label = [flags.subjectPrefix, version, isNumbered && `${number.padStart(total.length, "0")}/${total}`]
+        .filter(Boolean)
+        .join(" ");
+      const text = await patchText(repo, commit, flags, flags.keepSubject || label === "" ? "" : `[${label}] `, spec);
+      const stem = `${version && `${version}-`}${number.padStart(4, "0")}-${slugOf({ message: commit.message.split("\n")[0] })}`;
+      const file = joinPath(
+        flags.outputDirectory ?? "",
+        stem.slice(0, LONGEST_FILE_NAME - flags.suffix.length) + flags.suffix,
+      );
+      if (!flags.stdout) git.fs.writeFileSync(git.path(file), text);
+      git.print(flags.stdout ? (at > 0 ? "\n" : "") + text : flags.quiet ? "" : `${file}\n`);
+    }
+  },
+});

@@ -1,0 +1,244 @@
+import { count, type Flags, path as fileName, integer, named, splitLines } from "../../../system/index.js";
+import { compileRegex, decode, type Regex } from "../../../text/index.js";
+import { colorOptions, type Paint, PLAIN, painter } from "../colors.js";
+import { fatal } from "../errors.js";
+import { type Revision, splitOperands } from "../history/revisions.js";
+import { dialectOf, dialectOptions, findAll } from "../patterns.js";
+import type { Session } from "../session.js";
+import { isSameKind, REGULAR, type Version } from "../store/formats.js";
+import { type Snapshot, sortedPaths } from "../store/index-file.js";
+import { Repository } from "../store/repository.js";
+import { defineSubcommand } from "../subcommand.js";
+import { isBinary } from "../tree/attributes.js";
+import { Ignores } from "../tree/ignore.js";
+import { quotePath, relativePath } from "../tree/names.js";
+import { Pathspec } from "../tree/pathspec.js";
+import { readSnapshot } from "../tree/snapshot.js";
+import { scanOthers } from "../tree/untracked.js";
+import { statWorkFile } from "../tree/work-tree.js";
+
+const options = {
+  patterns: { short: "e", long: false, value: named("PATTERN"), many: true, help: "a pattern; any may match" },
+  file: { short: "f", long: false, value: fileName, many: true, help: "read patterns from FILE" },
+  and: { help: "both patterns must match the line" },
+  or: { help: "either pattern may match, as is the default" },
+  not: { help: "the next pattern must not match" },
+  allMatch: { help: "only files in which every pattern matches" },
+  ...dialectOptions,
+  basicRegexp: { short: "G", help: "patterns are basic regular expressions, as is the default" },
+  ignoreCase: { short: "i", help: "ignore case" },
+  wordRegexp: { short: "w", help: "match whole words" },
+  invertMatch: { short: "v", help: "select lines that do not match" },
+  lineNumber: { short: "n", help: "show line numbers" },
+  column: { help: "show the first match's column" },
+  noFilename: { short: "h", long: false, help: "show no file names" },
+  withFilename: { short: "H", long: false, help: "show file names, as is the default" },
+  fullName: { help: "name files from the top of the work tree" },
+  filesWithMatches: { short: "l", long: ["files-with-matches", "name-only"], help: "only name the files that match" },
+  filesWithoutMatch: { short: "L", help: "only name the files that do not" },
+  count: { short: "c", help: "only count each file's matching lines" },
+  onlyMatching: { short: "o", help: "show only the matching parts" },
+  quiet: { short: "q", help: "print nothing" },
+  null: { short: "z", help: "put NUL after names" },
+  maxCount: { short: "m", value: count, help: "stop after NUM lines of each file" },
+  afterContext: { short: "A", value: count, help: "show NUM lines after each match" },
+  beforeContext: { short: "B", value: count, help: "show NUM lines before each match" },
+  context: { short: "C", value: count, default: 0, help: "show NUM lines around each match" },
+  heading: { help: "name each file once, above its lines" },
+  break: { help: "put a blank line between files" },
+  text: { short: "a", help: "treat binary files as text" },
+  skipBinary: { short: "I", long: false, help: "leave out binary files" },
+  recursive: { short: "r", help: "search directories, as is the default" },
+  maxDepth: { value: integer(), help: "go at most NUM directories down" },
+  cached: { help: "search the index" },
+  untracked: { help: "search untracked files too" },
+  noIndex: { help: "search all files, with or without a repository" },
+  ...colorOptions,
+} as const;
+
+type GrepFlags = Flags<typeof options>;
+
+/** Alternatives, each a list of conditions that must all hold. */
+type Query = { regex: Regex; isNegated: boolean }[][];
+
+class Search {
+  private readonly paint: Paint;
+  private hasPrinted = false;
+
+  constructor(
+    private readonly git: Session,
+    private readonly flags: GrepFlags,
+    private readonly query: Query,
+  ) {
+    this.paint = painter(git, "grep", flags);
+  }
+
+  private async select(lines: string[]): Promise<number[]> {
+    const { flags, query } = this;
+    const holds = (terms: Query[0], line: string): boolean =>
+      terms.every(({ regex, isNegated }) => regex.test(line) !== isNegated);
+    if (flags.allMatch && !query.every((terms) => lines.some((line) => holds(terms, line)))) return [];
+    const hits: number[] = [];
+    for (let at = 0; at < lines.length && hits.length < (flags.maxCount ?? Infinity); at++) {
+      if (query.some((terms) => holds(terms, lines[at])) !== flags.invertMatch) hits.push(at);
+      if ((at & 0xff) === 0xff) await this.git.pace(128);
+    }
+    return hits;
+  }
+
+  private separator(sign: string): string {
+    return this.flags.null ? "\0" : this.paint("cyan", sign);
+  }
+
+  private line(name: string, at: number, text: string, isHit: boolean): string {
+    const { flags, paint } = this;
+    const needsSpans = isHit && (flags.onlyMatching || flags.column || paint !== PLAIN);
+    const all = needsSpans
+      ? this.query.flat().flatMap(({ regex, isNegated }) => (isNegated ? [] : findAll(regex, text)))
+      : [];
+    const spans = all
+      .sort((a, b) => a.start - b.start || b.end - a.end)
+      .filter((span, nth) => nth === 0 || span.start >= all[nth - 1].end);
+    const lead = (start = 0): string => {
+      const numbers = [
+        (flags.lineNumber || this.git.config.flag("grep.lineNumber")) && at + 1,
+        flags.column && isHit && start + 1,
+      ];
+      const fields = [
+        ...(flags.noFilename || flags.heading ? [] : [name]),
+        ...numbers.flatMap((number) => (number ? paint("green", String(number)) : [])),
+      ];
+      return fields.map((field) => field + this.separator(isHit ? ":" : "-")).join("");
+    };
+    if (flags.onlyMatching)
+      return spans.map(({ start, end }) => `${lead(start)}${paint("bold red", text.slice(start, end))}\n`).join("");
+    const marked = spans.map(
+      ({ start, end }, nth) => text.slice(spans[nth - 1]?.end ?? 0, start) + paint("bold red", text.slice(start, end)),
+    );
+    return `${lead(spans[0]?.start)}${marked.join("")}${text.slice(spans.at(-1)?.end ?? 0)}\n`;
+  }
+
+  private async printLines(name: string, lines: string[], hits: number[]): Promise<void> {
+    const { git, flags } = this;
+    const [before, after] = [flags.beforeContext ?? flags.context, flags.afterContext ?? flags.context];
+    const divider = before + after > 0 ? `${this.paint("cyan", "--")}\n` : "";
+    git.print((this.hasPrinted ? (flags.break ? "\n" : divider) : "") + (flags.heading ? `${name}\n` : ""));
+    this.hasPrinted = true;
+    const isHit = new Set(hits);
+    let next = 0;
+    for (const hit of hits) {
+      if (next > 0 && hit - before > next) git.print(divider);
+      for (next = Math.max(next, hit - before); next <= hit + after && next < lines.length; next++) {
+        git.print(this.line(name, next, lines[next], isHit.has(next)));
+        await git.pace();
+      }
+    }
+  }
+
+  /** Tells whether the file counts as found. */
+  async file(label: string, content: Buffer): Promise<boolean> {
+    const { git, flags } = this;
+    const isOpaque = !flags.text && isBinary(content);
+    if (isOpaque && flags.skipBinary) return false;
+    git.ctx.admit(content.length * 4);
+    const lines = content.length === 0 ? [] : splitLines(decode(content));
+    const hits = await this.select(lines);
+    const name = this.paint("magenta", label);
+    if (hits.length > 0 === flags.filesWithoutMatch) return false;
+    if (flags.quiet) return true;
+    if (flags.filesWithMatches || flags.filesWithoutMatch) git.print(name + (flags.null ? "\0" : "\n"));
+    else if (flags.count) git.print(`${flags.noFilename ? "" : name + this.separator(":")}${hits.length}\n`);
+    else if (isOpaque) git.print(`Binary file ${name} matches\n`);
+    else await this.printLines(name, lines, hits);
+    return true;
+  }
+}
+
+async function buildQuery(
+  git: Session,
+  flags: GrepFlags,
+  given: readonly { key: string; value: unknown }[],
+): Promise<Query> {
+  const query: Query = [];
+  let [joins, isNegated] = [false, false];
+  for (const { key, value } of given) {
+    joins ||= key === "and";
+    isNegated = isNegated !== (key === "not");
+    const text =
+      key === "file"
+        ? (await git.readOperand(String(value), "cannot open")).trimEnd()
+        : key === "patterns"
+          ? String(value)
+          : undefined;
+    if (text === undefined) continue;
+    const regex = compileRegex(text, {
+      dialect: dialectOf(flags),
+      ignoreCase: flags.ignoreCase,
+      patternList: true,
+      whole: flags.wordRegexp ? "word" : undefined,
+    });
+    if (!joins || query.length === 0) query.push([]);
+    query.at(-1)?.push({ regex, isNegated });
+    joins = isNegated = false;
+  }
+  return query;
+}
+
+async function filesOf(
+  repo: Repository,
+  flags: GrepFlags,
+  spec: Pathspec,
+  revision: Revision | undefined,
+): Promise<Snapshot> {
+  if (revision !== undefined) return readSnapshot(repo, revision.oid, spec);
+  if (flags.cached) return repo.index.snapshot();
+  const others =
+    flags.untracked || flags.noIndex
+      ? (await scanOthers(repo, { spec, ignores: new Ignores(repo, [], !flags.noIndex) })).untracked
+      : [];
+  const paths = [...repo.index.paths(), ...others].filter((path) => statWorkFile(repo, path)?.isFile());
+  return new Map(paths.map((path): [string, Version] => [path, { mode: REGULAR, oid: "", file: repo.workFile(path) }]));
+}
+
+export const grep = defineSubcommand({
+  name: "grep",
+  summary: "Search tracked files",
+  usage: "PATTERN [REVISION]... [--] [PATH]...",
+  options,
+  bareNumber: "context",
+  async run(git, { flags, given, operands, paths }) {
+    const repo = flags.noIndex ? (git.findRepository() ?? new Repository(git, `${git.cwd}/.git`, git.cwd)) : git.repo;
+    const isImplicit = flags.patterns.length + flags.file.length === 0;
+    const implicit = isImplicit
+      ? [{ key: "patterns", value: operands.shift() ?? paths?.shift() ?? fatal("no pattern given") }]
+      : [];
+    const search = new Search(git, flags, await buildQuery(git, flags, [...given, ...implicit]));
+    const split = await splitOperands(repo, { operands, paths });
+    const spec = Pathspec.parseWithinCwd(repo, split.paths);
+    const depthOf = (path: string): number =>
+      Math.min(
+        ...[repo.prefix, ...spec.items.map(({ stem }) => stem)].map((base) =>
+          path.startsWith(base) ? path.slice(base.length + 1).split("/").length - 1 : Infinity,
+        ),
+      );
+    let isFound = false;
+    for (const revision of split.groups.length > 0 ? split.groups.flat() : [undefined]) {
+      const files = await filesOf(repo, flags, spec, revision);
+      for (const path of sortedPaths(files)) {
+        const { mode, oid, file } = files.get(path) as Version;
+        if (
+          !isSameKind(mode, REGULAR) ||
+          !spec.matches(path) ||
+          (flags.maxDepth !== undefined && flags.maxDepth >= 0 && depthOf(path) > flags.maxDepth)
+        )
+          continue;
+        const name = flags.fullName ? path : relativePath(repo.prefix, path);
+        const label = (revision === undefined ? "" : `${revision.name}:`) + (flags.null ? name : quotePath(git, name));
+        if (await search.file(label, file === undefined ? await repo.objects.blob(oid) : git.fs.readFileSync(file)))
+          isFound = true;
+        await git.pace(20);
+      }
+    }
+    return isFound ? 0 : 1;
+  },
+});

@@ -1,0 +1,84 @@
+import { fatal } from "../errors.js";
+import { reachable } from "../history/ancestry.js";
+import { Decorations } from "../history/decorations.js";
+import { type LogFlags, LogOutput, logOptions, type Prepared } from "../history/log-output.js";
+import { refNamed } from "../history/revisions.js";
+import {
+  commitFilter,
+  type LogEntry,
+  limitEntries,
+  parseSelection,
+  type Selection,
+  selectCommits,
+} from "../history/selection.js";
+import type { Repository } from "../store/repository.js";
+import { defineSubcommand } from "../subcommand.js";
+import { Pathspec } from "../tree/pathspec.js";
+
+async function* reflogEntries(repo: Repository, flags: LogFlags, { revisions }: Selection): AsyncGenerator<LogEntry> {
+  const passes = commitFilter(repo, flags);
+  for (const { name } of revisions) {
+    const [, ref, start = "0"] = /^(.*?)(?:@\{(\d+)\})?$/s.exec(name) ?? [];
+    const full = refNamed(repo, ref) ?? ref;
+    for (const [position, entry] of [...repo.refs.reflog(full).entries()].slice(Number(start))) {
+      const commit = repo.objects.has(entry.to) ? await repo.objects.commit(entry.to) : undefined;
+      if (commit !== undefined && passes(commit))
+        yield { commit, reflog: { ...entry, ref: ref === "stash" ? full : ref, position } };
+    }
+  }
+}
+
+/** Tells whether the graph leads to a parent, which it does if that parent passes the filters. */
+async function graphTest(
+  repo: Repository,
+  flags: LogFlags,
+  selection: Selection,
+): Promise<(oid: string) => Promise<boolean>> {
+  const excluded: string[] = [];
+  for (const { oid, isExcluded } of selection.revisions)
+    if (isExcluded) excluded.push((await repo.objects.peel(oid, "commit")) ?? oid);
+  const hidden = await reachable(repo, excluded);
+  const passes = commitFilter(repo, flags);
+  return async (oid) => !hidden.has(oid) && passes(await repo.objects.commit(oid));
+}
+
+export const log = defineSubcommand({
+  name: "log",
+  summary: "Show commits",
+  usage: "[REVISION]... [--] [PATH]...",
+  options: logOptions,
+  bareNumber: "maxCount",
+  lastWins: [["noPatch", "patch"]],
+  async run(git, parsed) {
+    const { repo } = git;
+    const { flags } = parsed;
+    const selection = await parseSelection(repo, parsed);
+    if (flags.follow && selection.spec.items.length !== 1) fatal("--follow requires exactly one pathspec");
+    if (flags.graph && flags.reverse) fatal("options '--reverse' and '--graph' cannot be used together");
+    const output = await LogOutput.create(repo, flags, selection.spec);
+    const decorations = flags.simplifyByDecoration ? await Decorations.load(repo) : undefined;
+    const rewritesParents = flags.graph || flags.parents || decorations !== undefined;
+    const entries = flags.walkReflogs
+      ? reflogEntries(repo, flags, selection)
+      : selectCommits(repo, flags, selection, {
+          ...(flags.follow && { spec: Pathspec.ALL }),
+          order: flags.graph || decorations ? "graph" : rewritesParents ? "date" : undefined,
+          keeps: decorations && ((commit) => decorations.has(commit.oid) || commit.parents.length !== 1),
+          rewritesParents,
+        });
+    async function* prepared(): AsyncGenerator<Prepared> {
+      for await (const entry of entries) {
+        const ready = await output.prepare(entry);
+        if (ready !== undefined) yield ready;
+      }
+    }
+    const leadsTo = flags.graph ? await graphTest(repo, flags, selection) : undefined;
+    for await (const entry of limitEntries(prepared(), flags)) {
+      const parents: string[] = [];
+      for (const parent of entry.commit.parents.slice(0, flags.firstParent ? 1 : undefined))
+        if (await leadsTo?.(parent)) parents.push(parent);
+      await output.print(entry, parents);
+      await git.pace(10);
+    }
+  },
+});

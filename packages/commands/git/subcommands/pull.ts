@@ -1,0 +1,97 @@
+import { oneOf } from "../../../system/index.js";
+import { fatal, GitError, hintText } from "../errors.js";
+import { isAncestor } from "../history/ancestry.js";
+import { fetchedHeads, mergeInto, mergeOptions, requireNoMerge } from "../merge/merging.js";
+import { defaultRemote, fetchOptions, fetchRemote } from "../remote/fetching.js";
+import { remoteNames, upstreamOf } from "../remote/tracking.js";
+import type { Repository } from "../store/repository.js";
+import { defineSubcommand } from "../subcommand.js";
+import { requireClean, startRebase } from "./rebase.js";
+
+const DIVERGED = `You have divergent branches and need to specify how to reconcile them:
+pass --rebase, --no-rebase or --ff-only, or set pull.rebase or pull.ff.`;
+
+function explainNothingToMerge(repo: Repository): never {
+  const { branch } = repo.refs;
+  const merge = repo.config.get(`branch.${branch}.merge`);
+  if (merge !== undefined)
+    throw new GitError(
+      `Your configuration specifies to merge with the ref '${merge}'\nfrom the remote, but no such ref was fetched.`,
+      1,
+    );
+  const cause =
+    branch === undefined
+      ? "You are not currently on a branch."
+      : "There is no tracking information for the current branch.";
+  throw new GitError(
+    `${cause}\nPlease specify which branch you want to merge with:\n\n    git pull <remote> <branch>\n`,
+    1,
+  );
+}
+
+export const pull = defineSubcommand({
+  name: "pull",
+  summary: "Fetch, then merge or rebase",
+  usage: "[REMOTE [REFSPEC]...]",
+  options: {
+    rebase: { short: "r", value: oneOf("BOOL", ["true", "false"]), implied: "true", help: "rebase instead of merging" },
+    noRebase: { help: "merge" },
+    ...fetchOptions,
+    ...mergeOptions,
+  },
+  lastWins: [["ff", "noFf", "ffOnly"]],
+  async run(git, { flags: given, words, args }) {
+    const { repo } = git;
+    const { config, refs } = repo;
+    const { branch } = refs;
+    const chosen = given.noRebase ? "false" : given.rebase;
+    const style = chosen ?? config.get(`branch.${branch}.rebase`) ?? config.get("pull.rebase");
+    const policy = given.ffOnly
+      ? "only"
+      : given.noFf
+        ? "false"
+        : given.ff
+          ? "true"
+          : chosen === undefined
+            ? config.get("pull.ff")
+            : undefined;
+    const rebases = style !== undefined && style !== "false" && policy !== "only";
+    const stashes = given.autostash || (rebases && config.flag("rebase.autoStash") === true);
+    requireNoMerge(repo, "Pulling");
+    if (rebases && !stashes && refs.head !== undefined) await requireClean(repo, "pull with rebase", 128);
+    if (words.length === 0 && remoteNames(repo).length === 0 && defaultRemote(repo) !== ".")
+      explainNothingToMerge(repo);
+    const action = ["pull", ...args].join(" ");
+    const oldUpstream = words.length > 0 ? undefined : refs.resolve(upstreamOf(repo, branch ?? "") ?? "");
+    const isFetched = await fetchRemote(repo, words[0] ?? defaultRemote(repo), words.slice(1), given, action).catch(
+      (error: unknown) => {
+        throw error instanceof GitError ? new GitError(error.message, 1) : error;
+      },
+    );
+    if (!isFetched || given.dryRun) return Number(!isFetched);
+    const heads = await fetchedHeads(repo);
+    const { oid } = heads[0]?.commit ?? explainNothingToMerge(repo);
+    const tip = await repo.headCommit();
+    const isBehind = tip === undefined || (await isAncestor(repo, tip.oid, oid));
+    if (!isBehind && rebases) {
+      // Commits that upstream once had and has since rewritten are not ours to replay.
+      const isRewritten =
+        oldUpstream !== undefined &&
+        (await isAncestor(repo, oldUpstream, tip.oid)) &&
+        !(await isAncestor(repo, oldUpstream, oid));
+      const plan = { branch, tip, upstream: isRewritten ? oldUpstream : oid, onto: oid, ontoName: oid };
+      return startRebase(
+        repo,
+        plan,
+        { quiet: given.quiet, autostash: stashes, strategyOption: given.strategyOption },
+        action,
+      );
+    }
+    if (!isBehind && style === undefined && policy === undefined && !(await isAncestor(repo, oid, tip.oid))) {
+      git.warn(hintText(DIVERGED));
+      fatal("Need to specify how to reconcile divergent branches.");
+    }
+    const flags = { ...given, ffOnly: policy === "only", noFf: policy === "false" && !rebases, autostash: stashes };
+    return mergeInto(repo, heads, flags, action);
+  },
+});

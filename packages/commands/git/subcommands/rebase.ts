@@ -1,0 +1,194 @@
+import { type Flags, named } from "../../../system/index.js";
+import { stagedChanges, unstagedChanges } from "../diff/changes.js";
+import { patchId } from "../diff/patch-id.js";
+import { fatal, GitError, refuse } from "../errors.js";
+import { mergeBases } from "../history/ancestry.js";
+import { subjectOf } from "../history/message.js";
+import { parseRevision, resolveCommit } from "../history/revisions.js";
+import { listCommits } from "../history/walk.js";
+import { editSteps, moveHead, Rebaser, STATE } from "../merge/rebasing.js";
+import { autostash, restoreAutostash } from "../merge/stashes.js";
+import { favorOf } from "../merge/trees.js";
+import { upstreamOf } from "../remote/tracking.js";
+import type { Commit } from "../store/formats.js";
+import { HEADS } from "../store/refs.js";
+import type { Repository } from "../store/repository.js";
+import { defineSubcommand, quiet, usageError } from "../subcommand.js";
+
+const options = {
+  onto: { value: named("COMMIT"), help: "put the commits here instead of on UPSTREAM" },
+  root: { help: "take every commit, back to the first" },
+  keepBase: { help: "stay on the common ancestor" },
+  interactive: { short: "i", help: "edit the list of steps first" },
+  autosquash: { help: "with -i, fold in 'fixup!' and 'squash!' commits" },
+  noAutosquash: { help: "leave such commits where they are" },
+  autostash: { help: "stash local changes meanwhile" },
+  exec: { short: "x", value: named("COMMAND"), many: true, help: "run COMMAND after each commit" },
+  strategyOption: { short: "X", value: named("SIDE"), many: true, help: "settle conflicts for 'ours' or 'theirs'" },
+  forceRebase: { short: "f", long: ["force-rebase", "no-ff"], help: "remake even the commits that could stay" },
+  signoff: { help: "add a Signed-off-by line to each commit" },
+  continue: { help: "go on once the conflicts are resolved" },
+  skip: { help: "leave out the current commit and go on" },
+  abort: { help: "go back to where it all started" },
+  quit: { help: "forget the rebase, and stay here" },
+  editTodo: { help: "edit the remaining steps" },
+  quiet,
+} as const;
+
+type RebaseFlags = Partial<Flags<typeof options>>;
+
+interface Plan {
+  readonly branch: string | undefined;
+  readonly tip: Commit;
+  readonly upstream: string | undefined;
+  /** Undefined to start a new history. */
+  readonly onto: string | undefined;
+  readonly ontoName: string;
+}
+
+export async function requireClean(repo: Repository, doing: string, status: number): Promise<void> {
+  const isEdited = (await unstagedChanges(repo)).length > 0;
+  if (!isEdited && (await stagedChanges(repo)).length === 0) return;
+  refuse(
+    `cannot ${doing}: ${isEdited ? "You have unstaged changes" : "Your index contains uncommitted changes"}.\nerror: Please commit or stash them.`,
+    status,
+  );
+}
+
+/** The commits to replay, oldest first, without merges and without changes that upstream already has. */
+async function commitsToMove(repo: Repository, { tip, upstream }: Plan, isQuiet?: boolean): Promise<Commit[]> {
+  const ours = await listCommits(repo, [tip.oid], {
+    excluded: upstream === undefined ? [] : [upstream],
+    order: "graph",
+  });
+  const theirs = new Set<string>();
+  for (const commit of upstream === undefined ? [] : await listCommits(repo, [upstream], { excluded: [tip.oid] }))
+    theirs.add(await patchId(repo, commit));
+  const kept: Commit[] = [];
+  for (const commit of ours.reverse().filter(({ parents }) => parents.length < 2)) {
+    const isEmpty = commit.parents.length > 0 && (await repo.objects.commit(commit.parents[0])).tree === commit.tree;
+    if (theirs.size === 0 || isEmpty || !theirs.has(await patchId(repo, commit))) kept.push(commit);
+    else if (!isQuiet) repo.git.warn(`warning: skipped previously applied commit ${repo.abbreviate(commit.oid)}`);
+  }
+  return kept;
+}
+
+function stepsFor(commits: readonly Commit[], folds: boolean, commands: readonly string[]): string[] {
+  const groups: { subject: string; oid: string; lines: string[] }[] = [];
+  for (const commit of commits) {
+    const subject = subjectOf(commit);
+    const [, verb, wanted] = (folds && /^(fixup|squash)! (?:(?:fixup|squash)! )*(.+)/.exec(subject)) || [];
+    const target =
+      wanted &&
+      (groups.find((group) => group.subject === wanted) ??
+        groups.find((group) => group.oid.startsWith(wanted) || group.subject.startsWith(wanted)));
+    if (target) target.lines.push(`${verb} ${commit.oid} ${subject}`);
+    else groups.push({ subject, oid: commit.oid, lines: [`pick ${commit.oid} ${subject}`] });
+  }
+  return groups.flatMap(({ lines }) => [...lines, ...commands.map((command) => `exec ${command}`)]);
+}
+
+async function isInPlace(repo: Repository, { tip, upstream, onto }: Plan): Promise<boolean> {
+  if (onto === undefined || upstream === undefined) return false;
+  const isBase = async (other: string): Promise<boolean> => (await mergeBases(repo, [other], [tip.oid]))[0] === onto;
+  const isLinear = (await listCommits(repo, [tip.oid], { excluded: [onto] })).every(
+    ({ parents }) => parents.length < 2,
+  );
+  return isLinear && (await isBase(onto)) && (await isBase(upstream));
+}
+
+async function prepare(repo: Repository, plan: Plan, flags: RebaseFlags, action: string): Promise<boolean> {
+  const { branch, tip, onto = tip.oid } = plan;
+  const isForced = flags.forceRebase || flags.signoff;
+  const commands = flags.exec ?? [];
+  if (!flags.interactive && !isForced && commands.length === 0 && (await isInPlace(repo, plan))) {
+    if (repo.refs.head !== tip.oid) await moveHead(repo, tip.oid, `${action}: checkout ${branch ?? tip.oid}`);
+    if (branch !== undefined) repo.refs.point("HEAD", HEADS + branch);
+    if (!flags.quiet) repo.git.print(`${branch === undefined ? "HEAD" : `Current branch ${branch}`} is up to date.\n`);
+    return false;
+  }
+  const folds = flags.interactive && !flags.noAutosquash && (flags.autosquash || repo.config.flag("rebase.autoSquash"));
+  let steps = stepsFor(await commitsToMove(repo, plan, flags.quiet), folds === true, commands);
+  if (flags.interactive) steps = await editSteps(repo, steps.length > 0 ? steps : ["noop"], true);
+  if (flags.interactive && steps.length === 0) refuse("nothing to do");
+  const favor = favorOf(flags.strategyOption ?? []);
+  const files = {
+    "head-name": branch === undefined ? "detached HEAD" : HEADS + branch,
+    onto,
+    "orig-head": tip.oid,
+    "git-rebase-todo": steps.join("\n"),
+  };
+  const settings = {
+    favor,
+    quiet: flags.quiet,
+    force: isForced,
+    signoff: flags.signoff,
+    root: plan.onto === undefined,
+    interactive: true,
+  };
+  for (const [name, value] of Object.entries({ ...files, ...settings }))
+    if (value) repo.write(`${STATE}/${name}`, value === true ? "" : `${value}\n`);
+  await moveHead(repo, onto, `${action} (start): checkout ${plan.ontoName}`);
+  repo.refs.update("ORIG_HEAD", tip.oid);
+  return true;
+}
+
+/** `action` starts each line in the reflog. */
+export async function startRebase(
+  repo: Repository,
+  plan: Plan,
+  flags: RebaseFlags,
+  action = "rebase",
+): Promise<number> {
+  if (repo.has(STATE)) fatal("A rebase is already in progress. Use git rebase --continue, --abort or --skip.");
+  if (flags.autostash || repo.config.flag("rebase.autoStash")) await autostash(repo, `${STATE}/autostash`);
+  let hasStarted = false;
+  try {
+    await requireClean(repo, "rebase", 1);
+    hasStarted = await prepare(repo, plan, flags, action);
+  } finally {
+    if (!hasStarted) {
+      await restoreAutostash(repo, `${STATE}/autostash`);
+      repo.remove(STATE);
+    }
+  }
+  return hasStarted ? new Rebaser(repo, action).run() : 0;
+}
+
+async function makePlan(repo: Repository, flags: RebaseFlags, words: string[]): Promise<Plan> {
+  const [given, name = repo.refs.branch ?? "HEAD", extra] = flags.root ? [undefined, ...words] : words;
+  if (extra !== undefined) usageError("rebase [-i] [<options>] [--onto <newbase>] [<upstream> [<branch>]]");
+  const upstreamName = given === "-" ? "@{-1}" : (given ?? (flags.root ? undefined : upstreamOf(repo, name)));
+  if (upstreamName === undefined && !flags.root)
+    throw new GitError(
+      "There is no tracking information for the current branch.\nPlease specify which branch you want to rebase against.",
+      1,
+    );
+  const upstream = upstreamName && (await resolveCommit(repo, upstreamName, `invalid upstream '${upstreamName}'`)).oid;
+  const branch = repo.refs.resolve(HEADS + name) === undefined ? undefined : name;
+  const tip = await resolveCommit(repo, branch === undefined ? name : HEADS + name, `no such branch/commit '${name}'`);
+  const ontoName = flags.onto ?? (flags.keepBase ? `${upstreamName}...${name}` : upstreamName);
+  const target = ontoName && ((await parseRevision(repo, ontoName))?.[0].oid ?? ontoName);
+  const onto = target && (await resolveCommit(repo, target, `Does not point to a valid commit '${ontoName}'`)).oid;
+  return { branch, tip, upstream: flags.keepBase ? onto : (upstream ?? onto), onto, ontoName: ontoName ?? tip.oid };
+}
+
+export const rebase = defineSubcommand({
+  name: "rebase",
+  summary: "Replay commits on top of another",
+  usage: "[UPSTREAM [BRANCH]]",
+  options,
+  async run({ repo }, { flags, words }) {
+    if (!(flags.continue || flags.skip || flags.abort || flags.quit || flags.editTodo))
+      return startRebase(repo, await makePlan(repo, flags, words), flags);
+    const rebaser = new Rebaser(repo);
+    if (flags.quit) return repo.remove(STATE, "REBASE_HEAD");
+    return flags.continue
+      ? rebaser.resume()
+      : flags.skip
+        ? rebaser.skip()
+        : flags.abort
+          ? rebaser.abort()
+          : rebaser.editTodo();
+  },
+});
