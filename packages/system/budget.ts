@@ -1,5 +1,6 @@
 import { performance } from "node:perf_hooks";
 import type { Aborted } from "./errors.js";
+import { Condition } from "./io/channel.js";
 import { LimitError, type LimitName, type Limits } from "./limits.js";
 import type { Machine } from "./machine.js";
 
@@ -16,6 +17,9 @@ export class Budget {
   failure: Aborted | undefined = undefined;
   /** Background jobs of this run that have not ended. */
   jobs = 0;
+  readonly jobEnded = new Condition();
+  /** Told of the failure, unless the run and its jobs had already ended. */
+  onAbort: ((error: Aborted) => void) | undefined = undefined;
 
   private sliceStart = performance.now();
   private readonly deadline: number;
@@ -67,15 +71,19 @@ export class Budget {
     if (!awaited) this.timer.unref();
   }
 
-  unwatchDeadline(): void {
-    clearTimeout(this.timer);
+  /** Called when the script itself has ended. The deadline goes on holding for its jobs. */
+  leaveToJobs(): void {
+    if (this.jobs > 0) this.watchDeadline(false);
+    else clearTimeout(this.timer);
   }
 
   /** Stops every process of the run, and gives the error for the caller to throw. */
   abort(error: Aborted): Aborted {
     if (this.failure !== undefined) return this.failure;
     this.failure = error;
-    for (const process of this.machine.processes()) if (process.budget === this) process.interrupt(error);
+    const stopped = this.machine.processes().filter((process) => process.budget === this);
+    for (const process of stopped) process.interrupt(error);
+    if (stopped.length > 0) this.onAbort?.(error);
     return error;
   }
 

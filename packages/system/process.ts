@@ -153,7 +153,12 @@ export class Process implements Inheritance {
       this.continuations ??= [];
       return this.block((resume) => this.continuations?.push(resume));
     }
-    return this.budget.checkClock() ? this.block((resume) => this.budget.pause(resume)) : undefined;
+    return this.budget.checkClock() ? this.yieldTurn() : undefined;
+  }
+
+  /** Lets the host and the other processes run. */
+  yieldTurn(): Promise<void> {
+    return this.block((resume) => this.budget.pause(resume));
   }
 
   /** Goes one call deeper, within the depth limit; the caller lowers `depth` again. Await the promise, if any. */

@@ -1,0 +1,46 @@
+import { performance } from "node:perf_hooks";
+import { CommandError, UsageError } from "../../system/index.js";
+import { echoText, normalizeBytes, shellPrintf } from "../../text/index.js";
+import { parseReference, setReference, setScalar } from "../state/access.js";
+import { BAD_USAGE, type Builtin } from "./builtin.js";
+
+const echo: Builtin = {
+  name: "echo",
+  usage: "[-neE] [arg ...]",
+  summary: "Print the arguments; -n leaves out the newline, and -e reads backslash escapes",
+  run(invocation, { options: { xpg_echo, posix } }) {
+    // A strict POSIX echo takes no options, so they are shielded behind an argument that is then cut off.
+    if (xpg_echo && posix && invocation.operands.length > 0)
+      return invocation.print(echoText(["", ...invocation.operands], true).slice(1));
+    return invocation.print(echoText(invocation.operands, xpg_echo));
+  },
+};
+
+const printf: Builtin = {
+  name: "printf",
+  usage: "[-v var] format [arguments]",
+  summary: "Print the arguments under a format, or with -v assign the result",
+  options: "v:",
+  run(invocation, shell) {
+    const { argv } = invocation.call;
+    const format = argv[invocation.start];
+    const name = invocation.flags.get("v");
+    const target = name === undefined ? undefined : parseReference(name);
+    if (name !== undefined && target === undefined)
+      throw new CommandError(`\`${name}': not a valid identifier`, BAD_USAGE);
+    if (format === undefined) throw new UsageError("a format is required");
+    const { text, errors, failed } = shellPrintf(format, argv.slice(invocation.start + 1), {
+      dialect: "bash",
+      timeZone: format.includes(")T") ? (shell.exported().TZ ?? "UTC") : "UTC",
+      startTime: performance.timeOrigin + shell.session.startedAt,
+      admit: (bytes) => shell.admit(bytes),
+      assign: (variable, value) => setScalar(shell, variable, String(value)),
+    });
+    for (const error of errors) invocation.fail(error, 0);
+    invocation.status = failed ? 1 : 0;
+    if (target === undefined) return invocation.print(text);
+    setReference(shell, target, normalizeBytes(text.split("\0", 1)[0]));
+  },
+};
+
+export const printBuiltins = (): Builtin[] => [echo, printf];

@@ -1,0 +1,134 @@
+// Walks the syntax tree once, into closures.
+import type { AndOr, CompoundList, If, Statement, Subshell } from "unbash";
+import { type Awaitable, each, ensure, then } from "../../system/index.js";
+import type { State } from "../state/state.js";
+import type { Node } from "../syntax/print.js";
+import type { Source } from "../syntax/source.js";
+import { compileArithmeticCommand, compileCase, compileTestCommand } from "./conditional.js";
+import { asCondition, conclude, type Exec, setStatus } from "./flow.js";
+import { compileDefinition } from "./functions.js";
+import { compileBackground } from "./jobs.js";
+import { compileArithmeticFor, compileFor, compileSelect, compileWhile } from "./loops.js";
+import { compileCoproc, compilePipeline } from "./pipeline.js";
+import { withRedirections } from "./redirect.js";
+import { compileSimple } from "./simple.js";
+import { runSubshell } from "./subshell.js";
+
+/** `isLast` says that the shell has nothing to do afterwards. */
+export function compileCommand(node: Node, source: Source, isLast = false): Exec {
+  const before = source.processSubstitutions;
+  const command = compileNode(node, source, isLast);
+  if (source.processSubstitutions === before) return command;
+  source.processSubstitutions = before;
+  return closingSubstitutions(command);
+}
+
+function compileNode(node: Node, source: Source, isLast: boolean): Exec {
+  switch (node.type) {
+    case "Command":
+      return compileSimple(node, source, isLast);
+    case "Pipeline":
+      return compilePipeline(node, source);
+    case "AndOr":
+      return compileAndOr(node, source);
+    case "CompoundList":
+      return compileList(node, source);
+    case "BraceGroup":
+      return compileList(node.body, source);
+    case "Subshell":
+      return compileSubshell(node, source);
+    case "Redirected":
+      return withRedirections(node.redirects, source, compileCommand(node.command, source));
+    case "If":
+      return compileIf(node, source);
+    case "While":
+      return compileWhile(node, source);
+    case "For":
+      return compileFor(node, source);
+    case "ArithmeticFor":
+      return compileArithmeticFor(node, source);
+    case "Select":
+      return compileSelect(node, source);
+    case "Case":
+      return compileCase(node, source);
+    case "Function":
+      return compileDefinition(node, source);
+    case "Coproc":
+      return compileCoproc(node, source);
+    case "TestCommand":
+      return compileTestCommand(node, source);
+    case "ArithmeticCommand":
+      return compileArithmeticCommand(node, source);
+  }
+}
+
+function closingSubstitutions(command: Exec): Exec {
+  return (shell) => {
+    const outer = shell.substitutionFds;
+    shell.substitutionFds = undefined;
+    const close = (): void => {
+      for (const fd of shell.substitutionFds ?? []) shell.process.setFd(fd, undefined);
+      shell.substitutionFds = outer;
+    };
+    return ensure(command, close, shell);
+  };
+}
+
+export function compileList(list: CompoundList, source: Source): Exec {
+  return compileStatements(list.commands, source);
+}
+
+export function compileStatements(statements: readonly Statement[], source: Source): Exec {
+  const commands = statements.map(({ command: node, background }) =>
+    background ? compileBackground({ node, source }, compileCommand(node, source, true)) : compileCommand(node, source),
+  );
+  if (commands.length <= 1) return commands[0] ?? ((shell) => setStatus(0, shell));
+  return (shell) => then(each(commands, runInList, shell), flowOrStatus, shell);
+}
+
+function runInList(command: Exec, shell: State): Awaitable<number | undefined> {
+  return shell.options.noexec ? undefined : then(command(shell), onlyFlow);
+}
+
+function onlyFlow(status: number): number | undefined {
+  return status < 0 ? status : undefined;
+}
+
+function flowOrStatus(flow: number | undefined, shell: State): number {
+  return flow ?? shell.status;
+}
+
+function compileAndOr({ commands, operators }: AndOr, source: Source): Exec {
+  const links = commands.map((node, index): Exec => {
+    const compiled = compileCommand(node, source);
+    const command = index < operators.length ? asCondition(compiled) : compiled;
+    if (index === 0) return command;
+    const needsSuccess = operators[index - 1] === "&&";
+    return (shell) => ((shell.status === 0) === needsSuccess ? command(shell) : shell.status);
+  });
+  return (shell) => then(each(links, runInList, shell), flowOrStatus, shell);
+}
+
+function compileIf(node: If, source: Source): Exec {
+  const branches = [node, ...node.elif].map(({ clause, then: body }) => [
+    asCondition(compileList(clause, source)),
+    compileList(body, source),
+  ]);
+  const otherwise = compileStatements(node.else?.commands ?? [], source);
+  return branches.reduceRight((next: Exec, [test, body]): Exec => {
+    const choose = (status: number, shell: State): Awaitable<number> =>
+      status < 0 ? status : status === 0 ? body(shell) : next(shell);
+    return (shell) => then(test(shell), choose, shell);
+  }, otherwise);
+}
+
+function compileSubshell(node: Subshell, source: Source): Exec {
+  const body = compileList(node.body, source);
+  const line = source.lineAt(node.end - 1);
+  return (shell) => {
+    shell.line = line;
+    const child = shell.fork();
+    child.loopDepth = 0;
+    return then(runSubshell(child, body), conclude, shell);
+  };
+}

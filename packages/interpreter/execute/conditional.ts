@@ -1,0 +1,215 @@
+// The commands that choose: `[[ ]]`, `(( ))` and `case`.
+import type { ArithmeticCommand, Case, TestBinaryExpression, TestCommand, TestExpression, Word } from "unbash";
+import { type Awaitable, each, recover, repeat, then } from "../../system/index.js";
+import { compileRegex, escapeGlob, escapeRegex, type Glob, type Regex, TextError } from "../../text/index.js";
+import { evaluateText } from "../arithmetic/evaluate.js";
+import type { Integer } from "../arithmetic/numbers.js";
+import { compileTemplate } from "../arithmetic/template.js";
+import { FatalError, ParseError, ShellError } from "../errors.js";
+import { compilePattern, globCompiler, type Pattern } from "../expand/pattern.js";
+import { compileText, type Text } from "../expand/word.js";
+import { setList } from "../state/access.js";
+import type { State } from "../state/state.js";
+import { innerPieces, withTildes, wordPieces } from "../syntax/pieces.js";
+import { commandText } from "../syntax/print.js";
+import type { Source } from "../syntax/source.js";
+import { compileList } from "./compile.js";
+import { conclude, type Exec, located, setStatus } from "./flow.js";
+import { BINARY_TESTS, type BinaryTest, NUMERIC_TESTS, UNARY_TESTS, type UnaryTest } from "./tests.js";
+import { trace, tracing } from "./trace.js";
+
+/** Not a real status: it lets `for ((;;))` tell an error from a false test. */
+export const ARITHMETIC_FAILED = 256;
+
+function truthStatus(value: Integer): number {
+  return value === 0 ? 1 : 0;
+}
+
+function reportArithmetic(error: unknown, shell: State): number {
+  if (!(error instanceof ShellError) || error instanceof FatalError) throw error;
+  shell.warn(`((: ${error.message}`);
+  return ARITHMETIC_FAILED;
+}
+
+export function compileArithmeticTest(text: string, source: Source): Exec {
+  const evaluate = compileTemplate(text, source, (shell, expanded) => trace(shell, `(( ${expanded} ))`));
+  const test: Exec = (shell) => then(evaluate(shell), truthStatus);
+  return (shell) => recover(test, reportArithmetic, shell);
+}
+
+export function compileArithmeticCommand(node: ArithmeticCommand, source: Source): Exec {
+  const test = compileArithmeticTest(node.body, source);
+  const finish = (status: number, shell: State): Awaitable<number> => conclude(status === 0 ? 0 : 1, shell);
+  return located({ node, source }, node.pos, (shell) => then(test(shell), finish, shell));
+}
+
+export function compileTestCommand(node: TestCommand, source: Source): Exec {
+  const test = compileTest(node.expression, source, "");
+  return located({ node, source }, node.pos, (shell) => then(test(shell), conclude, shell));
+}
+
+function operand(word: Word, source: Source, protect?: (text: string) => string): Text {
+  return compileText(withTildes(innerPieces(word, source), "word"), protect);
+}
+
+/** `negation` is "! " directly under a `!`, for the trace. Each part gives a status: 2 for a bad regex. */
+function compileTest(node: TestExpression, source: Source, negation: string): Exec {
+  switch (node.type) {
+    case "TestGroup":
+      return compileTest(node.expression, source, negation);
+    case "TestNot": {
+      const isNegated = node.negations.length % 2 === 1;
+      const inner = compileTest(node.operand, source, isNegated ? "! " : "");
+      return isNegated ? (shell) => then(inner(shell), truthStatus) : inner;
+    }
+    case "TestLogical": {
+      const parts = node.operands.map((part) => compileTest(part, source, ""));
+      const isAnd = node.operator === "&&";
+      const decisive = (status: number): number | undefined => ((status === 0) === isAnd ? undefined : status);
+      const visit = (part: Exec, shell: State): Awaitable<number | undefined> => then(part(shell), decisive);
+      return (shell) => then(each(parts, visit, shell), (status) => status ?? (isAnd ? 0 : 1));
+    }
+    case "TestUnary": {
+      const text = operand(node.operand, source);
+      const test = UNARY_TESTS.get(node.operator) as UnaryTest;
+      const show = tracing((value: string) => `[[ ${negation}${node.operator} ${value || "''"} ]]`);
+      const decide = (value: string, shell: State): number => (test(value, shell) ? 0 : 1);
+      return (shell) => then(then(text(shell), show, shell), decide, shell);
+    }
+    default:
+      return compileBinary(node, source, negation);
+  }
+}
+
+type Comparison = (left: string, right: string, shell: State) => number;
+
+function compileBinary(node: TestBinaryExpression, source: Source, negation: string): Exec {
+  const { operator } = node;
+  const isPattern = operator === "==" || operator === "=" || operator === "!=";
+  const leftOf = operand(node.left, source);
+  const rightOf = operand(node.right, source, isPattern ? escapeGlob : operator === "=~" ? escapeRegex : undefined);
+  const compare = isPattern
+    ? patternComparison(operator === "!=")
+    : operator === "=~"
+      ? regexComparison()
+      : plainComparison(node, source);
+  const slowly = async (
+    pendingLeft: Awaitable<string>,
+    pendingRight: Awaitable<string> | undefined,
+    shell: State,
+  ): Promise<number> => {
+    const left = await pendingLeft;
+    const right = await (pendingRight ?? rightOf(shell));
+    if (shell.options.xtrace) await trace(shell, `[[ ${negation}${left || "''"} ${operator} ${right || "''"} ]]`);
+    return compare(left, right, shell);
+  };
+  return (shell) => {
+    const left = leftOf(shell);
+    const right = typeof left === "string" ? rightOf(shell) : undefined;
+    if (typeof left !== "string" || typeof right !== "string" || shell.options.xtrace)
+      return slowly(left, right, shell);
+    return compare(left, right, shell);
+  };
+}
+
+function patternComparison(isNegated: boolean): Comparison {
+  const toGlob = globCompiler({ mayIgnoreCase: true, isAlwaysExtended: true });
+  return (left, right, shell) => {
+    shell.admit(left.length);
+    return toGlob(right, shell).test(left) === isNegated ? 1 : 0;
+  };
+}
+
+function regexComparison(): Comparison {
+  let last: { source: string; ignoreCase: boolean; regex: Regex } | undefined;
+  return (left, source, shell) => {
+    const ignoreCase = shell.options.nocasematch;
+    try {
+      if (last?.source !== source || last.ignoreCase !== ignoreCase) {
+        last = { source, ignoreCase, regex: compileRegex(source, { dialect: "extended", ignoreCase }) };
+      }
+    } catch (error) {
+      if (error instanceof TextError) return 2;
+      throw error;
+    }
+    shell.admit(left.length);
+    const match = last.regex.exec(left);
+    const groups: string[] = [];
+    for (let group = 0; match !== null && group <= last.regex.groupCount; group++) groups.push(match[group] ?? "");
+    setList(shell, "BASH_REMATCH", groups);
+    return match === null ? 1 : 0;
+  };
+}
+
+function plainComparison({ operator, pos }: TestBinaryExpression, source: Source): Comparison {
+  const numeric = NUMERIC_TESTS.get(operator);
+  if (numeric === undefined) {
+    const test: BinaryTest | undefined = BINARY_TESTS.get(operator);
+    if (test === undefined)
+      throw new ParseError(`syntax error: conditional binary operator expected`, source.lineAt(pos));
+    return (left, right, shell) => (test(left, right, shell) ? 0 : 1);
+  }
+  return (left, right, shell) => {
+    try {
+      return numeric(evaluateText(shell, left), evaluateText(shell, right)) ? 0 : 1;
+    } catch (error) {
+      if (!(error instanceof ShellError) || error instanceof FatalError) throw error;
+      shell.warn(`[[: ${error.message}`);
+      return 1;
+    }
+  };
+}
+
+interface Arm {
+  readonly patterns: readonly Pattern[];
+  readonly body: Exec;
+  readonly terminator: string;
+}
+
+/** One run of a `case`. */
+interface Selection {
+  readonly shell: State;
+  readonly subject: string;
+  next: number;
+  fallsThrough: boolean;
+  status: number;
+}
+
+function matches(pattern: Pattern, selection: Selection): Awaitable<true | undefined> {
+  return then(pattern(selection.shell), accepts, selection);
+}
+
+function accepts(glob: Glob, { subject }: Selection): true | undefined {
+  return glob.test(subject) || undefined;
+}
+
+export function compileCase(node: Case, source: Source): Exec {
+  const subjectOf = operand(node.word, source);
+  const arms = node.items.map(
+    ({ pattern, body, terminator = ";;" }): Arm => ({
+      patterns: pattern.map((word) => compilePattern(wordPieces(word, source), { mayIgnoreCase: true })),
+      body: compileList(body, source),
+      terminator,
+    }),
+  );
+  const afterBody = (flow: number, selection: Selection): number | undefined => {
+    const { terminator } = arms[selection.next - 1];
+    selection.status = flow;
+    selection.fallsThrough = terminator === ";&";
+    return flow < 0 || terminator === ";;" ? flow : undefined;
+  };
+  const afterMatch = (isMatch: true | undefined, selection: Selection): Awaitable<number | undefined> =>
+    isMatch && then(arms[selection.next - 1].body(selection.shell), afterBody, selection);
+  const tryArm = (selection: Selection): Awaitable<number | undefined> => {
+    if (selection.next === arms.length) return setStatus(selection.status, selection.shell);
+    const { patterns } = arms[selection.next++];
+    return then(selection.fallsThrough || each(patterns, matches, selection), afterMatch, selection);
+  };
+  const select = (subject: string, shell: State): Awaitable<number> =>
+    repeat(tryArm, { shell, subject, next: 0, fallsThrough: false, status: 0 });
+  const start = (_: void, shell: State): Awaitable<number> => then(subjectOf(shell), select, shell);
+  const command = { node, source };
+  return located(command, node.pos, (shell) =>
+    then(shell.options.xtrace ? trace(shell, commandText(command).trimEnd()) : undefined, start, shell),
+  );
+}

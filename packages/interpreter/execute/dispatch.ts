@@ -1,0 +1,143 @@
+// Decides what a command name means, and runs it: a function, a builtin, or a program on PATH.
+import {
+  type Awaitable,
+  DEFAULT_PATH,
+  ensure,
+  findProgram,
+  Killed,
+  type Process,
+  type Program,
+  programAt,
+  recover,
+  SystemError,
+  signalStatus,
+} from "../../system/index.js";
+import { type Builtin, runBuiltin } from "../builtins/builtin.js";
+import { builtins } from "../builtins/index.js";
+import { getScalar } from "../state/access.js";
+import type { State } from "../state/state.js";
+import type { ArrayItem } from "./assignment.js";
+import { callFunction } from "./functions.js";
+import { runProgram } from "./launch.js";
+import type { Redirected } from "./redirect.js";
+import { runSubshell } from "./subshell.js";
+
+export interface Call {
+  readonly argv: string[];
+  /** For a declaration: the `(…)` after the argument of each index. */
+  readonly arrays: ReadonlyMap<number, readonly ArrayItem[]> | undefined;
+  /** Whether the shell has nothing to do afterwards. */
+  readonly isLast: boolean;
+  redirected: Redirected | undefined;
+  /** Set by `command`, under which an error in a special builtin does not end the shell. */
+  readonly isProtected?: boolean;
+}
+
+const NOT_EXECUTABLE = 126;
+export const NOT_FOUND = 127;
+
+export function findBuiltin(shell: State, name: string): Builtin | undefined {
+  const builtin = builtins().get(name);
+  if (builtin === undefined || shell.process.machine.commands.overrides(name)) return undefined;
+  const { disabledBuiltins } = shell.tables;
+  return disabledBuiltins.size > 0 && disabledBuiltins.has(name) ? undefined : builtin;
+}
+
+export function isSpecialBuiltin(name: string): boolean {
+  return builtins().get(name)?.isSpecial === true;
+}
+
+export function dispatch(call: Call, shell: State): Awaitable<number> {
+  const { argv } = call;
+  const { functions } = shell.tables;
+  const definition = functions.size === 0 ? undefined : functions.get(argv[0]);
+  if (definition !== undefined && !(shell.options.posix && isSpecialBuiltin(argv[0])))
+    return callFunction(shell, definition, argv);
+  return dispatchPastFunctions(call, shell);
+}
+
+export function dispatchPastFunctions(call: Call, shell: State, searchPath?: string): Awaitable<number> {
+  const { argv } = call;
+  shell.lastArgument = argv[argv.length - 1];
+  const builtin = findBuiltin(shell, argv[0]);
+  if (builtin !== undefined) return runBuiltin(builtin, call, shell);
+  const program =
+    searchPath === undefined ? locateProgram(shell, argv[0], 1) : findProgram(shell.process, argv[0], searchPath);
+  if (program === undefined && !argv[0].includes("/")) return commandNotFound(shell, argv);
+  const takesOver = call.isLast && shell.traps.EXIT === undefined && shell.process.onSignal === undefined;
+  return runExternal(
+    shell,
+    program ?? { path: argv[0], command: undefined, executable: false },
+    argv,
+    takesOver ? shell.process : shell.process.fork(),
+  );
+}
+
+export function searchPathOf(shell: State): string {
+  return getScalar(shell, "PATH") ?? "";
+}
+
+/** Finds a program through the table of `hash`, and counts `hits` more uses of it there. */
+export function locateProgram(shell: State, name: string, hits: number): Program | undefined {
+  const { process, options } = shell;
+  const known = options.hashall ? shell.hashed?.get(name) : undefined;
+  const isTrusted =
+    known !== undefined &&
+    !COMMAND_PATH.test(known.path) &&
+    !((options.checkhash || options.posix) && !programAt(process, known.path));
+  const program = isTrusted
+    ? (programAt(process, known.path) ?? { path: known.path, command: undefined, executable: false })
+    : findProgram(process, name, searchPathOf(shell));
+  if (hits > 0 && program?.executable && options.hashall && shell.subshellDepth === 0 && !name.includes("/")) {
+    shell.remember(name, program.path, (known?.hits ?? 0) + hits);
+  }
+  return program;
+}
+
+/** Finding a built-in program afresh is quicker than checking its remembered path, and sees a new script that hides it. */
+const COMMAND_PATH = new RegExp(`^(${DEFAULT_PATH.replace(":", "|")})/`);
+
+function commandNotFound(shell: State, argv: string[]): Awaitable<number> {
+  const name = "command_not_found_handle";
+  const handler = shell.tables.functions.get(name);
+  if (handler !== undefined) return runSubshell(shell.fork(), (child) => callFunction(child, handler, [name, ...argv]));
+  shell.warn(`${argv[0]}: command not found`);
+  return NOT_FOUND;
+}
+
+interface External {
+  readonly shell: State;
+  readonly process: Process;
+  readonly program: Program;
+  readonly argv: readonly string[];
+}
+
+/** Runs a program in `process`: a new one, which then exits, or the shell's own. */
+export function runExternal(
+  shell: State,
+  program: Program,
+  argv: readonly string[],
+  process: Process,
+): Awaitable<number> {
+  const external: External = { shell, process, program, argv };
+  return recover(process === shell.process ? start : startAndExit, reportFailure, external);
+}
+
+function start({ process, program, argv }: External): Awaitable<number> {
+  return runProgram(process, program, argv);
+}
+
+function startAndExit(external: External): Awaitable<number> {
+  return ensure(start, exitProcess, external);
+}
+
+function exitProcess({ process }: External): void {
+  process.exit();
+}
+
+function reportFailure(error: unknown, { shell }: External): number {
+  if (error instanceof Killed && shell.process.interruption === undefined) return signalStatus(error.signal);
+  if (!(error instanceof SystemError)) throw error;
+  shell.warn(typeof error.subject === "object" ? `${error.subject.path}: ${error.reason}` : error.message);
+  return error.code === "ENOENT" ? NOT_FOUND : NOT_EXECUTABLE;
+}

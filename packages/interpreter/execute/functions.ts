@@ -1,0 +1,162 @@
+import { type Function as FunctionNode, parse } from "unbash";
+import { type Awaitable, ensure, then } from "../../system/index.js";
+import { ParseError, ShellError } from "../errors.js";
+import { getScalar } from "../state/access.js";
+import { ENTRY_BYTES } from "../state/arrays.js";
+import { type Frame, NO_TRAPS, type State, type Traps } from "../state/state.js";
+import { EXPORTED, READONLY, TRACED } from "../state/variables.js";
+import type { Printable } from "../syntax/print.js";
+import { Source } from "../syntax/source.js";
+import { compileCommand } from "./compile.js";
+import { isSpecialBuiltin } from "./dispatch.js";
+import { conclude, type Exec, exitWith, RETURN } from "./flow.js";
+import { restoreTraps, runTrap, suspendTraps } from "./traps.js";
+
+export interface ShellFunction {
+  readonly body: Printable;
+  readonly run: Exec;
+  readonly file: string;
+  readonly line: number;
+  /** EXPORTED, READONLY and TRACED. */
+  readonly flags: number;
+}
+
+/** Roughly what compiled code takes for each character of its source. */
+export const CODE_BYTES_PER_CHARACTER = 64;
+
+export function setFunction(shell: State, name: string, definition: ShellFunction | undefined): void {
+  const { functions } = shell.editTables();
+  if (((functions.get(name)?.flags ?? 0) | (definition?.flags ?? 0)) & EXPORTED) shell.variables.exportVersion++;
+  if (definition === undefined) functions.delete(name);
+  else functions.set(name, definition);
+  if (definition !== undefined) shell.process.budget.grow(functionBytes(definition));
+}
+
+export function functionBytes({ body: { node } }: ShellFunction): number {
+  return ENTRY_BYTES + (node.end - node.pos) * CODE_BYTES_PER_CHARACTER;
+}
+
+export function compileDefinition(node: FunctionNode, source: Source): Exec {
+  const name = node.name.text;
+  const body = { node: node.body, source };
+  const run = compileCommand(node.body, source);
+  const line = source.lineAt(node.pos);
+  return (shell) => {
+    const flags = shell.tables.functions.get(name)?.flags ?? 0;
+    shell.line = line;
+    if (shell.options.posix && isSpecialBuiltin(name)) {
+      shell.warn(`\`${name}': is a special builtin`);
+      return exitWith(shell, 2);
+    }
+    const problem = /[$`'"\\]/.test(name)
+      ? `\`${name}': not a valid identifier`
+      : flags & READONLY
+        ? `${name}: readonly function`
+        : "";
+    if (problem) shell.warn(problem);
+    else setFunction(shell, name, { body, run, file: shell.frame?.file ?? "environment", line, flags });
+    return conclude(problem ? 1 : 0, shell);
+  };
+}
+
+/** Defines a function from `() { … }`. Text that is anything more than that is never run. */
+export function importFunction(shell: State, name: string, text: string, flags = EXPORTED): void {
+  const source = new Source(`f ${text}`);
+  const { commands, errors } = parse(source.text);
+  const node = commands[0]?.command;
+  try {
+    if (errors?.length || commands.length !== 1 || node.type !== "Function") throw new ParseError("not a function", 1);
+    const run = compileCommand(node.body, source);
+    setFunction(shell, name, { body: { node: node.body, source }, run, file: "environment", line: 0, flags });
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    shell.warn(`error importing function definition for \`${name}'`);
+  }
+}
+
+/** A call in progress, with what it must put back. */
+class Activation implements Frame {
+  readonly name: string;
+  readonly file: string;
+  readonly callLine: number;
+  readonly caller: Frame | undefined;
+  readonly outerArgs: readonly string[];
+  readonly outerArgStart: number;
+  readonly outerLoopDepth: number;
+  suspended: Traps | undefined = undefined;
+
+  constructor(
+    readonly shell: State,
+    readonly definition: ShellFunction,
+    readonly args: readonly string[],
+  ) {
+    this.name = args[0];
+    this.file = definition.file;
+    this.callLine = shell.line;
+    this.caller = shell.frame;
+    this.outerArgs = shell.args;
+    this.outerArgStart = shell.argStart;
+    this.outerLoopDepth = shell.loopDepth;
+  }
+}
+
+export function callFunction(shell: State, definition: ShellFunction, argv: readonly string[]): Awaitable<number> {
+  if (shell.variables.scope?.locals !== undefined) checkNesting(shell, argv[0]);
+  const call = new Activation(shell, definition, argv);
+  shell.frame = call;
+  shell.args = argv;
+  shell.argStart = 1;
+  shell.loopDepth = 0;
+  shell.variables.enterScope(true);
+  if (shell.traps !== NO_TRAPS) {
+    const { errtrace, functrace } = shell.options;
+    call.suspended = suspendTraps(shell, [
+      ...(errtrace ? [] : ["ERR"]),
+      ...(functrace || definition.flags & TRACED ? [] : ["DEBUG", "RETURN"]),
+    ]);
+  }
+  return ensure(enter, leave, call);
+}
+
+function checkNesting(shell: State, name: string): void {
+  const limit = Number(getScalar(shell, "FUNCNEST") ?? 0);
+  if (!(limit > 0)) return;
+  let depth = 0;
+  for (let frame = shell.frame; frame !== undefined; frame = frame.caller) if (frame instanceof Activation) depth++;
+  if (depth >= limit) throw new ShellError(`${name}: maximum function nesting level exceeded (${limit})`);
+}
+
+function enter(call: Activation): Awaitable<number> {
+  const { shell, definition } = call;
+  const pause = shell.process.descend();
+  if (pause !== undefined || shell.traps.DEBUG === undefined) return then(pause, runBody, call);
+  shell.line = definition.body.source.lineAt(definition.body.node.pos);
+  return then(runTrap(shell, "DEBUG"), runBody, call);
+}
+
+function runBody(_: unknown, { definition, shell }: Activation): Awaitable<number> {
+  return then(definition.run(shell), finishCall, shell);
+}
+
+/** Ends a function or a sourced file. */
+export function finishCall(flow: number, shell: State): Awaitable<number> {
+  if (flow < 0 && flow !== RETURN) return flow;
+  return shell.traps.RETURN === undefined ? shell.status : then(runTrap(shell, "RETURN"), afterReturnTrap, shell);
+}
+
+function afterReturnTrap(flow: number, shell: State): number {
+  return flow < 0 && flow !== RETURN ? flow : shell.status;
+}
+
+function leave(call: Activation): void {
+  const { shell, args } = call;
+  shell.process.depth--;
+  shell.variables.leaveScope();
+  shell.frame = call.caller;
+  shell.args = call.outerArgs;
+  shell.argStart = call.outerArgStart;
+  shell.loopDepth = call.outerLoopDepth;
+  shell.line = call.callLine;
+  shell.lastArgument = args[args.length - 1];
+  restoreTraps(shell, call.suspended);
+}

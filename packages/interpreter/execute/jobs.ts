@@ -1,0 +1,110 @@
+import { Aborted, type Awaitable, Condition, NULL_DEVICE, type Pipe, type Process, then } from "../../system/index.js";
+import type { State } from "../state/state.js";
+import type { Printable } from "../syntax/print.js";
+import type { Exec } from "./flow.js";
+import { runSubshell } from "./subshell.js";
+
+export interface Job {
+  /** The number in `%1`; 0 for a process substitution, which is not listed. */
+  readonly id: number;
+  readonly process: Process;
+  readonly command: Printable | undefined;
+  /** Set when it ends. */
+  status: number | undefined;
+  signal: number | undefined;
+}
+
+export interface JobOptions {
+  command?: Printable;
+  /** The pipe that a `>(…)` reads. */
+  feed?: Pipe;
+}
+
+/** How many ended jobs are remembered for `wait`. */
+const REMEMBERED = 4096;
+/** With more jobs than this not yet ended, a shell that starts another lets them run first. */
+const EAGER_JOBS = 32;
+
+export class Jobs {
+  /** Those that `jobs` shows, oldest first. */
+  listed: Job[] = [];
+  readonly byPid = new Map<number, Job>();
+  readonly feeds = new Map<Job, Pipe>();
+  readonly changed = new Condition();
+
+  add(process: Process, { command, feed }: JobOptions): Job {
+    const id = command === undefined ? 0 : (this.listed.at(-1)?.id ?? 0) + 1;
+    const job: Job = { id, process, command, status: undefined, signal: undefined };
+    if (this.byPid.size >= 2 * REMEMBERED) this.forgetOldest();
+    if (id > 0) this.listed.push(job);
+    if (feed !== undefined) this.feeds.set(job, feed);
+    this.byPid.set(process.pid, job);
+    return job;
+  }
+
+  private forgetOldest(): void {
+    const ended = [...this.byPid.values()].filter((job) => job.status !== undefined);
+    for (const job of ended.slice(0, REMEMBERED)) this.byPid.delete(job.process.pid);
+    this.listed = this.listed.filter((job) => this.byPid.has(job.process.pid));
+  }
+
+  unlist(job: Job): void {
+    const at = this.listed.indexOf(job);
+    if (at >= 0) this.listed.splice(at, 1);
+  }
+
+  async until(process: Process, isDone: () => boolean): Promise<void> {
+    while (!isDone()) await this.changed.wait(process);
+  }
+}
+
+/** Runs `body` in `child` without waiting. It begins when the shell next pauses, much as a forked process would. */
+export function startJob(shell: State, child: State, body: Exec, options: JobOptions): Job {
+  const { process } = child;
+  const { budget } = process;
+  process.detached = true;
+  shell.jobs ??= new Jobs();
+  const { jobs } = shell;
+  const job = jobs.add(process, options);
+  shell.lastJobPid = process.pid;
+  const end = (status: number): void => {
+    budget.jobs--;
+    job.status = status;
+    job.signal = child.endedBySignal;
+    jobs.feeds.delete(job);
+    budget.jobEnded.notify();
+    jobs.changed.notify();
+  };
+  const fail = (error: unknown): void =>
+    end((error instanceof Aborted ? error : budget.abort(internalFault(error))).status);
+  const start: Exec = () => then(process.tick(), () => body(child));
+  Promise.resolve()
+    .then(() => runSubshell(child, start))
+    .then(end, fail);
+  if (++budget.jobs > budget.limits.jobs) throw budget.exceed("jobs");
+  return job;
+}
+
+/** An error that no script should be able to cause. */
+export function internalFault(error: unknown): Aborted {
+  return new Aborted(`internal error: ${error instanceof Error ? error.stack : error}`, 70);
+}
+
+export function compileBackground(command: Printable, body: Exec): Exec {
+  return (shell) => {
+    const { process } = shell;
+    const child = shell.forkConcurrent();
+    if (process.fds[0] === shell.session.stdin) child.process.setFd(0, NULL_DEVICE);
+    child.loopDepth = 0;
+    startJob(shell, child, body, { command });
+    shell.status = 0;
+    const isCrowded = process.budget.jobs >= Math.min(EAGER_JOBS, process.budget.limits.jobs);
+    return isCrowded ? then(process.yieldTurn(), () => 0) : 0;
+  };
+}
+
+/** Waits for each `>(…)` whose input has been closed: what it prints belongs to the commands that fed it. */
+export function drainFeeds(jobs: Jobs | undefined, process: Process): Awaitable<void> {
+  if (jobs === undefined || jobs.feeds.size === 0) return undefined;
+  return jobs.until(process, () => [...jobs.feeds.values()].every((pipe) => pipe.writers > 0));
+}

@@ -1,0 +1,52 @@
+// Starting a program, as the kernel's execve does: a registered command, or a file by its first line.
+import {
+  type Awaitable,
+  DEFAULT_PATH,
+  findProgram,
+  type Launcher,
+  type Plugin,
+  type Process,
+  type Program,
+  programAt,
+  runPlugin,
+  SystemError,
+  then,
+} from "../../system/index.js";
+import { cleanSource, decode } from "../../text/index.js";
+
+/** How much of a file the kernel reads to find its interpreter. */
+const HEADER_BYTES = 256;
+
+export const launch: Launcher = (process, argv) => {
+  const [name] = argv;
+  const program = findProgram(process, name, process.environment.exported().PATH ?? DEFAULT_PATH);
+  if (program === undefined && !name.includes("/")) throw new SystemError("ENOENT", { path: name });
+  return runProgram(process, program ?? { path: name, command: undefined, executable: false }, argv);
+};
+
+/** Throws a SystemError if it cannot be started. */
+export function runProgram(process: Process, program: Program, argv: readonly string[]): Awaitable<number> {
+  process.argv = argv;
+  if (program.command === undefined) return runFile(process, program, argv);
+  return then(process.machine.commands.load(program.command), runLoaded, process);
+}
+
+function runLoaded(plugin: Plugin | undefined, process: Process): Awaitable<number> {
+  if (process.interruption !== undefined) throw process.interruption;
+  return runPlugin(plugin as Plugin, process, process.argv.slice(1));
+}
+
+function runFile(process: Process, { path, executable }: Program, argv: readonly string[]): Awaitable<number> {
+  const stats = process.fs.statSync(path);
+  if (!executable || !stats.isFile()) throw new SystemError(stats.isDirectory() ? "EISDIR" : "EACCES", { path });
+  const reading = then(process.descend(), () => process.fs.openInput(path).readBytes(HEADER_BYTES));
+  return then(reading, (header) => {
+    const [firstLine] = cleanSource(decode(header)).split(/\r?\n/, 1);
+    const [, interpreter, argument] = /^#!\s*(\S+)\s*(.*?)\s*$/.exec(firstLine) ?? [];
+    if (interpreter === undefined && firstLine.includes("\0")) throw new SystemError("ENOEXEC", { path });
+    const runner = interpreter ?? "/bin/bash";
+    const program = programAt(process, runner);
+    if (program === undefined) throw new SystemError("ENOENT", { path: `${path}: ${runner}: bad interpreter` });
+    return runProgram(process, program, [runner, ...(argument ? [argument] : []), path, ...argv.slice(1)]);
+  });
+}

@@ -1,0 +1,159 @@
+import { performance } from "node:perf_hooks";
+import type { Coproc, Pipeline, Time } from "unbash";
+import { type Awaitable, type Channel, detach, ensure, Pipe, then } from "../../system/index.js";
+import { highFreeFd } from "../expand/substitution.js";
+import { getScalar, setList, setScalar } from "../state/access.js";
+import type { State } from "../state/state.js";
+import type { Source } from "../syntax/source.js";
+import { compileCommand } from "./compile.js";
+import { asCondition, type Exec, located, react, setStatus } from "./flow.js";
+import { startJob } from "./jobs.js";
+import { Redirected } from "./redirect.js";
+import { runSubshell } from "./subshell.js";
+
+interface Stage {
+  readonly run: Exec;
+  /** Fires the parent's DEBUG trap for it. */
+  readonly announce: Exec | undefined;
+  readonly pipesStderr: boolean;
+}
+
+export function compilePipeline(node: Pipeline, source: Source): Exec {
+  const { commands, prefixes } = node;
+  let body: Exec = (shell) => setStatus(0, shell);
+  if (commands.length === 1) body = compileCommand(commands[0], source);
+  else if (commands.length > 1) body = compileStages(node, source);
+  const negations = prefixes.filter((prefix) => prefix.type === "Negation").length;
+  if (negations % 2 === 1) body = negated(body);
+  const time = prefixes.find((prefix) => prefix.type === "Time");
+  return time === undefined ? body : timed(time, body);
+}
+
+function negated(body: Exec): Exec {
+  const condition = asCondition(body);
+  const invert = (status: number, shell: State): number => setStatus(status < 0 ? status : status === 0 ? 1 : 0, shell);
+  return (shell) => then(condition(shell), invert, shell);
+}
+
+function compileStages(node: Pipeline, source: Source): Exec {
+  const stages = node.commands.map(
+    (command, index): Stage => ({
+      run: compileCommand(command, source, true),
+      announce: command.type === "Command" ? located({ node: command, source }, command.pos, () => 0) : undefined,
+      pipesStderr: node.operators[index] === "|&",
+    }),
+  );
+  const line = source.lineAt(node.pos);
+  let lastInShell: Exec | undefined;
+  const start = (shell: State): Awaitable<number> => {
+    shell.line = line;
+    if (shell.options.lastpipe) lastInShell ??= compileCommand(node.commands[stages.length - 1], source);
+    return then(startStages(shell, stages, shell.options.lastpipe ? lastInShell : undefined), finish, shell);
+  };
+  return (shell) =>
+    shell.traps.DEBUG === undefined ? start(shell) : announceAll(shell, stages).then(() => start(shell));
+}
+
+async function announceAll(shell: State, stages: readonly Stage[]): Promise<void> {
+  for (const { announce } of stages) await announce?.(shell);
+}
+
+/** Starts every stage, left to right. Each runs until it blocks, so small pipelines end without waiting at all. */
+function startStages(shell: State, stages: readonly Stage[], lastInShell: Exec | undefined): Awaitable<number[]> {
+  const outcomes: Awaitable<number>[] = [];
+  let input: Channel | undefined;
+  let isPending = false;
+  try {
+    for (let index = 0; index < stages.length; index++) {
+      const isLast = index === stages.length - 1;
+      const reader = input;
+      input = undefined;
+      let outcome: Awaitable<number>;
+      if (isLast && lastInShell !== undefined) outcome = runInShell(shell, lastInShell, reader as Channel);
+      else {
+        const child = lastInShell === undefined ? shell.fork() : shell.forkConcurrent();
+        const { process } = child;
+        child.loopDepth = 0;
+        if (reader !== undefined) process.setFd(0, reader);
+        if (!isLast) {
+          const [next, writer] = Pipe.open();
+          input = next;
+          process.setFd(1, writer);
+          if (stages[index].pipesStderr) process.setFd(2, writer);
+        }
+        if (stages[index].announce !== undefined) child.subshellDepth--;
+        outcome = runSubshell(child, stages[index].run);
+      }
+      outcomes.push(outcome);
+      isPending ||= outcome instanceof Promise;
+    }
+  } catch (error) {
+    for (const outcome of outcomes) detach(outcome);
+    throw error;
+  }
+  return isPending ? Promise.all(outcomes) : (outcomes as number[]);
+}
+
+function runInShell(shell: State, run: Exec, input: Channel): Awaitable<number> {
+  const redirected = new Redirected(shell);
+  redirected.set(0, input);
+  return ensure(run, () => redirected.undo(), shell);
+}
+
+function finish(statuses: number[], shell: State): Awaitable<number> {
+  const last = statuses[statuses.length - 1];
+  if (last < 0) return last;
+  shell.pipeStatus = statuses;
+  return react(shell.options.pipefail ? (statuses.findLast((status) => status !== 0) ?? 0) : last, shell);
+}
+
+const POSIX_TIME_FORMAT = "real %2R\nuser %2U\nsys %2S";
+const TIME_FORMAT = "\nreal\t%3lR\nuser\t%3lU\nsys\t%3lS";
+
+export function formatSeconds(seconds: number, places: number, withMinutes: boolean): string {
+  const cut = (value: number): string => (Math.floor(value * 10 ** places) / 10 ** places).toFixed(places);
+  return withMinutes ? `${Math.floor(seconds / 60)}m${cut(seconds % 60)}s` : cut(seconds);
+}
+
+/** User time is the time in which the event loop was busy. No call leaves the process, so there is no system time. */
+function timed({ posix }: Time, body: Exec): Exec {
+  return (shell) => {
+    const startedAt = performance.now();
+    const idleBefore = performance.nodeTiming.idleTime;
+    return then(body(shell), (status) => {
+      const real = (performance.now() - startedAt) / 1000;
+      const user = Math.max(0, real - (performance.nodeTiming.idleTime - idleBefore) / 1000);
+      const format = posix ? POSIX_TIME_FORMAT : (getScalar(shell, "TIMEFORMAT") ?? TIME_FORMAT);
+      const report = format.replace(/%(?:%|P|(\d?)(l?)([RUS]))/g, (whole, places, long, clock) => {
+        if (clock === undefined) return whole === "%%" ? "%" : ((100 * user) / (real || 1)).toFixed(2);
+        return formatSeconds(
+          clock === "R" ? real : clock === "U" ? user : 0,
+          Math.min(3, Number(places || 3)),
+          long === "l",
+        );
+      });
+      if (format !== "") shell.writeError(`${report}\n`);
+      return status;
+    });
+  };
+}
+
+export function compileCoproc(node: Coproc, source: Source): Exec {
+  const name = node.name?.value ?? "COPROC";
+  const body = compileCommand(node.body, source, true);
+  return (shell) => {
+    const child = shell.forkConcurrent();
+    const [[fromChild, childOutput], [childInput, toChild]] = [Pipe.open(), Pipe.open()];
+    child.process.setFd(0, childInput);
+    child.process.setFd(1, childOutput);
+    const fds = [fromChild, toChild].map((channel) => {
+      const fd = highFreeFd(shell);
+      shell.process.setFd(fd, channel);
+      return String(fd);
+    });
+    startJob(shell, child, body, { command: { node, source } });
+    setList(shell, name, fds);
+    setScalar(shell, `${name}_PID`, String(child.process.pid));
+    return setStatus(0, shell);
+  };
+}

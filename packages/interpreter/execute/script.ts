@@ -1,0 +1,169 @@
+// Runs source text: a script, a sourced file, an `eval` string or a trap.
+import { type Awaitable, ensure, Input, recover, repeat, then } from "../../system/index.js";
+import { cleanSource, memoize } from "../../text/index.js";
+import { FatalError, ParseError, ShellError } from "../errors.js";
+import type { State } from "../state/state.js";
+import { expandAliases } from "../syntax/aliases.js";
+import { type Line, needsMoreInput, parseScript, type Script } from "../syntax/script.js";
+import { compileStatements } from "./compile.js";
+import { EXIT, type Exec, exitWith } from "./flow.js";
+import { reportError } from "./subshell.js";
+
+interface Compiled {
+  readonly run: Exec;
+  readonly extglobLine: number | undefined;
+}
+
+/** Compiled code holds no shell's state, so every shell shares these. The key is the first line's number and the text. */
+const parseCached = memoize((key) => {
+  const colon = key.indexOf(":");
+  return parseScript(key.slice(colon + 1), Number(key.slice(0, colon)));
+}, 256);
+
+function compileLine(line: Line & { compiled?: Compiled }, { source }: Script): Compiled {
+  if (line.error !== undefined) throw line.error;
+  if (line.compiled === undefined) {
+    source.extglobLine = undefined;
+    line.compiled = { run: compileStatements(line.statements, source), extglobLine: source.extglobLine };
+  }
+  return line.compiled;
+}
+
+/** Where a shell is in a script. */
+class Reader {
+  next = 0;
+  hasRun = false;
+  hasSyntaxError = false;
+  readonly conditions: number;
+
+  constructor(
+    readonly shell: State,
+    public script: Script,
+    /** Whether this is the shell's own script, and not something that it evaluates. */
+    readonly isMain: boolean,
+  ) {
+    this.conditions = shell.conditions;
+  }
+}
+
+function admitSource({ process: { budget } }: State, length: number): void {
+  if (length > budget.limits.sourceBytes) throw budget.exceed("sourceBytes");
+  budget.fuel -= length >> 4;
+  if (budget.fuel <= 0) budget.checkClock();
+}
+
+function runLine(reader: Reader): Awaitable<number> {
+  const { shell } = reader;
+  const { options, tables } = shell;
+  let line: Line | undefined = reader.script.lines[reader.next++];
+  if (options.verbose)
+    shell.writeError(`${reader.script.source.text.slice(line.start, line.end).replace(/\n$/, "")}\n`);
+  if (options.expand_aliases && tables.aliases.size > 0) {
+    const expanded = expandAliases(reader.script, line, tables.aliases, (length) => admitSource(shell, length));
+    if (expanded !== undefined) {
+      Object.assign(reader, { script: expanded, next: 1 });
+      [line] = expanded.lines;
+    }
+  }
+  if (line === undefined) return shell.status;
+  reader.hasSyntaxError = true;
+  const { run, extglobLine } = compileLine(line, reader.script);
+  if (extglobLine !== undefined && !options.extglob) {
+    throw new ParseError(
+      "syntax error near unexpected token `(': extended patterns need `shopt -s extglob' on an earlier line",
+      extglobLine,
+    );
+  }
+  reader.hasSyntaxError = false;
+  reader.hasRun = true;
+  return options.noexec ? shell.status : run(shell);
+}
+
+/** An error drops the rest of its line. In a subshell, or if it is fatal, it ends the shell. */
+function afterError(error: unknown, reader: Reader): number {
+  const { shell } = reader;
+  const status = reportError(error, shell);
+  shell.conditions = reader.conditions;
+  if (reader.hasSyntaxError) return status;
+  if (error instanceof FatalError)
+    return exitWith(shell, shell.session.mode === "c" && shell.subshellDepth === 0 ? 127 : 1);
+  const isFatal = shell.options.posix && error instanceof ShellError;
+  return isFatal || shell.subshellDepth > 0 || (shell.options.errexit && shell.conditions === 0) ? EXIT : status;
+}
+
+function afterLine(flow: number, reader: Reader): Awaitable<number | undefined> {
+  const { shell } = reader;
+  if (reader.hasSyntaxError) return reader.isMain || shell.options.posix ? EXIT : flow;
+  if (flow < 0) return flow;
+  return reader.isMain && shell.options.onecmd ? EXIT : (shell.process.tick() as Promise<undefined> | undefined);
+}
+
+function step(reader: Reader): Awaitable<number | undefined> {
+  const { shell } = reader;
+  if (reader.next < reader.script.lines.length) return then(recover(runLine, afterError, reader), afterLine, reader);
+  if (!reader.hasRun) shell.status = 0;
+  return shell.status;
+}
+
+function read(shell: State, text: string, firstLine: number, isMain: boolean): Awaitable<number> {
+  admitSource(shell, text.length);
+  const clean = text.includes("\0") ? text.replaceAll("\0", "") : text;
+  return repeat(step, new Reader(shell, parseCached(`${firstLine}:${clean}`), isMain));
+}
+
+/** Runs the shell's own script. */
+export function runMain(shell: State, text: string, firstLine = 1): Awaitable<number> {
+  return read(shell, cleanSource(text), firstLine, true);
+}
+
+/** Runs text from inside a script, one level deeper. */
+export function runSource(shell: State, text: string, firstLine: number): Awaitable<number> {
+  const { process } = shell;
+  const leave = (): void => {
+    process.depth--;
+    shell.traceDepth--;
+  };
+  shell.traceDepth++;
+  return ensure(() => then(process.descend(), () => read(shell, text, firstLine, false)), leave, undefined);
+}
+
+/** Runs the script on stdin, reading no further than each line of commands, since those may read stdin too. */
+export async function runFromStdin(shell: State): Promise<number> {
+  for (let lineNumber = 1; ; ) {
+    const text = await readCommands(shell);
+    if (text === "") return shell.status;
+    const { status } = shell;
+    const flow = await runMain(shell, text, lineNumber);
+    if (flow < 0) return flow;
+    if (/^\s*(#.*\s*)?$/.test(text)) shell.status = status;
+    lineNumber += text.split("\n").length - 1;
+  }
+}
+
+/** Takes twice as many lines for each new try, so that a long construct is not parsed once for each of its lines. */
+async function readCommands(shell: State): Promise<string> {
+  const input = new Input(shell.process, shell.process.fds[0]);
+  const lines: string[] = [];
+  const isComplete = (count: number): boolean => {
+    const script = parseScript(cleanSource(lines.slice(0, count).join("")), 1);
+    admitSource(shell, script.source.text.length);
+    return script.lines.length > 1 || !needsMoreInput(script);
+  };
+  for (let incomplete = 0; ; incomplete = lines.length) {
+    do {
+      const line = await input.readLine();
+      if (line === null) break;
+      lines.push(input.unterminated ? line : `${line}\n`);
+    } while (lines.length < 2 * incomplete && input.isReady);
+    if (lines.length === incomplete) return lines.join("");
+    if (!isComplete(lines.length)) continue;
+    let count = lines.length;
+    for (let low = incomplete; count - low > 1; ) {
+      const middle = (low + count) >> 1;
+      if (isComplete(middle)) count = middle;
+      else low = middle;
+    }
+    input.unread(lines.slice(count).join(""));
+    return lines.slice(0, count).join("");
+  }
+}

@@ -1,0 +1,230 @@
+// A simple command: expand the words, bind the assignments before them, redirect, and dispatch.
+import type { Assignment, Command } from "unbash";
+import { type Awaitable, each, ensure, then } from "../../system/index.js";
+import { compileFields, compileWord, expandWords, type FieldSource, singleField } from "../expand/fields.js";
+import { FieldSink } from "../expand/sinks.js";
+import { compileText, type Text } from "../expand/word.js";
+import { getScalar, isAssociative, resolve, storeScalar } from "../state/access.js";
+import { noteChange } from "../state/special-variables.js";
+import type { State } from "../state/state.js";
+import { EXPORTED, PERSISTS, READONLY, WATCHED } from "../state/variables.js";
+import { textPieces } from "../syntax/pieces.js";
+import type { Source } from "../syntax/source.js";
+import {
+  type ArrayItem,
+  compileArrayItems,
+  compileAssignment,
+  compileTracedValue,
+  compileValue,
+} from "./assignment.js";
+import { type Call, dispatch, isSpecialBuiltin } from "./dispatch.js";
+import { conclude, type Exec, exitWith, located } from "./flow.js";
+import { compileRedirections, type Redirector } from "./redirect.js";
+import { traceWords } from "./trace.js";
+
+/** Collects a declaration's arguments. The `(…)` of one is kept aside, under the index of its `name=`. */
+class DeclarationSink extends FieldSink {
+  arrays: Map<number, ArrayItem[]> | undefined = undefined;
+}
+
+function compileDeclared(node: Assignment, source: Source, isDeclaration: boolean): FieldSource {
+  const { value, name, index, append } = node;
+  const subscript = compileText(textPieces(index?.text ?? ""));
+  const head: Text = (shell) =>
+    index === undefined
+      ? `${name}${append ? "+" : ""}=`
+      : then(subscript(shell), (key) => `${name}[${key}]${append ? "+" : ""}=`);
+  if (value.type === "Word" || !isDeclaration) {
+    const text =
+      value.type === "Word"
+        ? compileValue(value, source)
+        : compileText(textPieces(source.text.slice(value.pos, value.end)));
+    return singleField((shell) => then(head(shell), (start) => then(text(shell), (rest) => start + rest)));
+  }
+  const items = compileArrayItems(value, source);
+  return (sink) => {
+    const { shell, fields } = sink;
+    const isForAssociative =
+      fields.some((field) => /^-\w*A/.test(field)) ||
+      (!fields.some((field) => /^-\w*a/.test(field)) && isAssociative(shell, name));
+    return then(items(shell, isForAssociative), (expanded) =>
+      then(head(shell), (start) => {
+        const declaration = sink as DeclarationSink;
+        declaration.arrays ??= new Map();
+        declaration.arrays.set(fields.length, expanded);
+        sink.add(start);
+      }),
+    );
+  };
+}
+
+interface Binding {
+  readonly name: string;
+  readonly append: boolean;
+  readonly value: Text;
+  readonly subscript: string | undefined;
+}
+
+function compileBinding(node: Assignment, source: Source): Binding {
+  const { name, value, index, append = false } = node;
+  const text =
+    value.type === "Word" ? compileTracedValue(node, value, source) : () => source.text.slice(value.pos, value.end);
+  return { name, append, value: text, subscript: index?.text };
+}
+
+/** The bindings of `name=value command` while it runs. */
+class Bound {
+  private readonly values: [name: string, value: string][] = [];
+  private isInForce = false;
+
+  constructor(
+    readonly shell: State,
+    private readonly persists: boolean,
+  ) {}
+
+  add({ name: given, append, subscript }: Binding, text: string): void {
+    const { shell } = this;
+    const name = resolve(shell, given)?.name ?? given;
+    if (subscript !== undefined) shell.warn(`\`${name}[${subscript}]': not a valid identifier`);
+    else if ((shell.variables.find(name)?.flags ?? 0) & READONLY) shell.warn(`${name}: readonly variable`);
+    else {
+      const value = append ? (getScalar(shell, name) ?? "") + text : text;
+      this.values.push([name, value]);
+      this.bind(name, value);
+    }
+  }
+
+  private bind(name: string, value: string): void {
+    const { variables } = this.shell;
+    const variable = variables.editIn(name, variables.scope);
+    variable.flags |= EXPORTED | (this.persists ? PERSISTS : 0);
+    variables.exportVersion++;
+    storeScalar(this.shell, name, variable, value, false);
+  }
+
+  enter(): void {
+    if (this.isInForce) return;
+    this.isInForce = true;
+    this.shell.variables.enterScope(false);
+    for (const [name, value] of this.values) this.bind(name, value);
+  }
+
+  leave(): void {
+    if (!this.isInForce) return;
+    this.isInForce = false;
+    const { shell } = this;
+    shell.variables.leaveScope();
+    for (const [name] of this.values) if ((shell.variables.find(name)?.flags ?? 0) & WATCHED) noteChange(shell, name);
+  }
+}
+
+function expandBinding(binding: Binding, bound: Bound): Awaitable<void> {
+  return then(binding.value(bound.shell), (text) => bound.add(binding, text));
+}
+
+function leave(bound: Bound): void {
+  bound.leave();
+}
+
+type Run = (call: Call, shell: State) => Awaitable<number>;
+
+function withBindings(bindings: readonly Binding[], redirect: Redirector | undefined): Run {
+  return (call, shell) => {
+    const run = (bound: Bound): Awaitable<number> => {
+      bound.enter();
+      return then(each(bindings, expandBinding, bound), () => traceAndRun(call, shell, redirect, bound));
+    };
+    return ensure(run, leave, new Bound(shell, shell.options.posix && isSpecialBuiltin(call.argv[0])));
+  };
+}
+
+function traceAndRun(call: Call, shell: State, redirect: Redirector | undefined, bound?: Bound): Awaitable<number> {
+  if (!shell.options.xtrace)
+    return redirect === undefined ? dispatch(call, shell) : redirectAndRun(call, shell, redirect, bound);
+  return runTraced(call, shell, redirect, bound);
+}
+
+function runTraced(call: Call, shell: State, redirect: Redirector | undefined, bound?: Bound): Awaitable<number> {
+  const shown = call.argv.map((word, index) => (call.arrays?.has(index) ? word.replace(/\+?=$/, "") : word));
+  return then(traceWords(shell, shown), () =>
+    redirect === undefined ? dispatch(call, shell) : redirectAndRun(call, shell, redirect, bound),
+  );
+}
+
+function redirectAndRun(call: Call, shell: State, redirect: Redirector, bound?: Bound): Awaitable<number> {
+  // The words of redirections do not see the bindings.
+  bound?.leave();
+  const running = redirect(shell, (redirected) => {
+    bound?.enter();
+    call.redirected = redirected;
+    return dispatch(call, shell);
+  });
+  return then(
+    running,
+    (status) => status ?? (shell.options.posix && isSpecialBuiltin(call.argv[0]) ? exitWith(shell, 1) : 1),
+  );
+}
+
+/** What is left when no word is: the assignments last, and the redirections are made and undone. */
+function compileBare(assignments: readonly Assignment[], redirect: Redirector | undefined, source: Source): Exec {
+  const steps = assignments.map((node) => compileAssignment(node, source));
+  const [only] = steps;
+  const runStep = (step: typeof only, shell: State): Awaitable<void> => step(shell);
+  const finish = (_: unknown, shell: State): Awaitable<number> => {
+    shell.lastArgument = "";
+    if (redirect === undefined) return shell.substitutionStatus;
+    return then(
+      redirect(shell, ({ shell: { substitutionStatus } }) => substitutionStatus),
+      (status) => status ?? 1,
+    );
+  };
+  return (shell) => then(steps.length === 1 ? only(shell) : each(steps, runStep, shell), finish, shell);
+}
+
+const DECLARATIONS = new Set(["declare", "typeset", "local", "export", "readonly"]);
+
+/** `isLast` says that the shell has nothing to do afterwards, so that a program can take over its process. */
+export function compileSimple(node: Command, source: Source, isLast: boolean): Exec {
+  const isDeclaration = DECLARATIONS.has(node.name?.text ?? "");
+  const words = [...(node.name === undefined ? [] : [node.name]), ...node.args].map((word) =>
+    word.type === "Word" ? compileWord(word, source) : compileDeclared(word, source, isDeclaration),
+  );
+  const assignments = node.prefix.filter((item) => item.type === "Assignment");
+  const redirect = node.redirects.length === 0 ? undefined : compileRedirections(node.redirects, source);
+  const body =
+    words.length === 0
+      ? compileBare(assignments, redirect, source)
+      : compileCall(words, assignments, redirect, source, isLast, isDeclaration);
+  return located({ node, source }, node.pos, (shell) => {
+    shell.substitutionStatus = 0;
+    return then(body(shell), conclude, shell);
+  });
+}
+
+function compileCall(
+  words: readonly FieldSource[],
+  assignments: readonly Assignment[],
+  redirect: Redirector | undefined,
+  source: Source,
+  isLast: boolean,
+  isDeclaration: boolean,
+): Exec {
+  const bindings = assignments.map((node) => compileBinding(node, source));
+  const run: Run =
+    bindings.length > 0 ? withBindings(bindings, redirect) : (call, shell) => traceAndRun(call, shell, redirect);
+  let bare: Exec | undefined;
+  const start = (argv: string[], shell: State, arrays?: Call["arrays"]): Awaitable<number> => {
+    if (argv.length > 0) return run({ argv, arrays, isLast, redirected: undefined }, shell);
+    bare ??= compileBare(assignments, redirect, source);
+    return bare(shell);
+  };
+  if (!isDeclaration) {
+    const fields = compileFields(words);
+    return (shell) => then(fields(shell), start, shell);
+  }
+  const declare = (argv: string[], sink: DeclarationSink): Awaitable<number> => start(argv, sink.shell, sink.arrays);
+  return (shell) => {
+    const sink = new DeclarationSink(shell);
+    return then(expandWords(words, sink), declare, sink);
+  };
+}

@@ -1,0 +1,42 @@
+import { type Awaitable, ensure, recover, then } from "../../system/index.js";
+import { quoteIfNeeded } from "../../text/index.js";
+import { ParseError, ShellError } from "../errors.js";
+import { expandPrompt } from "../expand/prompt.js";
+import { getScalar } from "../state/access.js";
+import type { State } from "../state/state.js";
+
+/** Prints one line of `set -x`. The caller checks that the option is on. */
+export function trace(shell: State, text: string): Awaitable<void> {
+  const template = getScalar(shell, "PS4") ?? "";
+  const { options } = shell;
+  const expand = (): Awaitable<string> => {
+    shell.setOption("xtrace", false);
+    return expandPrompt(shell, template);
+  };
+  const restore = (): void => {
+    shell.options = options;
+  };
+  const unexpanded = (error: unknown): string => {
+    if (!(error instanceof ShellError || error instanceof ParseError)) throw error;
+    shell.warn(error.message);
+    return template;
+  };
+  return then(
+    recover(() => ensure(expand, restore, undefined), unexpanded, undefined),
+    (prefix) => {
+      const [first = ""] = prefix;
+      const fd = Number(getScalar(shell, "BASH_XTRACEFD") || 2);
+      shell.writeError(`${first.repeat(shell.traceDepth - 1)}${prefix}${text}\n`, shell.process.fds[fd] ? fd : 2);
+    },
+  );
+}
+
+export function traceWords(shell: State, words: readonly string[]): Awaitable<void> {
+  return trace(shell, words.map(quoteIfNeeded).join(" "));
+}
+
+/** Gives `value` back, after tracing `describe(value)` if `set -x` is on. */
+export function tracing<T>(describe: (value: T) => string): (value: T, shell: State) => Awaitable<T> {
+  const slow = (value: T, shell: State): Awaitable<T> => then(trace(shell, describe(value)), () => value);
+  return (value, shell) => (shell.options.xtrace ? slow(value, shell) : value);
+}

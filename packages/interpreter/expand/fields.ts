@@ -1,0 +1,93 @@
+// From the words of a command to its arguments: braces, expansions, splitting and pathnames.
+import { parse, type Word } from "unbash";
+import { type Awaitable, each, then } from "../../system/index.js";
+import { hasGlob, memoize } from "../../text/index.js";
+import { ENTRY_BYTES } from "../state/arrays.js";
+import type { State } from "../state/state.js";
+import { expandBraces, measureBraces, parseBraces } from "../syntax/braces.js";
+import { type Piece, textPieces, withTildes, wordPieces } from "../syntax/pieces.js";
+import { Source } from "../syntax/source.js";
+import { expandPatterns } from "./pathname.js";
+import { FieldSink, mayBePattern } from "./sinks.js";
+import { compileEmit, compileSegments, constantOf, joinSegments, type Segment, type Text } from "./word.js";
+
+/** A word that is known in advance, or what adds its fields. */
+export type FieldSource = string | ((sink: FieldSink) => Awaitable<void>);
+export type Fields = (shell: State) => Awaitable<string[]>;
+
+const LOOKS_LIKE_ASSIGNMENT = /^[A-Za-z_]\w*\+?=/;
+const PLAIN = /^[^\\'"$`*?[(~]+$/;
+
+function isOneField(segment: Segment): boolean {
+  return segment.kind === "quoted" || (segment.kind === "literal" && !mayBePattern(segment.constant as string));
+}
+
+/** A word that gives exactly one field. */
+export function singleField(text: Text): FieldSource {
+  return (sink) => then(text(sink.shell), addField, sink);
+}
+
+function addField(field: string, sink: FieldSink): void {
+  sink.add(field);
+}
+
+function endWord(_: void, sink: FieldSink): Awaitable<void> {
+  sink.endField();
+  return sink.patterns === undefined ? undefined : expandPatterns(sink);
+}
+
+export function compilePieces(pieces: Piece[], text: string): FieldSource {
+  const place = LOOKS_LIKE_ASSIGNMENT.test(text) ? "assignment" : "word";
+  const segments = compileSegments(withTildes(pieces, place), false);
+  if (segments.length > 0 && segments.every(isOneField))
+    return constantOf(segments) ?? singleField(joinSegments(segments));
+  // The command `[` is the usual case.
+  if (segments.length === 1 && segments[0].kind === "literal" && !hasGlob(text, true))
+    return segments[0].constant as string;
+  const emit = compileEmit(segments);
+  return (sink) => then(emit(sink), endWord, sink);
+}
+
+const compileBraceResult = memoize((text): FieldSource => {
+  const source = new Source(`: ${text}`);
+  const { commands, errors } = parse(source.text);
+  const word = !errors?.length && commands[0].command.type === "Command" ? commands[0].command.args[0] : undefined;
+  return compilePieces(word?.type === "Word" && word.text === text ? wordPieces(word, source) : textPieces(text), "");
+});
+
+function addBraceResult(text: string, sink: FieldSink): Awaitable<void> {
+  if (text === "") return undefined;
+  return addWord(PLAIN.test(text) ? text : compileBraceResult(text), sink) ?? sink.shell.process.tick();
+}
+
+export function compileWord(word: Word, source: Source): FieldSource {
+  if (word.parts === undefined && PLAIN.test(word.text) && !word.text.includes("{")) return word.text;
+  const unbraced = compilePieces(wordPieces(word, source), word.text);
+  const braces = parseBraces(word);
+  if (braces === undefined) return unbraced;
+  const { count, width } = measureBraces(braces);
+  return (sink) => {
+    if (!sink.shell.options.braceexpand) return addWord(unbraced, sink);
+    sink.shell.admit(2 * count * (width + ENTRY_BYTES));
+    return each(expandBraces(braces), addBraceResult, sink) as Awaitable<void>;
+  };
+}
+
+export function addWord(word: FieldSource, sink: FieldSink): Awaitable<void> {
+  if (typeof word !== "string") return word(sink);
+  sink.fields.push(word);
+  return undefined;
+}
+
+function fieldsOf(_: unknown, sink: FieldSink): string[] {
+  return sink.fields;
+}
+
+export function expandWords(words: readonly FieldSource[], sink: FieldSink): Awaitable<string[]> {
+  return then(each(words, addWord, sink), fieldsOf, sink);
+}
+
+export function compileFields(words: readonly FieldSource[]): Fields {
+  if (words.every((word) => typeof word === "string")) return () => words.slice();
+  return (shell) => expandWords(words, new FieldSink(shell));
+}

@@ -1,0 +1,240 @@
+// The operators of parameter expansion that change a value: trimming, replacing, slicing, case and `@`.
+import type {
+  ParameterOperation,
+  ParameterRemoveOperation,
+  ParameterReplaceOperation,
+  ParameterSliceOperation,
+  Word,
+} from "unbash";
+import { type Awaitable, then } from "../../system/index.js";
+import { escapeGlob, type Glob } from "../../text/index.js";
+import { compileTemplate } from "../arithmetic/template.js";
+import { ShellError } from "../errors.js";
+import { currentValue, lookUp } from "../state/access.js";
+import { IndexedArray } from "../state/arrays.js";
+import type { State } from "../state/state.js";
+import { innerPieces, type ParameterSyntax, type Piece, textPieces, withTildes } from "../syntax/pieces.js";
+import type { Source } from "../syntax/source.js";
+import { charactersOf, sliceOf, toLowerCase, toUpperCase } from "./characters.js";
+import { compilePattern, globCompiler } from "./pattern.js";
+import { widthAt } from "./separators.js";
+import { Items } from "./sinks.js";
+import { readRequired, type Target, type Value } from "./target.js";
+import { compileTransform } from "./transform.js";
+import { compileText } from "./word.js";
+
+export type Operator = (target: Target, shell: State) => Awaitable<Value>;
+
+/** Gives undefined if there is no such operator. */
+export function compileOperator(
+  operation: ParameterOperation,
+  part: ParameterSyntax,
+  source: Source,
+): Operator | undefined {
+  switch (operation.type) {
+    case "Remove":
+      return compileRemove(operation, source);
+    case "Replace":
+      return compileReplace(operation, source);
+    case "Slice":
+      return operation.offset.text === "" && operation.length === undefined
+        ? undefined
+        : compileSlice(operation, source);
+    case "CaseModification":
+      return compileCase(
+        operation.operator,
+        operation.operand?.text ? innerPieces(operation.operand, source) : undefined,
+      );
+    case "Transform":
+      return compileTransform(operation.operand.text, part.text);
+    default: {
+      const [, toggle, pattern] = /^(~~?)(.*)$/s.exec(operation.operator) ?? [];
+      return toggle === undefined ? undefined : compileCase(toggle, pattern ? textPieces(pattern) : undefined);
+    }
+  }
+}
+
+/** An operator that expands its operands, if the parameter is set, and then changes each string of the value. */
+export function mapping<Operand>(
+  prepare: (shell: State) => Awaitable<Operand>,
+  change: (text: string, operand: Operand, shell: State) => string,
+): Operator {
+  const apply = (value: string | Items, operand: Operand, shell: State): Value =>
+    typeof value === "string"
+      ? change(value, operand, shell)
+      : mapItems(value, (text) => change(text, operand, shell), shell);
+  const applyLater = async (value: string | Items, operand: Promise<Operand>, shell: State): Promise<Value> =>
+    apply(value, await operand, shell);
+  return (target, shell) => {
+    const value = readRequired(target, shell);
+    if (value === undefined) return value;
+    if (typeof value === "string") shell.admit(value.length);
+    const operand = prepare(shell);
+    return operand instanceof Promise ? applyLater(value, operand, shell) : apply(value, operand, shell);
+  };
+}
+
+function mapItems({ values, isStar }: Items, change: (text: string) => string, shell: State): Items {
+  let bytes = 0;
+  const changed = values.map((value) => {
+    const text = change(value);
+    bytes += text.length;
+    shell.process.budget.admit(bytes);
+    return text;
+  });
+  return new Items(changed, isStar);
+}
+
+function compileRemove({ operator, operand }: ParameterRemoveOperation, source: Source): Operator {
+  const isLongest = operator.length === 2;
+  const pattern = compilePattern(innerPieces(operand, source), {});
+  if (operator[0] === "#")
+    return mapping(pattern, (text, glob) => text.slice(Math.max(0, glob.prefix(text, isLongest))));
+  return mapping(pattern, (text, glob) => {
+    const start = glob.suffix(text, isLongest);
+    return start < 0 ? text : text.slice(0, start);
+  });
+}
+
+interface Replacement {
+  readonly glob: Glob;
+  readonly anchor: string;
+  readonly isEmpty: boolean;
+  /** The text between the places where `&` puts the match. */
+  readonly parts: readonly string[];
+}
+
+function protectReplacement(text: string): string {
+  return text.replace(/[\\&]/g, "\\$&");
+}
+
+function splitReplacement(text: string): string[] {
+  if (!/[\\&]/.test(text)) return [text];
+  const parts = [""];
+  for (const [token] of text.matchAll(/\\[\\&]|./gs)) {
+    if (token === "&") parts.push("");
+    else parts[parts.length - 1] += token.at(-1);
+  }
+  return parts;
+}
+
+function compileReplace({ operator, pattern, replacement }: ParameterReplaceOperation, source: Source): Operator {
+  const piecesOf = (word: Word): Piece[] => withTildes(innerPieces(word, source), "word");
+  const patternText = compileText(piecesOf(pattern), (text) => escapeGlob(text).replace(/^[#%]/, "\\$&"));
+  const withAmpersand = compileText(piecesOf(replacement), protectReplacement);
+  const verbatim = compileText(piecesOf(replacement));
+  const toGlob = globCompiler({ mayIgnoreCase: true });
+  const prepare = (shell: State): Awaitable<Replacement> =>
+    then(patternText(shell), (expanded) => {
+      // An anchor counts even if an expansion supplied it.
+      const isAnchored = operator === "/" && (expanded[0] === "#" || expanded[0] === "%");
+      const text = isAnchored ? expanded.slice(1) : expanded;
+      const hasAmpersand = shell.options.patsub_replacement;
+      return then((hasAmpersand ? withAmpersand : verbatim)(shell), (inserted) => ({
+        glob: toGlob(text, shell),
+        anchor: isAnchored ? expanded[0] : operator.slice(1),
+        isEmpty: text === "",
+        parts: hasAmpersand ? splitReplacement(inserted) : [inserted],
+      }));
+    });
+  return mapping(prepare, replace);
+}
+
+function replace(text: string, { glob, anchor, isEmpty, parts }: Replacement, shell: State): string {
+  if (anchor === "#" || anchor === "%") {
+    const at = anchor === "#" ? glob.prefix(text, true) : glob.suffix(text, true);
+    if (at < 0) return text;
+    return anchor === "#"
+      ? parts.join(text.slice(0, at)) + text.slice(at)
+      : text.slice(0, at) + parts.join(text.slice(at));
+  }
+  if (isEmpty) return text;
+  const { budget } = shell.process;
+  let result = "";
+  let from = 0;
+  do {
+    const match = glob.find(text, from);
+    if (match === null) break;
+    result +=
+      text.slice(from, match.start) + (parts.length === 1 ? parts[0] : parts.join(text.slice(match.start, match.end)));
+    from = match.end;
+    if (match.end === match.start && from < text.length) {
+      from += widthAt(text, from);
+      result += text.slice(match.end, from);
+    }
+    if (--budget.fuel % 4096 === 0) budget.checkClock();
+    budget.admit(result.length);
+  } while (anchor === "/" && from < text.length);
+  return result + text.slice(from);
+}
+
+function toggleCase(text: string): string {
+  return text.replace(/./gsu, (character) =>
+    toUpperCase(character) === character ? toLowerCase(character) : toUpperCase(character),
+  );
+}
+
+function compileCase(operator: string, pattern: Piece[] | undefined): Operator {
+  const change = operator[0] === "^" ? toUpperCase : operator[0] === "," ? toLowerCase : toggleCase;
+  const characters = operator.length === 2 ? /./gsu : /^./su;
+  if (pattern === undefined)
+    return mapping(
+      () => undefined,
+      operator.length === 2 ? (text) => change(text) : (text) => text.replace(characters, change),
+    );
+  return mapping(compilePattern(pattern, {}), (text, glob) =>
+    text.replace(characters, (character) => (glob.test(character) ? change(character) : character)),
+  );
+}
+
+function compileSlice({ offset, length }: ParameterSliceOperation, source: Source): Operator {
+  const offsetOf = compileTemplate(offset.text, source);
+  const lengthOf = length && compileTemplate(length.text, source);
+  return (target, shell) => {
+    const isList = target.all !== undefined && typeof currentValue(shell, lookUp(shell, target.name)) !== "string";
+    const value = isList ? undefined : readRequired(target, shell);
+    if (!isList && value === undefined) return value;
+    return then(offsetOf(shell), (start) =>
+      then(lengthOf?.(shell) ?? Infinity, (count) => {
+        if (value === undefined) return sliceList(shell, target, Number(start), Number(count));
+        return sliceText(shell, value instanceof Items ? value.values[0] : value, Number(start), Number(count));
+      }),
+    );
+  };
+}
+
+function sliceText(shell: State, text: string, offset: number, count: number): string {
+  const characters = charactersOf(shell, text);
+  const start = offset < 0 ? offset + characters.length : offset;
+  if (start < 0 || start > characters.length) return "";
+  const end = count < 0 ? characters.length + count : start + count;
+  if (end < start) throw new ShellError(`${count}: substring expression < 0`);
+  return sliceOf(characters, start, end);
+}
+
+function sliceList(shell: State, { name, all }: Target, offset: number, count: number): Items {
+  const isPositional = name === all;
+  const value = isPositional ? undefined : currentValue(shell, lookUp(shell, name));
+  const end = isPositional
+    ? shell.argCount + 1
+    : value instanceof IndexedArray
+      ? value.end
+      : typeof value === "object"
+        ? value.size + 1
+        : 0;
+  const start = offset < 0 ? offset + end : offset;
+  let values: readonly string[] = [];
+  if (start >= 0 && start < end + (isPositional ? 1 : 0) && count < 0)
+    throw new ShellError(`${count}: substring expression < 0`);
+  if (start < 0 || count <= 0) values = [];
+  else if (value instanceof IndexedArray) values = value.slice(start, count);
+  // bash counts the elements of an associative array from 1, and takes 0 as 1.
+  else if (typeof value === "object")
+    values = value
+      .values()
+      .slice(Math.max(0, start - 1))
+      .slice(0, count);
+  else if (isPositional && start === 0) values = [shell.scriptName, ...shell.positional.slice(0, count - 1)];
+  else if (isPositional) values = shell.args.slice(shell.argStart + start - 1, shell.argStart + start - 1 + count);
+  return new Items(values, all === "*");
+}

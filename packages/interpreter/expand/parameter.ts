@@ -1,0 +1,124 @@
+import type { ParameterDefaultOperation } from "unbash";
+import { type Awaitable, then } from "../../system/index.js";
+import { FatalError, ShellError } from "../errors.js";
+import { currentValue, getScalar, isName, lookUp, setElement, setScalar } from "../state/access.js";
+import type { State } from "../state/state.js";
+import { innerPieces, type ParameterSyntax, withTildes } from "../syntax/pieces.js";
+import type { Source } from "../syntax/source.js";
+import { charactersOf } from "./characters.js";
+import { compileOperator, type Operator } from "./operators.js";
+import { Items, type Sink } from "./sinks.js";
+import { compileTarget, describeTarget, type Locate, readRequired, type Target, type Value } from "./target.js";
+import { compileEmit, compileSegments, joinSegments, type Segment, type Text } from "./word.js";
+
+export function badSubstitution(text: string): Text {
+  return () => {
+    throw new ShellError(`${text}: bad substitution`);
+  };
+}
+
+export function compileParameter(part: ParameterSyntax, source: Source, isQuoted: boolean): Segment {
+  const kind = isQuoted ? "quoted" : "expanded";
+  const { operation, prefix } = part;
+  const found = compileTarget(part, source);
+  if (found === undefined || (prefix === "#" && operation !== undefined))
+    return { kind, text: badSubstitution(part.text) };
+  const locate: Locate = typeof found === "function" ? found : () => found;
+  if (prefix === "#") return { kind, text: (shell) => then(locate(shell), lengthOf, shell) };
+  const isSingle = typeof found === "function" ? prefix !== "!" : found.all === undefined;
+  if (operation?.type === "Default") return compileDefault(operation, source, locate, isQuoted, isSingle);
+
+  const operator: Operator | undefined =
+    operation === undefined || operation.type === "Names" ? readRequired : compileOperator(operation, part, source);
+  if (operator === undefined) return { kind, text: badSubstitution(part.text) };
+  if (!isSingle) {
+    const deliver = isQuoted ? deliverQuoted : deliverUnquoted;
+    return { kind: "compound", emit: (sink) => then(then(locate(sink.shell), operator, sink.shell), deliver, sink) };
+  }
+  if (typeof found === "function") return { kind, text: (shell) => then(then(found(shell), operator, shell), orEmpty) };
+  if (operation !== undefined) return { kind, text: (shell) => then(operator(found, shell), orEmpty) };
+  const { name } = found;
+  if (isName(name)) return { kind, text: (shell) => getScalar(shell, name) ?? orEmpty(readRequired(found, shell)) };
+  return { kind, text: (shell) => orEmpty(readRequired(found, shell)) };
+}
+
+function orEmpty(value: Value): string {
+  return (value as string | undefined) ?? "";
+}
+
+function deliverQuoted(value: Value, sink: Sink): void {
+  if (value instanceof Items) sink.items(value, true);
+  else if (value) sink.quoted(value);
+}
+
+function deliverUnquoted(value: Value, sink: Sink): void {
+  if (value instanceof Items) sink.items(value, false);
+  else if (value) sink.expanded(value);
+}
+
+function lengthOf(target: Target, shell: State): string {
+  if (target.all === undefined) {
+    const value =
+      target.key !== undefined && lookUp(shell, target.name) ? target.read(shell, target) : readRequired(target, shell);
+    return String(charactersOf(shell, orEmpty(value)).length);
+  }
+  if (target.name === target.all) return String(shell.argCount);
+  const value = currentValue(shell, lookUp(shell, target.name));
+  if (value === undefined && shell.options.nounset) throw new ShellError(`${target.name}: unbound variable`);
+  return String(typeof value === "object" ? value.size : value === undefined ? 0 : 1);
+}
+
+/** `${x-word}`, `${x=word}`, `${x+word}` and `${x?word}`, with or without a colon. */
+function compileDefault(
+  { operator, operand }: ParameterDefaultOperation,
+  source: Source,
+  locate: Locate,
+  isQuoted: boolean,
+  isSingle: boolean,
+): Segment {
+  const kind = isQuoted ? "quoted" : "expanded";
+  const action = operator.at(-1);
+  const pieces = withTildes(innerPieces(operand, source, isQuoted ? "operand" : "none"), "word");
+  const segments = compileSegments(pieces, isQuoted, "expanded");
+  const word = joinSegments(segments);
+  const isMissing = (value: Value, shell: State): boolean => {
+    if (!(value instanceof Items)) return value === undefined || (value === "" && operator.length === 2);
+    if (value.values.length === 0 || operator.length === 1) return value.values.length === 0;
+    return value.values.length === 1 ? value.values[0] === "" : isQuoted && value.isStar && value.join(shell) === "";
+  };
+
+  /** Gives null where the result is the word itself. */
+  const choose = (target: Target, shell: State): Awaitable<Value | null> => {
+    const value = target.read(shell, target);
+    if (isMissing(value, shell) === (action === "+"))
+      return value instanceof Items || action !== "+" ? value : undefined;
+    if (action === "-" || action === "+") return null;
+    return then(word(shell), (text) =>
+      action === "=" ? assignDefault(shell, target, text) : complain(target, text, operator),
+    );
+  };
+
+  if (isSingle && (action === "=" || action === "?" || segments.every((segment) => segment.kind === kind))) {
+    const finish = (value: Value | null, shell: State): Awaitable<string> =>
+      value === null ? word(shell) : orEmpty(value);
+    return { kind, text: (shell) => then(then(locate(shell), choose, shell), finish, shell) };
+  }
+  const emitWord = compileEmit(segments);
+  const deliver = isQuoted ? deliverQuoted : deliverUnquoted;
+  const finish = (value: Value | null, sink: Sink): Awaitable<void> =>
+    value === null ? emitWord(sink) : deliver(value, sink);
+  return { kind: "compound", emit: (sink) => then(then(locate(sink.shell), choose, sink.shell), finish, sink) };
+}
+
+function assignDefault(shell: State, target: Target, text: string): Value {
+  if (!isName(target.name)) throw new ShellError(`$${target.name}: cannot assign in this way`);
+  if (target.all !== undefined) throw new ShellError(`${describeTarget(target)}: bad array subscript`);
+  if (target.key === undefined) setScalar(shell, target.name, text);
+  else setElement(shell, target.name, target.key, text);
+  return target.read(shell, target);
+}
+
+function complain(target: Target, message: string, operator: string): never {
+  const usual = operator === "?" ? "parameter not set" : "parameter null or not set";
+  throw new FatalError(`${describeTarget(target).replace(/^\$/, "")}: ${message || usual}`);
+}

@@ -1,0 +1,63 @@
+import { type Awaitable, baseName, ensure, HOST_NAME, then, USER } from "../../system/index.js";
+import { byteToText, memoize, strftime } from "../../text/index.js";
+import { getScalar } from "../state/access.js";
+import { BASH_VERSION } from "../state/special-variables.js";
+import type { State } from "../state/state.js";
+import { embeddedPieces } from "../syntax/pieces.js";
+import { abbreviateHome } from "./tilde.js";
+import { compileText } from "./word.js";
+
+const FIXED: Readonly<Record<string, string>> = {
+  a: "\x07",
+  e: "\x1b",
+  n: "\n",
+  r: "\r",
+  h: HOST_NAME,
+  H: HOST_NAME,
+  u: USER.name,
+  l: "tty",
+  v: BASH_VERSION.slice(0, 3),
+  V: BASH_VERSION.replace(/\(.*/, ""),
+  $: "$",
+  "[": "",
+  "]": "",
+};
+const CLOCKS: Readonly<Record<string, string>> = {
+  d: "%a %b %d",
+  t: "%H:%M:%S",
+  T: "%I:%M:%S",
+  "@": "%I:%M %p",
+  A: "%H:%M",
+};
+
+function escapeValue(shell: State, code: string): string | undefined {
+  const clock = code.startsWith("D{") ? code.slice(2).replace(/}$/, "") || "%X" : CLOCKS[code];
+  if (clock !== undefined) return strftime(clock, Date.now(), shell.exported().TZ ?? "UTC");
+  const directory = abbreviateHome(shell, getScalar(shell, "PWD") ?? shell.logicalCwd);
+  if (code === "w" || code === "W") return code === "w" ? directory : baseName(directory);
+  if (code === "s") return baseName(shell.scriptName);
+  if (code === "j") return String(shell.jobs?.listed.length ?? 0);
+  if (code === "#" || code === "!") return String(shell.line);
+  return FIXED[code];
+}
+
+const compileEmbedded = memoize((text) => compileText([{ kind: "quotes", pieces: embeddedPieces(text) }]), 64);
+
+/** Expands text as PS1 and PS4 are: backslash codes first, then parameters and substitutions. */
+export function expandPrompt(shell: State, prompt: string): Awaitable<string> {
+  const { promptvars } = shell.options;
+  const decoded = prompt.replace(/\\([0-7]{3}|D\{[^}]*\}?|.)/gs, (whole, code: string) => {
+    if (/^[0-7]{3}$/.test(code)) return byteToText(Number.parseInt(code, 8) & 0xff);
+    if (code === "\\") return code;
+    const value = escapeValue(shell, code);
+    // A directory's name is data, and must not be expanded in the second step.
+    return value === undefined ? whole : promptvars ? value.replace(/[$`\\]/g, "\\$&") : value;
+  });
+  if (!promptvars || !/[$`\\]/.test(decoded)) return decoded;
+  const { status, substitutionStatus, process } = shell;
+  const restore = (): void => {
+    process.depth--;
+    Object.assign(shell, { status, substitutionStatus });
+  };
+  return ensure(() => then(process.descend(), () => compileEmbedded(decoded)(shell)), restore, undefined);
+}

@@ -1,0 +1,169 @@
+// Where the segments of a word go as they are expanded: into fields, or into one string.
+import { escapeGlob, hasGlob } from "../../text/index.js";
+import { ENTRY_BYTES, sizeOf } from "../state/arrays.js";
+import type { State } from "../state/state.js";
+import { BLANK, separatorsOf, widthAt } from "./separators.js";
+
+/** The value of `$@`, `${a[*]}` and the like. */
+export class Items {
+  constructor(
+    readonly values: readonly string[],
+    /** Whether quotes join them into one word. */
+    readonly isStar: boolean,
+  ) {}
+
+  join(shell: State): string {
+    shell.admit(sizeOf(this.values));
+    return this.values.join(this.isStar ? separatorsOf(shell).first : " ");
+  }
+}
+
+export interface Sink {
+  readonly shell: State;
+  /** Set by a quoted `$@` with no items, whose quotes then make no empty field. */
+  sawNoItems: boolean;
+  /** Unquoted text of the script: a pattern, but never split. */
+  literal(text: string): void;
+  quoted(text: string): void;
+  /** The value of an unquoted expansion. */
+  expanded(text: string): void;
+  items(items: Items, isQuoted: boolean): void;
+}
+
+export class TextSink implements Sink {
+  text = "";
+  sawNoItems = false;
+
+  constructor(
+    readonly shell: State,
+    /** Protects quoted text, where the result is a pattern. */
+    private readonly protect: ((text: string) => string) | undefined,
+  ) {}
+
+  literal(text: string): void {
+    this.text += text;
+  }
+
+  quoted(text: string): void {
+    this.text += this.protect === undefined ? text : this.protect(text);
+  }
+
+  expanded(text: string): void {
+    this.text += text;
+  }
+
+  items(items: Items, isQuoted: boolean): void {
+    if (isQuoted) this.quoted(items.join(this.shell));
+    else this.text += items.join(this.shell);
+  }
+}
+
+const WILDCARD = /[*?[(]/;
+/** How many fields are made between checks of their memory. */
+const FIELDS_PER_CHECK = 4096;
+
+export function mayBePattern(text: string): boolean {
+  return WILDCARD.test(text);
+}
+
+/** Splits words into fields, and notes which of those are patterns. */
+export class FieldSink implements Sink {
+  readonly fields: string[] = [];
+  /** Fields that pathname expansion has yet to replace. */
+  patterns: { index: number; pattern: string }[] | undefined = undefined;
+  sawNoItems = false;
+  private current = "";
+  /** Whether there is a current field, even an empty one. */
+  private isOpen = false;
+  /** Whether blanks ended the last field, so that a delimiter next to them belongs with them. */
+  private followsBlank = false;
+  private hasWildcard = false;
+  /** The start and end of each quoted stretch of the current field. */
+  private quotedSpans: number[] | undefined = undefined;
+  private bytes = 0;
+
+  constructor(readonly shell: State) {}
+
+  /** Adds a finished field. */
+  add(field: string): void {
+    this.bytes += field.length + ENTRY_BYTES;
+    if (this.fields.push(field) % FIELDS_PER_CHECK === 0 || field.length > FIELDS_PER_CHECK) this.check();
+  }
+
+  private check(): void {
+    const { budget } = this.shell.process;
+    budget.admit(this.bytes);
+    budget.checkClock();
+  }
+
+  literal(text: string): void {
+    this.current += text;
+    this.isOpen = true;
+    this.hasWildcard ||= WILDCARD.test(text);
+  }
+
+  quoted(text: string): void {
+    this.quotedSpans ??= [];
+    this.quotedSpans.push(this.current.length, this.current.length + text.length);
+    this.current += text;
+    this.isOpen = true;
+  }
+
+  expanded(text: string): void {
+    const separators = separatorsOf(this.shell);
+    const mayHaveWildcard = WILDCARD.test(text);
+    for (let at = 0; at < text.length; at += widthAt(text, at)) {
+      const end = separators.next(text, at);
+      if (end > at && mayHaveWildcard) this.literal(text.slice(at, end));
+      else if (end > at) {
+        this.current += text.slice(at, end);
+        this.isOpen = true;
+      }
+      if (end === text.length) break;
+      at = end;
+      const isBlank = separators.kindAt(text, at) === BLANK;
+      const followsBlank = isBlank && (this.isOpen || this.followsBlank);
+      if (!isBlank && !this.followsBlank) this.isOpen = true;
+      this.endField();
+      this.followsBlank = followsBlank;
+    }
+  }
+
+  items(items: Items, isQuoted: boolean): void {
+    const { values } = items;
+    if (isQuoted && items.isStar) return this.quoted(items.join(this.shell));
+    const joiner = isQuoted ? "" : separatorsOf(this.shell).first;
+    if (isQuoted && values.length === 0) this.sawNoItems = true;
+    for (let index = 0; index < values.length; index++) {
+      if (index > 0 && joiner === "") this.endField();
+      if (!isQuoted) this.expanded(index > 0 ? joiner + values[index] : values[index]);
+      else if (index > 0 && index < values.length - 1) this.add(values[index]);
+      else this.quoted(values[index]);
+    }
+  }
+
+  endField(): void {
+    this.followsBlank = false;
+    if (!this.isOpen) return;
+    if (this.hasWildcard && !this.shell.options.noglob) this.notePattern();
+    this.add(this.current);
+    this.current = "";
+    this.isOpen = this.hasWildcard = false;
+    this.quotedSpans = undefined;
+  }
+
+  private notePattern(): void {
+    const { current, quotedSpans = [] } = this;
+    let pattern = "";
+    let from = 0;
+    for (let index = 0; index < quotedSpans.length; index += 2) {
+      pattern +=
+        current.slice(from, quotedSpans[index]) + escapeGlob(current.slice(quotedSpans[index], quotedSpans[index + 1]));
+      from = quotedSpans[index + 1];
+    }
+    pattern += current.slice(from);
+    if (!hasGlob(pattern, this.shell.options.extglob)) return;
+    this.patterns ??= [];
+    this.patterns.push({ index: this.fields.length, pattern });
+  }
+}

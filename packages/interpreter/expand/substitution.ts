@@ -1,0 +1,113 @@
+import type { CommandExpansionPart, ParsedScript, ProcessSubstitutionPart } from "unbash";
+import { type Awaitable, Collector, Input, Output, Pipe, then } from "../../system/index.js";
+import { ParseError } from "../errors.js";
+import { compileStatements } from "../execute/compile.js";
+import type { Exec } from "../execute/flow.js";
+import { startJob } from "../execute/jobs.js";
+import { withRedirections } from "../execute/redirect.js";
+import { runSubshell } from "../execute/subshell.js";
+import type { State } from "../state/state.js";
+import { Source } from "../syntax/source.js";
+import { badSubstitution } from "./parameter.js";
+import type { Text } from "./word.js";
+
+/** bash gives process substitutions the descriptors from here down. */
+const FIRST_SUBSTITUTION_FD = 63;
+
+function compileBody(script: ParsedScript | undefined, position: number, outer: Source): Exec {
+  if (script === undefined)
+    throw new ParseError("syntax error: substitutions are nested too deeply", outer.lineAt(position));
+  const source = script.source === undefined ? outer : new Source(script.source, outer.lineAt(position));
+  const fault = source.firstError(script);
+  if (fault !== undefined) throw fault.error;
+  const { extglobLine } = source;
+  const only = script.commands.length === 1 ? script.commands[0].command : undefined;
+  const isFileRead =
+    only?.type === "Command" && !only.name && only.prefix.length === 1 && only.redirects[0]?.operator === "<";
+  const body = isFileRead
+    ? withRedirections(only.redirects, source, copyInput)
+    : compileStatements(script.commands, source);
+  source.extglobLine = extglobLine;
+  return body;
+}
+
+/** `$(<file)`. */
+function copyInput({ process }: State): Awaitable<number> {
+  const input = new Input(process, process.fds[0]);
+  return input.stat()?.isDirectory() ? 0 : then(input.pipeTo(new Output(process, process.fds[1])), () => 0);
+}
+
+/** bash parses what is between backquotes only when it runs it. */
+function compileBackquoted(part: CommandExpansionPart, source: Source): Exec {
+  try {
+    return compileBody(part.script, part.pos, source);
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    return (shell) => {
+      shell.warn(`command substitution: ${error.message}`, error.line);
+      return 2;
+    };
+  }
+}
+
+interface Capture {
+  readonly shell: State;
+  readonly collector: Collector;
+}
+
+export function compileCommandSubstitution(part: CommandExpansionPart, source: Source): Text {
+  // `${ command; }` came with bash 5.3.
+  if (part.text.startsWith("${")) return badSubstitution(part.text);
+  const body = part.text[0] === "`" ? compileBackquoted(part, source) : compileBody(part.script, part.pos, source);
+  return (shell) => captureOutput(shell, body);
+}
+
+/** Runs `body` in a subshell and gives what it prints, without the final newlines. */
+export function captureOutput(shell: State, body: Exec): Awaitable<string> {
+  const child = shell.fork();
+  const collector = new Collector(shell.process);
+  child.process.setFd(1, collector);
+  child.traceDepth++;
+  if (child.options.errexit && !child.options.inherit_errexit) child.setOption("errexit", false);
+  return then(runSubshell(child, body), awaitWriters, { shell, collector });
+}
+
+function awaitWriters(status: number, capture: Capture): Awaitable<string> {
+  capture.shell.status = capture.shell.substitutionStatus = status;
+  return then(capture.collector.finished(), capturedText, capture);
+}
+
+function capturedText(_: void, { shell, collector }: Capture): string {
+  let text = collector.text();
+  if (text.includes("\0")) {
+    shell.warn("warning: command substitution: ignored null byte in input");
+    text = text.replaceAll("\0", "");
+  }
+  let end = text.length;
+  while (end > 0 && text.charCodeAt(end - 1) === 10) end--;
+  return text.slice(0, end);
+}
+
+export function highFreeFd(shell: State): number {
+  const { fds } = shell.process;
+  for (let fd = FIRST_SUBSTITUTION_FD; fd > 2; fd--) if (fds[fd] === undefined) return fd;
+  return fds.length;
+}
+
+export function compileProcessSubstitution(part: ProcessSubstitutionPart, source: Source): Text {
+  const body = compileBody(part.script, part.pos, source);
+  const childReads = part.operator === ">";
+  source.processSubstitutions++;
+  return (shell) => {
+    const child = shell.forkConcurrent();
+    const [reader, writer] = Pipe.open();
+    const fd = highFreeFd(shell);
+    child.process.setFd(childReads ? 0 : 1, childReads ? reader : writer);
+    child.traceDepth++;
+    shell.process.setFd(fd, childReads ? writer : reader);
+    shell.substitutionFds ??= [];
+    shell.substitutionFds.push(fd);
+    startJob(shell, child, body, { feed: childReads ? reader.pipe : undefined });
+    return `/dev/fd/${fd}`;
+  };
+}

@@ -1,0 +1,161 @@
+import {
+  Aborted,
+  type Awaitable,
+  type Budget,
+  type Channel,
+  CommandError,
+  type Environment,
+  ensure,
+  type Inheritance,
+  type Machine,
+  Process,
+  recover,
+  then,
+} from "../system/index.js";
+import { changeDirectory } from "./builtins/directories.js";
+import { drainFeeds, internalFault } from "./execute/jobs.js";
+import { runMain } from "./execute/script.js";
+import { runToEnd } from "./execute/subshell.js";
+import { listenForSignals } from "./execute/traps.js";
+import { enterScript } from "./programs.js";
+import { exportVariable, importEnvironment } from "./state/environment.js";
+import { NO_TRAPS, State } from "./state/state.js";
+import { EXPORTED } from "./state/variables.js";
+
+export interface Setup {
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly aliases: Readonly<Record<string, string>> | undefined;
+}
+
+/** One script to run, and what applies to it alone. */
+export interface Task {
+  readonly script: string;
+  /** `$0`. */
+  readonly name: string;
+  readonly args: readonly string[] | undefined;
+  readonly env: Environment | undefined;
+  readonly waitsForJobs: boolean;
+  readonly cwd: string | undefined;
+  /** stdin, stdout and stderr. */
+  readonly streams: readonly Channel[];
+  readonly budget: Budget;
+}
+
+const SHELL_PID = 100;
+const STANDARD_STREAMS = 3;
+
+/** A shell that lasts from one script to the next. Each script gets a new process, which takes over from the last. */
+export class Interpreter {
+  private shell: State | undefined = undefined;
+  private inheritance: Inheritance;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly setup: Setup,
+  ) {
+    this.inheritance = { cwd: setup.cwd, umask: 0o022, fds: [], environment: { exported: () => setup.env } };
+  }
+
+  /** The cwd as `pwd` shows it. */
+  get cwd(): string {
+    return this.shell?.logicalCwd ?? this.setup.cwd;
+  }
+
+  /** Gives the status. If the run is stopped, `budget.failure` says why. */
+  run(task: Task): Awaitable<number> {
+    const process = new Process(this.machine, task.budget, SHELL_PID, this.inheritance);
+    for (const channel of this.inheritance.fds) channel?.release();
+    for (let fd = 0; fd < STANDARD_STREAMS; fd++) process.setFd(fd, task.streams[fd]);
+    const failed = (error: unknown): number =>
+      task.budget.abort(error instanceof Aborted ? error : internalFault(error)).status;
+    const running = recover(() => this.execute(process, task), failed, undefined);
+    return then(running, (status) => {
+      this.retire(process, status);
+      return status;
+    });
+  }
+
+  private execute(process: Process, task: Task): Awaitable<number> {
+    const shell = this.resume(process);
+    if (task.args !== undefined) shell.setPositional(task.args);
+    enterScript(shell, task.name);
+    const script = (): Awaitable<number> => runMain(shell, task.script);
+    const isPlain = task.env === undefined && task.cwd === undefined && task.args === undefined;
+    const running = isPlain ? runToEnd(shell, script) : withOverrides(shell, task, () => runToEnd(shell, script));
+    return then(running, (status) =>
+      process.budget.jobs === 0 ? status : settleJobs(shell, task.waitsForJobs).then(() => status),
+    );
+  }
+
+  private resume(process: Process): State {
+    if (this.shell === undefined) {
+      this.shell = new State(process);
+      importEnvironment(this.shell, this.setup.env);
+      for (const [name, value] of Object.entries(this.setup.aliases ?? {}))
+        this.shell.editTables().aliases.set(name, value);
+      if (this.setup.aliases !== undefined) this.shell.setOption("expand_aliases", true);
+      return this.shell;
+    }
+    const { shell } = this;
+    process.ignoredSignals = shell.process.ignoredSignals;
+    shell.attach(process);
+    shell.session.stdin = process.fds[0];
+    if (shell.traps !== NO_TRAPS) listenForSignals(shell);
+    return shell;
+  }
+
+  private retire(process: Process, status: number): void {
+    const fds = process.fds.map((channel, fd) => (fd < STANDARD_STREAMS ? undefined : channel));
+    for (const channel of fds) channel?.retain();
+    this.inheritance = { cwd: process.cwd, umask: process.umask, fds, environment: process.environment };
+    process.exit();
+    const { shell } = this;
+    if (shell === undefined) return;
+    shell.status = status;
+    shell.conditions = 0;
+    shell.pendingSignals = shell.hashed = shell.characters = shell.endedBySignal = undefined;
+    if (shell.traps.EXIT !== undefined) shell.traps = { ...shell.traps, EXIT: undefined };
+    // These would keep every later script from running.
+    if (shell.options.noexec || shell.options.onecmd)
+      shell.options = { ...shell.options, noexec: false, onecmd: false };
+  }
+}
+
+/** Runs `body` with a task's own variables, arguments and cwd, and then takes them away. */
+function withOverrides(shell: State, { env = {}, cwd, args }: Task, body: () => Awaitable<number>): Awaitable<number> {
+  const { variables, process, logicalCwd } = shell;
+  const { cwd: physicalCwd } = process;
+  const scope = variables.enterScope(false);
+  for (const name in env) Object.assign(variables.editIn(name, scope), { value: env[name], flags: EXPORTED });
+  variables.exportVersion++;
+  const restore = (): void => {
+    variables.leaveScope();
+    if (args !== undefined) shell.setPositional([]);
+    if (cwd === undefined) return;
+    process.cwd = physicalCwd;
+    shell.logicalCwd = logicalCwd;
+    exportVariable(shell, "PWD", logicalCwd);
+  };
+  const start = (): Awaitable<number> => {
+    try {
+      if (cwd !== undefined) changeDirectory(shell, cwd);
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      shell.writeError(`${shell.scriptName}: cwd: ${error.message}\n`);
+      return 1;
+    }
+    return body();
+  };
+  return ensure(start, restore, undefined);
+}
+
+/** Lets the jobs that have just been started do what they can at once, so that their output is not left for later. */
+async function settleJobs({ process, jobs }: State, waitsForAll: boolean): Promise<void> {
+  if (process.interruption !== undefined) return;
+  for (let fd = 0; fd < STANDARD_STREAMS; fd++) process.setFd(fd, undefined);
+  await drainFeeds(jobs, process);
+  if (process.budget.jobs > 0) await process.yieldTurn();
+  if (waitsForAll) for (const fd of process.fds.keys()) process.setFd(fd, undefined);
+  while (waitsForAll && process.budget.jobs > 0) await process.budget.jobEnded.wait(process);
+}

@@ -1,0 +1,172 @@
+// The programs that are the interpreter itself: bash and sh, and the builtins that also exist as files.
+import {
+  type Awaitable,
+  type Catalog,
+  CommandError,
+  type Context,
+  defineCommand,
+  findProgram,
+  type Plugin,
+  SystemError,
+  then,
+  UsageError,
+} from "../system/index.js";
+import { BAD_USAGE, type Builtin, runBuiltin } from "./builtins/builtin.js";
+import { runSourced } from "./builtins/control.js";
+import { builtins } from "./builtins/index.js";
+import { changeOption, namedOption } from "./builtins/parameters.js";
+import { searchPathOf } from "./execute/dispatch.js";
+import type { Exec } from "./execute/flow.js";
+import { drainFeeds } from "./execute/jobs.js";
+import { runFromStdin, runMain } from "./execute/script.js";
+import { runToEnd } from "./execute/subshell.js";
+import { getScalar } from "./state/access.js";
+import { importEnvironment } from "./state/environment.js";
+import { OPTION_LETTERS, SET_OPTIONS, SHOPT_OPTIONS } from "./state/options.js";
+import { BASH_VERSION } from "./state/special-variables.js";
+import { State } from "./state/state.js";
+
+function newShell({ process }: Context): State {
+  const environment = process.environment.exported();
+  const shell = new State(process);
+  process.onSignal = undefined;
+  importEnvironment(shell, environment);
+  return shell;
+}
+
+/** No start-up file is read in any case, so these ask for what is already so. */
+const SATISFIED = ["--noprofile", "--norc", "--noediting"];
+const LONG_OPTIONS = new Map([
+  ["--posix", "posix"],
+  ["--login", "login_shell"],
+  ["--verbose", "verbose"],
+] as const);
+
+/** Applies the options to the shell, and gives the operands. */
+function applyOptions(shell: State, args: readonly string[]): string[] {
+  let at = 0;
+  for (; at < args.length && /^[-+]/.test(args[at]); at++) {
+    const word = args[at];
+    if (word === "--" || word === "-") return args.slice(at + 1);
+    if (word.startsWith("--")) {
+      const option = LONG_OPTIONS.get(word as "--posix");
+      if (option !== undefined) changeOption(shell, option, true);
+      else if (!SATISFIED.includes(word)) throw new UsageError(`${word}: invalid option`);
+      continue;
+    }
+    for (const letter of word.slice(1)) {
+      const option = letter === "l" ? "login_shell" : OPTION_LETTERS.get(letter);
+      if ("csi".includes(letter)) shell.session.mode += letter;
+      else if (option !== undefined) changeOption(shell, option, word[0] === "-");
+      else if (letter !== "o" && letter !== "O") throw new UsageError(`${word[0]}${letter}: invalid option`);
+      else
+        changeOption(
+          shell,
+          namedOption(letter === "o" ? SET_OPTIONS : SHOPT_OPTIONS, args[++at] ?? ""),
+          word[0] === "-",
+        );
+    }
+  }
+  return args.slice(at);
+}
+
+export function enterScript(shell: State, file: string): void {
+  shell.scriptName = file;
+  shell.frame = {
+    name: "main",
+    file,
+    callLine: 0,
+    args: [file, ...shell.positional],
+    caller: undefined,
+    isScript: true,
+  };
+}
+
+function readScript(ctx: Context, shell: State, name: string): Awaitable<string> {
+  const path = ctx.fs.existsSync(name) ? name : (findProgram(ctx.process, name, searchPathOf(shell))?.path ?? name);
+  try {
+    if (ctx.fs.statSync(path).size > ctx.process.budget.limits.sourceBytes)
+      throw ctx.process.budget.exceed("sourceBytes");
+    return ctx.fs.readFile(path, "utf8");
+  } catch (error) {
+    throw error instanceof SystemError ? new CommandError(error.message, error.code === "ENOENT" ? 127 : 126) : error;
+  }
+}
+
+function chooseScript(ctx: Context, shell: State, operands: string[]): Awaitable<Exec> {
+  const { session } = shell;
+  shell.scriptName = ctx.process.argv[0];
+  if (session.mode.includes("c")) {
+    const [command, name = shell.scriptName, ...args] = operands;
+    if (command === undefined) throw new CommandError("-c: option requires an argument", BAD_USAGE);
+    shell.scriptName = name;
+    shell.setPositional(args);
+    return () => runMain(shell, command);
+  }
+  if (operands.length === 0 || session.mode.includes("s")) {
+    session.mode = `${session.mode.replace("s", "")}s`;
+    shell.setPositional(operands);
+    return runFromStdin;
+  }
+  const [file, ...args] = operands;
+  shell.setPositional(args);
+  enterScript(shell, file);
+  return then(readScript(ctx, shell, file), (text) => () => runMain(shell, text));
+}
+
+/** Runs the file that BASH_ENV names, as a shell that is not interactive does first. */
+function runStartupFile(shell: State): Awaitable<number> {
+  const file = shell.options.posix ? undefined : getScalar(shell, "BASH_ENV");
+  const { fs } = shell.process;
+  return file && fs.existsSync(file) ? then(fs.readFile(file, "utf8"), (text) => runSourced(shell, file, text, [])) : 0;
+}
+
+function shellProgram(name: string, summary: string): Plugin {
+  return defineCommand({
+    name,
+    summary,
+    operands: { name: "[-c COMMANDS [NAME] | -s | FILE] [ARG]...", many: true, complete: "path" },
+    details: "Before those it takes the options of set, -O and +O for those of shopt, --posix and --login.",
+    raw: true,
+    errorStatus: BAD_USAGE,
+    rewrite: (args) => (args[0] === "--version" ? ["-c", `echo "GNU bash, version ${BASH_VERSION} (memsh)"`] : args),
+    async run(ctx, { operands: args }) {
+      const { process } = ctx;
+      await process.descend();
+      const shell = newShell(ctx);
+      if (name === "sh") for (const option of ["posix", "xpg_echo"] as const) shell.setOption(option, true);
+      const script = await chooseScript(ctx, shell, applyOptions(shell, args));
+      if (shell.session.mode.includes("i")) shell.setOption("expand_aliases", true);
+      const status = await runToEnd(shell, () =>
+        then(runStartupFile(shell), (flow) => (flow < 0 ? flow : script(shell))),
+      );
+      if (shell.jobs?.feeds.size) for (const fd of process.fds.keys()) process.setFd(fd, undefined);
+      await drainFeeds(shell.jobs, process);
+      return status;
+    },
+  });
+}
+
+function builtinProgram(name: string): Plugin {
+  const builtin = builtins().get(name) as Builtin;
+  return {
+    name,
+    spec: { name, summary: builtin.summary, operands: { name: builtin.usage, many: true }, raw: true },
+    run(ctx, args) {
+      const shell = new State(ctx.process);
+      shell.session.mode = "i";
+      shell.scriptName = "";
+      return runBuiltin(
+        builtin,
+        { argv: [name, ...args], arrays: undefined, isLast: true, redirected: undefined },
+        shell,
+      );
+    },
+  };
+}
+
+export const interpreterPrograms: Catalog = {
+  bash: async () => ({ plugin: shellProgram("bash", "Run a script in a new shell") }),
+  sh: async () => ({ plugin: shellProgram("sh", "Run a script in a new shell that follows POSIX more closely") }),
+  ...Object.fromEntries(["test", "[", "kill"].map((name) => [name, async () => ({ plugin: builtinProgram(name) })])),
+};

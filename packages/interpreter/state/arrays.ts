@@ -1,0 +1,151 @@
+import { encode } from "../../text/index.js";
+
+/** What a string in a table costs besides its characters. */
+export const ENTRY_BYTES = 32;
+
+/** A plain list until it gets a gap, and a table from then on. */
+export class IndexedArray {
+  private sparse: Map<number, string> | undefined = undefined;
+  /** The keys of `sparse` in order, while they are known. */
+  private order: number[] | undefined = undefined;
+  private highest = -1;
+
+  constructor(private dense: string[] = []) {}
+
+  get size(): number {
+    return this.sparse?.size ?? this.dense.length;
+  }
+
+  /** One more than the highest index. */
+  get end(): number {
+    return this.sparse === undefined ? this.dense.length : this.highest + 1;
+  }
+
+  get(index: number): string | undefined {
+    return this.sparse === undefined ? this.dense[index] : this.sparse.get(index);
+  }
+
+  set(index: number, value: string): void {
+    if (this.sparse === undefined && index <= this.dense.length) {
+      this.dense[index] = value;
+      return;
+    }
+    const table = this.table();
+    if (index > this.highest) {
+      this.highest = index;
+      this.order?.push(index);
+    } else if (!table.has(index)) this.order = undefined;
+    table.set(index, value);
+  }
+
+  delete(index: number): void {
+    if (this.get(index) === undefined) return;
+    if (this.sparse === undefined && index === this.dense.length - 1) this.dense.pop();
+    else if (index === this.end - 1) {
+      const order = this.keys() as number[];
+      this.table().delete(order.pop() as number);
+      this.highest = order.at(-1) ?? -1;
+    } else {
+      this.table().delete(index);
+      this.order = undefined;
+    }
+  }
+
+  private table(): Map<number, string> {
+    if (this.sparse === undefined) {
+      this.sparse = new Map(this.dense.entries());
+      this.highest = this.dense.length - 1;
+      this.dense = [];
+    }
+    return this.sparse;
+  }
+
+  keys(): readonly number[] {
+    if (this.sparse === undefined) return this.dense.map((_, index) => index);
+    this.order ??= [...this.sparse.keys()].sort((a, b) => a - b);
+    return this.order;
+  }
+
+  /** Valid until the array next changes. */
+  values(): readonly string[] {
+    const { sparse } = this;
+    return sparse === undefined ? this.dense : this.keys().map((index) => sparse.get(index) as string);
+  }
+
+  /** Up to `count` values, from the first whose index is at least `start`. */
+  slice(start: number, count: number): readonly string[] {
+    const first = this.sparse === undefined ? start : this.keys().findIndex((index) => index >= start);
+    return first < 0 ? [] : this.values().slice(first, first + count);
+  }
+
+  clone(): IndexedArray {
+    const copy = new IndexedArray(this.dense.slice());
+    copy.sparse = this.sparse && new Map(this.sparse);
+    copy.highest = this.highest;
+    return copy;
+  }
+
+  bytes(): number {
+    return sizeOf(this.sparse?.values() ?? this.dense);
+  }
+}
+
+export class AssociativeArray {
+  private order: string[] | undefined = undefined;
+
+  constructor(private readonly table = new Map<string, string>()) {}
+
+  get size(): number {
+    return this.table.size;
+  }
+
+  get(key: string): string | undefined {
+    return this.table.get(key);
+  }
+
+  set(key: string, value: string): void {
+    if (this.table.size < this.table.set(key, value).size) this.order = undefined;
+  }
+
+  delete(key: string): void {
+    if (this.table.delete(key)) this.order = undefined;
+  }
+
+  /** In the order of bash's hash table, because scripts print it and people compare the output. */
+  keys(): readonly string[] {
+    if (this.order === undefined) {
+      let buckets = 1024;
+      while (this.table.size > 2 * buckets) buckets *= 4;
+      const newestFirst = [...this.table.keys()].reverse().map((key) => ({ key, bucket: fnv1(key) & (buckets - 1) }));
+      this.order = newestFirst.sort((a, b) => a.bucket - b.bucket).map(({ key }) => key);
+    }
+    return this.order;
+  }
+
+  values(): readonly string[] {
+    return this.keys().map((key) => this.table.get(key) as string);
+  }
+
+  clone(): AssociativeArray {
+    return new AssociativeArray(new Map(this.table));
+  }
+
+  bytes(): number {
+    return sizeOf(this.table.keys()) + sizeOf(this.table.values());
+  }
+}
+
+export type ShellArray = IndexedArray | AssociativeArray;
+
+export function sizeOf(texts: Iterable<string>): number {
+  let total = 0;
+  for (const text of texts) total += text.length + ENTRY_BYTES;
+  return total;
+}
+
+/** FNV-1 over signed bytes, as C's `char` gives them. */
+function fnv1(key: string): number {
+  let hash = 2166136261;
+  for (const byte of encode(key)) hash = Math.imul(hash, 16777619) ^ ((byte << 24) >> 24);
+  return hash;
+}

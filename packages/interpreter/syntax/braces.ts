@@ -1,0 +1,118 @@
+// Brace expansion. As in bash it works on a word's source text, and its results are then read as words.
+import type { Word, WordPart } from "unbash";
+
+interface Range {
+  readonly count: number;
+  readonly width: number;
+  at(index: number): string;
+}
+
+/** Text, a `{1..5}`, or the alternatives of a `{a,b}`. */
+type Term = string | Range | Braces[];
+/** Terms side by side. */
+export type Braces = Term[];
+
+const NUMBERS = /^([-+]?\d+)\.\.([-+]?\d+)(?:\.\.([-+]?\d+))?$/;
+const LETTERS = /^([A-Za-z])\.\.([A-Za-z])(?:\.\.([-+]?\d+))?$/;
+const MAX_NESTING = 256;
+
+/** The word's text with all that is quoted or expanded blanked out, so that what is left is syntax. */
+function maskOf({ text, pos, parts }: Pick<Word, "text" | "pos" | "parts">): string {
+  const masked = (literal: string): string => literal.replace(/\\./gs, "__");
+  let mask = "";
+  for (const part of parts ?? []) mask += masked(text.slice(mask.length, part.pos - pos)) + partMask(part);
+  return mask + masked(text.slice(mask.length));
+}
+
+function partMask(part: WordPart): string {
+  const isOpen = ["Literal", "Glob", "ExtendedGlob", "BraceExpansion"].includes(part.type);
+  return isOpen ? maskOf(part) : "_".repeat(part.text.length);
+}
+
+function parseRange(text: string): Range | undefined {
+  const [matched, first, last, increment = "1"] = NUMBERS.exec(text) ?? LETTERS.exec(text) ?? [];
+  if (matched === undefined) return undefined;
+  const isLetters = /[A-Za-z]/.test(first);
+  const [start, end] = [first, last].map((bound) => (isLetters ? bound.charCodeAt(0) : Number(bound)));
+  if (![start, end].every(Number.isSafeInteger)) return undefined;
+  const step = (Math.abs(Number(increment)) || 1) * (end < start ? -1 : 1);
+  const width = Math.max(first.length, last.length);
+  const padding = /^-?0\d/.test(first) || /^-?0\d/.test(last) ? width : 0;
+  const show = (value: number): string => {
+    if (isLetters) return String.fromCharCode(value).replace("\\", "''").replace("`", "\\`");
+    return value < 0 ? `-${String(-value).padStart(padding - 1, "0")}` : String(value).padStart(padding, "0");
+  };
+  return { count: Math.floor((end - start) / step) + 1, width, at: (index) => show(start + index * step) };
+}
+
+/** For each opening brace that is closed: where it closes, and its commas. */
+function findGroups(mask: string): Map<number, number[]> {
+  const groups = new Map<number, number[]>();
+  const open: number[][] = [];
+  for (const { 0: character, index } of mask.matchAll(/[{},]/g)) {
+    if (character === "{") open.push([index]);
+    else open.at(-1)?.push(index);
+    const closed = character === "}" ? open.pop() : undefined;
+    if (closed !== undefined && open.length < MAX_NESTING) groups.set(closed[0], closed);
+  }
+  return groups;
+}
+
+/** Gives undefined if the word has no brace expansion. */
+export function parseBraces(word: Word): Braces | undefined {
+  const { text } = word;
+  if (!text.includes("{") || !/,|\.\./.test(text)) return undefined;
+  const groups = findGroups(maskOf(word));
+  const parseSpan = (start: number, end: number): Braces => {
+    const terms: Braces = [];
+    let from = start;
+    for (let at = start; at < end; at++) {
+      const marks = groups.get(at);
+      if (marks === undefined) continue;
+      const term =
+        marks.length > 2
+          ? marks.slice(1).map((mark, index) => parseSpan(marks[index] + 1, mark))
+          : parseRange(text.slice(at + 1, marks[1]));
+      if (term === undefined) continue;
+      terms.push(text.slice(from, at), term);
+      at = marks[marks.length - 1];
+      from = at + 1;
+    }
+    return [...terms, text.slice(from, end)];
+  };
+  const braces = parseSpan(0, text.length);
+  return braces.length > 1 ? braces : undefined;
+}
+
+/** How many words it gives, and the length of the longest. */
+export function measureBraces(braces: Braces): { count: number; width: number } {
+  const total = { count: 1, width: 0 };
+  for (const term of braces) {
+    const sizes = Array.isArray(term)
+      ? term.map(measureBraces)
+      : [typeof term === "string" ? { count: 1, width: term.length } : term];
+    total.count *= sizes.reduce((sum, { count }) => sum + count, 0);
+    total.width += sizes.reduce((widest, { width }) => Math.max(widest, width), 0);
+  }
+  return total;
+}
+
+function expandTerm(term: Term): string[] {
+  if (typeof term === "string") return [term];
+  if (Array.isArray(term)) return term.flatMap(expandBraces);
+  const words: string[] = [];
+  for (let index = 0; index < term.count; index++) words.push(term.at(index));
+  return words;
+}
+
+export function expandBraces(braces: Braces): string[] {
+  let words = [""];
+  for (const term of braces) {
+    if (term === "") continue;
+    const endings = expandTerm(term);
+    const longer: string[] = [];
+    for (const word of words) for (const ending of endings) longer.push(word + ending);
+    words = longer;
+  }
+  return words;
+}

@@ -1,0 +1,179 @@
+// Flattens unbash's word parts into what expansion needs: text that is quoted or not, and expansions.
+import {
+  type CommandExpansionPart,
+  type ParameterExpansionPart,
+  type ProcessSubstitutionPart,
+  parse,
+  type Word,
+  type WordPart,
+} from "unbash";
+import { expandEscapes } from "../../text/index.js";
+import { ShellError } from "../errors.js";
+import { Source } from "./source.js";
+
+export type ParameterSyntax = Pick<ParameterExpansionPart, "text" | "parameter"> & Partial<ParameterExpansionPart>;
+
+export type Piece =
+  | { kind: "text"; text: string; quoted: boolean }
+  | { kind: "quotes"; pieces: Piece[] }
+  | { kind: "tilde"; user: string }
+  | { kind: "parameter"; part: ParameterSyntax; source: Source }
+  | { kind: "arithmetic"; text: string; source: Source }
+  | { kind: "command"; part: CommandExpansionPart; source: Source }
+  | { kind: "process"; part: ProcessSubstitutionPart; source: Source };
+
+/** Where text stands, which decides what a backslash does. "operand" is the word of `"${x:-word}"`. */
+export type Quoting = "none" | "double" | "operand" | "heredoc";
+
+const ESCAPES: Record<Exclude<Quoting, "none">, RegExp> = {
+  double: /\\(?:\n|([$`"\\]))/g,
+  operand: /\\(?:\n|([$`"\\}]))/g,
+  heredoc: /\\(?:\n|([$`\\]))/g,
+};
+
+function addText(pieces: Piece[], text: string, quoted: boolean): void {
+  const last = pieces.at(-1);
+  if (last?.kind === "text" && last.quoted === quoted) last.text += text;
+  else if (quoted || text !== "") pieces.push({ kind: "text", text, quoted });
+}
+
+function addLiteral(pieces: Piece[], raw: string, quoting: Quoting): void {
+  if (!raw.includes("\\")) addText(pieces, raw, quoting !== "none");
+  else if (quoting !== "none") addText(pieces, raw.replace(ESCAPES[quoting], "$1"), true);
+  else {
+    for (const [token] of raw.matchAll(/\\.?|[^\\]+/gsu)) {
+      if (token !== "\\\n") addText(pieces, token[0] === "\\" ? token.slice(1) || token : token, token[0] === "\\");
+    }
+  }
+}
+
+function addPart(pieces: Piece[], part: WordPart, source: Source, quoting: Quoting): void {
+  switch (part.type) {
+    case "Literal":
+      return addLiteral(pieces, part.text, quoting);
+    case "SingleQuoted":
+      return addText(pieces, quoting === "none" ? part.value : part.text, true);
+    case "AnsiCQuoted":
+      return addText(pieces, expandEscapes(part.text.slice(2, -1), "ansi-c").text.split("\0")[0], true);
+    case "DoubleQuoted":
+    case "LocaleString":
+      pieces.push({
+        kind: "quotes",
+        pieces: partsToPieces(part.parts, source, quoting === "operand" ? quoting : "double"),
+      });
+      return;
+    case "SimpleExpansion":
+      pieces.push({
+        kind: "parameter",
+        part: { text: part.text, parameter: part.text.slice(1).replaceAll("\\\n", "") },
+        source,
+      });
+      return;
+    case "ParameterExpansion":
+      pieces.push({ kind: "parameter", part, source });
+      return;
+    case "ArithmeticExpansion":
+      pieces.push({
+        kind: "arithmetic",
+        text: part.text[1] === "[" ? part.text.slice(2, -1) : part.text.slice(3, -2),
+        source,
+      });
+      return;
+    case "CommandExpansion":
+      pieces.push({ kind: "command", part, source });
+      return;
+    case "ProcessSubstitution":
+      if (quoting !== "none") return addLiteral(pieces, part.text, quoting);
+      pieces.push({ kind: "process", part, source });
+      return;
+    default:
+      if (part.type === "ExtendedGlob") source.extglobLine ??= source.lineAt(part.pos);
+      addContainer(pieces, part, source, quoting);
+  }
+}
+
+/** A bracket, extended glob or brace: its own punctuation is ordinary text around its parts. */
+function addContainer(
+  pieces: Piece[],
+  part: WordPart & { parts?: readonly WordPart[] },
+  source: Source,
+  quoting: Quoting,
+): void {
+  let at = part.pos;
+  for (const inner of part.parts ?? []) {
+    addLiteral(pieces, part.text.slice(at - part.pos, inner.pos - part.pos), quoting);
+    addPart(pieces, inner, source, quoting);
+    at = inner.end;
+  }
+  addLiteral(pieces, part.text.slice(at - part.pos), quoting);
+}
+
+function partsToPieces(parts: readonly WordPart[], source: Source, quoting: Quoting): Piece[] {
+  const pieces: Piece[] = [];
+  for (const part of parts) addPart(pieces, part, source, quoting);
+  return pieces;
+}
+
+export function wordPieces(word: Pick<Word, "text" | "parts">, source: Source, quoting: Quoting = "none"): Piece[] {
+  if (word.parts !== undefined) return partsToPieces(word.parts, source, quoting);
+  const pieces: Piece[] = [];
+  addLiteral(pieces, word.text, quoting);
+  return pieces;
+}
+
+/** `wordPieces` where an extended glob is allowed whatever the options: in `[[ ]]` and inside `${ }`. */
+export function innerPieces(word: Word, source: Source, quoting: Quoting = "none"): Piece[] {
+  const { extglobLine } = source;
+  const pieces = wordPieces(word, source, quoting);
+  source.extglobLine = extglobLine;
+  return pieces;
+}
+
+const END_MARK = "\u0001end\u0001";
+
+/** Text in which only `$`, backquotes and backslashes are special, as in a here-document. */
+export function embeddedPieces(text: string, outer?: Source): Piece[] {
+  if (!/[$`\\]/.test(text)) return [{ kind: "text", text, quoted: true }];
+  // unbash parses only whole scripts. The blank keeps a final backslash from joining the lines.
+  const source = new Source(`<<${END_MARK}\n${text} \n${END_MARK}`, outer?.firstLine);
+  const command = parse(source.text).commands[0].command;
+  const body =
+    command.type === "Command" && command.redirects[0].type === "HereDoc" ? command.redirects[0].body : undefined;
+  const pieces = body === undefined ? [] : wordPieces(body, source, "heredoc");
+  const last = pieces.at(-1);
+  if (last?.kind !== "text") throw new ShellError(`${text}: bad substitution`);
+  last.text = last.text.slice(0, -2);
+  return pieces;
+}
+
+/** Text as one word, blanks and all, with its quotes in force. */
+export function textPieces(text: string): Piece[] {
+  if (!/[$`\\'"]/.test(text)) return [{ kind: "text", text, quoted: false }];
+  const source = new Source(`\${_-${text}}`);
+  const command = parse(source.text).commands[0]?.command;
+  const parts = command?.type === "Command" ? command.name?.parts : undefined;
+  const operation = parts?.length === 1 && parts[0].type === "ParameterExpansion" ? parts[0].operation : undefined;
+  const isWhole = operation?.type === "Default" && operation.operand.text === text;
+  return isWhole ? wordPieces(operation.operand, source) : [{ kind: "text", text, quoted: false }];
+}
+
+/** Marks the tildes that expand: at the start and, in an assignment, after each colon. */
+export function withTildes(pieces: Piece[], place: "word" | "value" | "assignment"): Piece[] {
+  if (!pieces.some((piece) => piece.kind === "text" && !piece.quoted && piece.text.includes("~"))) return pieces;
+  return pieces.flatMap((piece, index): Piece[] => {
+    if (piece.kind !== "text" || piece.quoted) return [piece];
+    const { text } = piece;
+    const valueStart = index > 0 ? -1 : place === "assignment" ? text.indexOf("=") + 1 : 0;
+    const marked: Piece[] = [];
+    let from = 0;
+    for (const { 0: prefix, index: at } of text.matchAll(/~[^/:]*/g)) {
+      const isComplete = at + prefix.length < text.length || index === pieces.length - 1;
+      if (!isComplete || (at !== valueStart && (place === "word" || text[at - 1] !== ":"))) continue;
+      addText(marked, text.slice(from, at), false);
+      marked.push({ kind: "tilde", user: prefix.slice(1) });
+      from = at + prefix.length;
+    }
+    addText(marked, text.slice(from), false);
+    return marked;
+  });
+}

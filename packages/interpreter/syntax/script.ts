@@ -1,0 +1,73 @@
+// A script as bash reads it: one line of commands at a time, so that those before a syntax error still run.
+import { forEachChild, parse, type Statement, type SyntaxNode } from "unbash";
+import type { ParseError } from "../errors.js";
+import { Source } from "./source.js";
+
+/** The statements that end at one newline. */
+export interface Line {
+  readonly statements: Statement[];
+  /** Its place in the source, with any here-documents. */
+  readonly start: number;
+  end: number;
+  /** Set on the last line if it has a syntax error. */
+  error?: ParseError;
+}
+
+export interface Script {
+  readonly source: Source;
+  readonly lines: readonly Line[];
+  /** Whether more text could complete it. */
+  readonly isUnfinished: boolean;
+}
+
+const LINE_BREAK = /(?<!\\)\n|#.*\n/;
+
+export function parseScript(text: string, firstLine: number): Script {
+  const source = new Source(text, firstLine);
+  const parsed = parse(text);
+  const fault = source.firstError(parsed);
+  const lines: Line[] = [];
+  let previousEnd = 0;
+  const lineAt = (position: number): Line => {
+    const last = lines.at(-1);
+    if (last !== undefined && !LINE_BREAK.test(text.slice(previousEnd, position))) return last;
+    if (last !== undefined) last.end = position;
+    lines.push({ statements: [], start: position, end: text.length });
+    return lines[lines.length - 1];
+  };
+  for (const statement of parsed.commands) {
+    if (fault !== undefined && statement.pos > fault.position) break;
+    lineAt(statement.pos).statements.push(statement);
+    previousEnd = statement.end;
+  }
+  if (fault === undefined) return { source, lines, isUnfinished: false };
+  // What is missing at the very end belongs to the last statement, even if newlines follow it.
+  const isAtEnd = fault.position >= text.trimEnd().length && lines.length > 0;
+  (isAtEnd ? lines[lines.length - 1] : lineAt(fault.position)).error = fault.error;
+  return {
+    source,
+    lines,
+    isUnfinished: isAtEnd || fault.error.message.includes("unterminated") || /(\||&&)\s*$/.test(text),
+  };
+}
+
+/** The first node, in source order, that passes the test. */
+export function findNode(roots: readonly SyntaxNode[], test: (node: SyntaxNode) => boolean): SyntaxNode | undefined {
+  for (const pending = roots.toReversed(); pending.length > 0; ) {
+    const node = pending.pop() as SyntaxNode;
+    if (test(node)) return node;
+    // Positions inside backquotes with escapes refer to another text.
+    if (node.type === "Script" && node.source !== undefined) continue;
+    const children: SyntaxNode[] = [];
+    forEachChild(node, (child) => children.push(child));
+    for (const child of children.reverse()) pending.push(child);
+  }
+  return undefined;
+}
+
+/** Whether a shell that reads from a terminal or a pipe needs another line before it can run the last one. */
+export function needsMoreInput({ source, lines, isUnfinished }: Script): boolean {
+  if (isUnfinished || /(?<!\\)(\\\\)*\\\n$/.test(source.text)) return true;
+  const isOpen = (node: SyntaxNode): boolean => node.type === "HereDoc" && node.closing === undefined;
+  return source.text.includes("<<") && findNode(lines.at(-1)?.statements ?? [], isOpen) !== undefined;
+}

@@ -1,0 +1,42 @@
+import type { ParsedScript } from "unbash";
+import { ParseError } from "../errors.js";
+
+/** The text that a syntax tree's positions refer to, and what compiling it has come across. */
+export class Source {
+  /** The line of an extended glob outside `[[ ]]`, which is a syntax error unless `extglob` is on. */
+  extglobLine: number | undefined = undefined;
+  processSubstitutions = 0;
+  private lineStarts: number[] | undefined = undefined;
+
+  constructor(
+    readonly text: string,
+    readonly firstLine = 1,
+  ) {}
+
+  lineAt(position: number): number {
+    if (this.lineStarts === undefined) {
+      this.lineStarts = [];
+      for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1))
+        this.lineStarts.push(at + 1);
+    }
+    let low = 0;
+    for (let high = this.lineStarts.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (this.lineStarts[middle] <= position) low = middle + 1;
+      else high = middle;
+    }
+    return this.firstLine + low;
+  }
+
+  /** The earliest error of a script. unbash reports errors rather than throwing them. */
+  firstError({ errors }: ParsedScript): { error: ParseError; position: number } | undefined {
+    if (!errors?.length) return undefined;
+    const { message, pos } = errors.reduce((first, next) => (next.pos < first.pos ? next : first));
+    const token = /^unexpected token '(.*)'$/s.exec(message)?.[1];
+    const isAtEnd = pos >= this.text.trimEnd().length;
+    const problem = token
+      ? ` near unexpected token \`${token}'`
+      : `: ${isAtEnd ? "unexpected end of file: " : ""}${message}`;
+    return { error: new ParseError(`syntax error${problem}`, this.lineAt(pos)), position: pos };
+  }
+}

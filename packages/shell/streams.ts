@@ -1,0 +1,166 @@
+// The channels between a shell and its caller.
+import { StringDecoder } from "node:string_decoder";
+import {
+  Aborted,
+  type Awaitable,
+  Channel,
+  ContentSource,
+  type Process,
+  SIGPIPE,
+  SystemError,
+} from "../system/index.js";
+import { type Chunk, toBytes } from "../text/index.js";
+import type { RunOptions, Sink, Stdin } from "./options.js";
+import { Transcript } from "./result.js";
+
+class AbsentInput extends ContentSource {
+  override get isAbsent(): boolean {
+    return true;
+  }
+}
+
+/** Pulls from the caller's stream only when a command reads, so that a script which ignores stdin never waits on it. */
+class StreamInput extends Channel {
+  private iterator: AsyncIterator<string | Uint8Array> | undefined = undefined;
+  private pulling: Promise<void> | undefined = undefined;
+  private readonly pending: Chunk[] = [];
+  private hasEnded = false;
+
+  constructor(private readonly stream: AsyncIterable<string | Uint8Array>) {
+    super();
+  }
+
+  override get isTerminal(): boolean {
+    return (this.stream as { isTTY?: boolean }).isTTY === true;
+  }
+
+  override get isReady(): boolean {
+    return this.pending.length > 0 || this.hasEnded;
+  }
+
+  override read(process: Process): Awaitable<Chunk | null> {
+    if (this.isReady) return this.pending.pop() ?? null;
+    this.pulling ??= this.pull();
+    return process.waitFor(this.pulling).then(() => this.read(process));
+  }
+
+  private async pull(): Promise<void> {
+    try {
+      this.iterator ??= this.stream[Symbol.asyncIterator]();
+      const { done, value } = await this.iterator.next();
+      if (done) this.hasEnded = true;
+      else if (value.length > 0) this.pending.unshift(typeof value === "string" ? value : Buffer.from(value));
+    } catch (cause) {
+      this.hasEnded = true;
+      const error = new SystemError("EIO", "read");
+      error.message += ` (${cause instanceof Error ? cause.message : cause})`;
+      throw error;
+    } finally {
+      this.pulling = undefined;
+    }
+  }
+
+  override unread(chunk: Chunk): void {
+    this.pending.push(chunk);
+  }
+}
+
+const NO_INPUT = new AbsentInput("");
+
+export function inputChannel(stdin: Stdin | undefined): Channel {
+  if (stdin === undefined) return NO_INPUT;
+  if (typeof stdin === "string") return new ContentSource(stdin);
+  return stdin instanceof Uint8Array ? new ContentSource(toBytes(stdin)) : new StreamInput(stdin);
+}
+
+/** Passes bytes to a caller's stream, and makes the writer wait while that is full. */
+function forward(sink: Sink, chunk: Chunk, process: Process | undefined): Promise<void> | undefined {
+  let settle: (error?: Error | null) => void = () => {};
+  const hasRoom = sink.writable !== false && sink.write(toBytes(chunk), (error) => settle(error));
+  if (hasRoom || process === undefined) return undefined;
+  return process.block((resume, fail) => {
+    settle = (error) => {
+      if (!error) return resume();
+      process.kill(SIGPIPE);
+      fail(new SystemError("EPIPE", "write"));
+    };
+    if (sink.writable === false) settle(new Error("closed"));
+  });
+}
+
+/** A shell's stdout and stderr. It outlives each run, so that what a job writes later arrives with the next one. */
+export class Console {
+  readonly stdout: Channel = new ConsoleStream(this, 1);
+  readonly stderr: Channel = new ConsoleStream(this, 2);
+  private transcript = new Transcript();
+  private options: RunOptions | undefined = undefined;
+  private decoders: StringDecoder[] | undefined = undefined;
+
+  begin(options: RunOptions): void {
+    this.options = options;
+    if (this.transcript.size === 0) return;
+    const earlier = this.transcript;
+    this.transcript = new Transcript();
+    for (const [fd, chunk] of earlier.entries()) this.write(fd, chunk);
+  }
+
+  end(): Transcript {
+    const { transcript } = this;
+    for (const fd of [1, 2]) this.notify(fd, this.decoders?.[fd]?.end() ?? "");
+    this.transcript = new Transcript();
+    this.options = this.decoders = undefined;
+    return transcript;
+  }
+
+  sinkOf(fd: number): Sink | undefined {
+    return fd === 1 ? this.options?.stdout : this.options?.stderr;
+  }
+
+  /** Without a process, it is the shell's own notice, which no limit holds back. */
+  write(fd: number, chunk: Chunk, process?: Process): Promise<void> | undefined {
+    const sink = this.sinkOf(fd);
+    if (sink === undefined) {
+      const budget = process?.budget;
+      if (budget !== undefined && this.transcript.size + chunk.length > budget.limits.outputBytes)
+        throw budget.exceed("outputBytes");
+      this.transcript.add(fd, chunk);
+    }
+    if (this.listenerOf(fd) !== undefined) {
+      this.decoders ??= [];
+      this.decoders[fd] ??= new StringDecoder();
+      this.notify(fd, this.decoders[fd].write(toBytes(chunk)), process);
+    }
+    return sink && forward(sink, chunk, process);
+  }
+
+  private listenerOf(fd: number): ((text: string) => void) | undefined {
+    return fd === 1 ? this.options?.onStdout : this.options?.onStderr;
+  }
+
+  private notify(fd: number, text: string, process?: Process): void {
+    try {
+      if (text !== "") this.listenerOf(fd)?.(text);
+    } catch (error) {
+      const name = fd === 1 ? "onStdout" : "onStderr";
+      if (process !== undefined)
+        throw process.budget.abort(new Aborted(`${name} threw: ${error instanceof Error ? error.message : error}`, 1));
+    }
+  }
+}
+
+class ConsoleStream extends Channel {
+  constructor(
+    private readonly console: Console,
+    private readonly fd: number,
+  ) {
+    super();
+  }
+
+  override get isTerminal(): boolean {
+    return this.console.sinkOf(this.fd)?.isTTY === true;
+  }
+
+  override write(chunk: Chunk, process: Process): Promise<void> | undefined {
+    return this.console.write(this.fd, chunk, process);
+  }
+}
