@@ -1,6 +1,6 @@
 import { byteLength, encode } from "../../text/index.js";
 import { matchesIn, RgPrinter, type Totals } from "./rg-printer.js";
-import type { Line } from "./scanner.js";
+import type { Line, Scanner } from "./scanner.js";
 
 function data(text: string): object {
   return text.isWellFormed() ? { text } : { bytes: encode(text).toString("base64") };
@@ -43,7 +43,7 @@ export class JsonPrinter extends RgPrinter {
     });
   }
 
-  end(totals: Totals, binaryOffset: number | undefined): void {
+  end(totals: Totals, { binaryOffset }: Scanner): void {
     if (this.started) this.message("end", { binary_offset: binaryOffset ?? null, stats: statistics(totals) });
   }
 

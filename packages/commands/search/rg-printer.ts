@@ -8,7 +8,7 @@ import {
   sliceCharacters,
 } from "../../text/index.js";
 import type { RgFlags } from "./rg-options.js";
-import type { Line, Query, Reporter } from "./scanner.js";
+import type { Line, Query, Reporter, Scanner } from "./scanner.js";
 
 const COLORS = { path: "\x1b[35m", line: "\x1b[32m", match: "\x1b[1m\x1b[31m", plain: "" };
 
@@ -76,7 +76,7 @@ export abstract class RgPrinter implements Reporter {
   }
 
   abstract line(line: Line, startsGroup: boolean): void;
-  abstract end(totals: Totals, binaryOffset: number | undefined): void;
+  abstract end(totals: Totals, scanner: Scanner): void;
   abstract summary(totals: Totals, milliseconds: number): void;
 }
 
@@ -131,10 +131,9 @@ export class TextPrinter extends RgPrinter {
     }
   }
 
-  end({ matchedLines }: Totals, binaryOffset: number | undefined): void {
+  end({ matchedLines }: Totals, { binaryOffset, matchedBinary }: Scanner): void {
     if (binaryOffset === undefined || matchedLines === 0) return;
-    const what =
-      this.query.binary === "skip" ? "WARNING: stopped searching binary file after match" : "binary file matches";
+    const what = matchedBinary ? "binary file matches" : "WARNING: stopped searching binary file after match";
     const name = this.showsName ? `${this.paint("path", this.name)}: ` : "";
     this.write(`${name}${what} (found "\\0" byte around offset ${binaryOffset})\n`);
   }

@@ -203,7 +203,7 @@ class Search {
       input.close();
       totals.matchedLines = scanner.count;
       if (keepsTotals) this.tally(totals, scanner, performance.now() - start);
-      if (printsLines) printer.end(totals, scanner.binaryOffset);
+      if (printsLines) printer.end(totals, scanner);
       const isSkipped = query.binary === "skip" && scanner.binaryOffset !== undefined && scanner.count === 0;
       return isSkipped ? undefined : this.conclude(totals);
     });

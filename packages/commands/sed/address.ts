@@ -41,7 +41,7 @@ function single(address: Address): Selector {
 function lastLine(to: Address, first: number): number {
   if (to.kind === "line") return to.line;
   if (to.kind === "following") return first + to.count;
-  if (to.kind === "multiple") return to.count > 0 ? Math.ceil(first / to.count) * to.count : first;
+  if (to.kind === "multiple") return to.count > 0 ? first + to.count - (first % to.count) : first;
   return Infinity;
 }
 
