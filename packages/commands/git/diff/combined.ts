@@ -1,11 +1,11 @@
 // The combined format, which compares a merge with all of its parents at once.
 import { startsFunction } from "../../../text/diff/index.js";
 import type { Session } from "../session.js";
-import { type Commit, isSameVersion, type Version } from "../store/formats.js";
+import type { Commit, Version } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
 import { pathLine, quotePath } from "../tree/names.js";
 import type { Pathspec } from "../tree/pathspec.js";
-import { entryAt } from "../tree/snapshot.js";
+import { treeOf } from "../tree/snapshot.js";
 import { type Change, changeOf, treeChanges } from "./changes.js";
 import { type Comparison, compare } from "./comparison.js";
 import { lineEdits } from "./lines.js";
@@ -164,14 +164,15 @@ export async function combinedDiff(
   const figures = await output.figures(firstChanges);
   emit(figures);
   let gap = figures === "" ? "" : "\n";
-  const trees: string[] = [];
-  for (const parent of commit.parents) trees.push((await repo.objects.commit(parent)).tree);
-  for (const { path, after } of await treeChanges(repo, trees[0], commit.tree, spec)) {
-    const parents: (Version | undefined)[] = [];
-    for (const tree of trees) parents.push(await entryAt(repo, tree, path));
-    if (parents.some((parent) => isSameVersion(parent, after))) continue;
-    if (flags.nameStatus)
-      emit(parents.map((parent) => changeOf(path, parent, after).status).join("") + (flags.z ? "\0" : "\t"));
+  const sides: Map<string, Change>[] = [];
+  for (const parent of commit.parents) {
+    const changes = await output.refine(await treeChanges(repo, await treeOf(repo, parent), commit.tree, spec));
+    sides.push(new Map(changes.map((change) => [change.path, change])));
+  }
+  for (const { path, after } of sides[0].values()) {
+    if (!sides.every((side) => side.has(path))) continue;
+    const parents = sides.map((side) => side.get(path)?.before);
+    if (flags.nameStatus) emit(sides.map((side) => side.get(path)?.status).join("") + (flags.z ? "\0" : "\t"));
     if (flags.nameOnly || flags.nameStatus) emit(pathLine(repo.git, path, flags.z ?? false));
     if (output.showsPatch) emit(gap + (await combinedPatch(repo.git, output, path, parents, after)));
     gap = "";

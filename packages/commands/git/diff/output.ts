@@ -113,7 +113,7 @@ export class DiffOutput {
   private nameLine(change: Change): string {
     const { git, flags } = this;
     const { status, score, oldPath, path, before, after } = change;
-    const name = pathLine(git, path, flags.z ?? false);
+    const name = pathLine(git, status === "M" && flags.nameStatus ? oldPath : path, flags.z ?? false);
     if (flags.nameOnly) return name;
     const fields =
       score === undefined

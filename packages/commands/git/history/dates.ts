@@ -74,8 +74,7 @@ export function parseLooseDate(git: Session, text: string): Moment {
     .replace(/[._]/g, " ")
     .replace("midnight", "00:00")
     .replace("noon", "12:00")
-    .replace(/(second|minute|hour|day|week|month|year)s?$/, "$& ago")
-    .replace(/^(last .*) ago$/, "$1");
+    .replace(/\d ?(second|minute|hour|day|week|month|year)s?$/, "$& ago");
   const found = parseDate(phrase, Date.now(), zone);
   return localMoment(git, Math.floor(found.ms / 1000));
 }

@@ -3,15 +3,14 @@ import { treeChanges } from "../diff/changes.js";
 import { type Commit, EMPTY_TREE } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
 import type { Pathspec } from "../tree/pathspec.js";
-import { reachable } from "./ancestry.js";
+import { isAncestor, reachable } from "./ancestry.js";
 
 export interface WalkOptions {
   excluded?: readonly string[];
   firstParent?: boolean;
   /** Leaves out commits that change none of these paths. */
   spec?: Pathspec;
-  /** Leaves out the commits for which this is false. */
-  keeps?(commit: Commit): boolean;
+
   /** Follows every parent of a merge, even when one of them explains the paths' content. */
   fullHistory?: boolean;
   /** No parent comes before its children. "graph" also keeps lines of history together. */
@@ -42,7 +41,7 @@ interface Step {
 
 async function simplify(repo: Repository, commit: Commit, options: WalkOptions, hidden: Set<string>): Promise<Step> {
   const { spec } = options;
-  if (spec === undefined || spec.isEmpty) return { commit, isShown: options.keeps?.(commit) ?? true };
+  if (spec === undefined || spec.isEmpty) return { commit, isShown: true };
   const differs = async (tree: string): Promise<boolean> =>
     (await treeChanges(repo, tree, commit.tree, spec)).length > 0;
   if (commit.parents.length === 0) return { commit, isShown: await differs(EMPTY_TREE) };
@@ -114,6 +113,28 @@ export async function* commitsByDate(
     if (!isShown) continue;
     yield options.rewritesParents ? { ...commit, parents: [...new Set(commit.parents.flatMap(nearestShown))] } : commit;
   }
+}
+
+/** Keeps the marked commits, roots, and the merges that join them. The commits come children first. */
+export async function outline(
+  repo: Repository,
+  commits: Commit[],
+  isMarked: (oid: string) => boolean,
+): Promise<Commit[]> {
+  const standIns = new Map<string, string>();
+  const kept: Commit[] = [];
+  for (const commit of commits.toReversed()) {
+    const nearest = [...new Set(commit.parents.map((parent) => standIns.get(parent) ?? parent))];
+    const parents: string[] = [];
+    for (const parent of nearest) {
+      let isImplied = false;
+      for (const other of nearest) isImplied ||= other !== parent && (await isAncestor(repo, parent, other));
+      if (!isImplied) parents.push(parent);
+    }
+    if (parents.length === 1 && !isMarked(commit.oid)) standIns.set(commit.oid, parents[0]);
+    else kept.push({ ...commit, parents });
+  }
+  return kept.reverse();
 }
 
 export async function listCommits(repo: Repository, tips: readonly string[], options?: WalkOptions): Promise<Commit[]> {

@@ -22,7 +22,7 @@ interface Item {
   end: number;
 }
 
-const MAX_INCLUDE_DEPTH = 10;
+const MAX_INCLUDES = 100;
 const BLANK = /(?:\s|[#;].*)*/y;
 const HEADER = /\[([\w.-]+)(?:[ \t]+"((?:[^"\\\n]|\\.)*)")?\](?:[ \t\r]*\n)?/y;
 const NAME = /([A-Za-z][A-Za-z0-9-]*)[ \t\r]*(=|\n|$)/y;
@@ -79,16 +79,16 @@ function parseItems(text: string, file: string): Item[] {
   }
 }
 
-export function readConfigFile(git: Session, file: string, scope: Scope, depth = 0): ConfigEntry[] {
-  if (depth > MAX_INCLUDE_DEPTH) fatal(`exceeded maximum include depth (${MAX_INCLUDE_DEPTH}) while including ${file}`);
+export function readConfigFile(git: Session, file: string, scope: Scope, included: string[] = []): ConfigEntry[] {
+  if (included.push(file) > MAX_INCLUDES) fatal(`more than ${MAX_INCLUDES} includes, the last being ${file}`);
   const text = git.readText(file) ?? "";
-  git.ctx.tick(text.length >> 4);
+
   return parseItems(text, file).flatMap(({ section, name, value }) => {
     if (name === undefined) return [];
     const entry = { key: `${section}.${name}`, value, scope, file };
     if (entry.key !== "include.path" || value === null) return [entry];
     const path = git.expandHome(value);
-    return [entry, ...readConfigFile(git, path.startsWith("/") ? path : `${dirName(file)}/${path}`, scope, depth + 1)];
+    return [entry, ...readConfigFile(git, path.startsWith("/") ? path : `${dirName(file)}/${path}`, scope, included)];
   });
 }
 

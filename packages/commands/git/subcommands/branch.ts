@@ -10,6 +10,7 @@ import { expandName, refNamed, resolveCommit } from "../history/revisions.js";
 import { currentRebase } from "../merge/state.js";
 import { anyWildcard } from "../patterns.js";
 import { briefStanding, standingOf, upstreamOf } from "../remote/tracking.js";
+import { NULL_ID } from "../store/formats.js";
 import { HEADS, REMOTES, type Ref, shortName } from "../store/refs.js";
 import type { Repository } from "../store/repository.js";
 import { defineSubcommand, quiet } from "../subcommand.js";
@@ -133,7 +134,9 @@ function rename(repo: Repository, flags: BranchFlags, words: string[]): void {
     : []) {
     repo.configEditor.set(`branch.${to}${key.slice(key.lastIndexOf("."))}`, value ?? "true");
   }
-  if (isCurrent && !copies) refs.point("HEAD", HEADS + to, message);
+  if (!isCurrent || copies) return;
+  if (oid !== undefined) refs.log("HEAD", oid, NULL_ID, message);
+  refs.point("HEAD", HEADS + to, message);
 }
 
 function changeUpstream(repo: Repository, flags: BranchFlags, given: string | undefined): void {

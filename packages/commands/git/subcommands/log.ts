@@ -11,6 +11,8 @@ import {
   type Selection,
   selectCommits,
 } from "../history/selection.js";
+import { outline } from "../history/walk.js";
+import type { Commit } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
 import { defineSubcommand } from "../subcommand.js";
 import { Pathspec } from "../tree/pathspec.js";
@@ -26,6 +28,16 @@ async function* reflogEntries(repo: Repository, flags: LogFlags, { revisions }: 
         yield { commit, reflog: { ...entry, ref: ref === "stash" ? full : ref, position } };
     }
   }
+}
+
+async function* decorated(
+  repo: Repository,
+  entries: AsyncIterable<LogEntry>,
+  names: Decorations,
+): AsyncGenerator<LogEntry> {
+  const commits: Commit[] = [];
+  for await (const { commit } of entries) commits.push(commit);
+  for (const commit of await outline(repo, commits, (oid) => names.has(oid))) yield { commit };
 }
 
 /** Tells whether the graph leads to a parent, which it does if that parent passes the filters. */
@@ -57,17 +69,17 @@ export const log = defineSubcommand({
     if (flags.graph && flags.reverse) fatal("options '--reverse' and '--graph' cannot be used together");
     const output = await LogOutput.create(repo, flags, selection.spec);
     const decorations = flags.simplifyByDecoration ? await Decorations.load(repo) : undefined;
-    const rewritesParents = flags.graph || flags.parents || decorations !== undefined;
+    const rewritesParents = flags.graph || flags.parents;
     const entries = flags.walkReflogs
       ? reflogEntries(repo, flags, selection)
       : selectCommits(repo, flags, selection, {
           ...(flags.follow && { spec: Pathspec.ALL }),
           order: flags.graph || decorations ? "graph" : rewritesParents ? "date" : undefined,
-          keeps: decorations && ((commit) => decorations.has(commit.oid) || commit.parents.length !== 1),
+
           rewritesParents,
         });
     async function* prepared(): AsyncGenerator<Prepared> {
-      for await (const entry of entries) {
+      for await (const entry of decorations ? decorated(repo, entries, decorations) : entries) {
         const ready = await output.prepare(entry);
         if (ready !== undefined) yield ready;
       }

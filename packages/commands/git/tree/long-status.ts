@@ -119,8 +119,8 @@ class LongStatus {
 
   private replayState(command: string, file: string): string | undefined {
     const { repo } = this;
-    const oid = repo.refs.resolve(file);
     const isQueued = repo.read("sequencer/todo")?.startsWith(command === "revert" ? "revert" : "pick");
+    const oid = isQueued ? undefined : repo.refs.resolve(file);
     if (oid === undefined && !isQueued) return undefined;
     const title =
       oid === undefined

@@ -55,8 +55,10 @@ export async function scanOthers(repo: Repository, options: ScanOptions = {}): P
       const path = directory + name;
       if (name === ".git") continue;
       if (stats.isDirectory()) await visitDirectory(path);
-      else if (!index.has(path) && (stats.isFile() || stats.isSymbolicLink()) && spec.matches(path)) {
-        (ignores.has(path) ? found.ignored : found.untracked).push(path);
+      else if (!index.has(path) && (stats.isFile() || stats.isSymbolicLink())) {
+        const isIgnored = ignores.has(path);
+        if ((!isIgnored || options.listsIgnored) && spec.matches(path))
+          (isIgnored ? found.ignored : found.untracked).push(path);
       }
     }
   };
