@@ -54,3 +54,15 @@ test("renaming cannot build a tree deeper than making one can", () => {
   expect(outcome(() => fs.renameSync("a", `${chain("b")}/a`))).toBe("ENAMETOOLONG");
   expect(fs.existsSync(chain("a"))).toBe(true);
 });
+
+test("a large file keeps its bytes, and its gaps read as zeros, as it grows and shrinks", () => {
+  const fs = newFileSystem();
+  const far = 20 * 2 ** 20;
+  const { file } = fs.openOutput("f", "w+");
+  file.writeAt(0, Buffer.from("start"));
+  file.writeAt(far, Buffer.from("end"));
+  expect(String(file.readAt(3, 3)) + file.readAt(far - 1, 9)).toBe("rt\0\0end");
+  file.truncate(2);
+  file.truncate(far + 1);
+  expect(String(file.readAt(0, 3)) + file.readAt(far, 9)).toBe("st\0\0");
+});

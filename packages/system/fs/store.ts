@@ -22,6 +22,16 @@ export interface Attributes {
   mtime?: Date;
 }
 
+/** The fields in which memfs keeps a file's bytes. */
+interface Content {
+  buf: Buffer;
+  capacity: number;
+  size: number;
+}
+
+const LARGE_FILE_BYTES = 16 * 2 ** 20;
+const LARGE_CAPACITY = 512 * 2 ** 20;
+
 function createVolume(): Volume {
   // Loading memfs takes 35 ms, which a script that touches no file need not pay.
   const memfs: typeof import("memfs") = createRequire(import.meta.url)("memfs");
@@ -194,19 +204,40 @@ export class Store {
     else if (!this.fits(size, 0)) throw new SystemError("ENOSPC", "write");
   }
 
+  /**
+   * memfs doubles a buffer that is full, and copying a large one would hold the event loop. So a large file gets
+   * all the room that it may need at once, as zeroed pages that take no memory until they are written.
+   * The file is extended to `zeroedEnd`.
+   */
+  private makeRoom(node: Node, needed: number, zeroedEnd: number): void {
+    const content = node as unknown as Content;
+    if (needed <= content.capacity || needed <= LARGE_FILE_BYTES) return;
+    const free = Math.max(0, this.limits.fileSystemBytes - this.usedBytes);
+    const buffer = Buffer.alloc(Math.min(needed + free, Math.max(LARGE_CAPACITY, 2 * needed)));
+    content.buf.copy(buffer, 0, 0, content.size);
+    Object.assign(content, { buf: buffer, capacity: buffer.length, size: Math.max(content.size, zeroedEnd) });
+  }
+
   write(link: Link, bytes: Buffer, position: number): void {
     const { node } = link;
     const size = node.getSize();
     if (position + bytes.length > size) this.resize(node, position + bytes.length);
     // Most files are written in one piece, and this way get no spare capacity.
     if (size === 0 && position === 0) node.setBuffer(bytes);
-    else node.write(bytes, 0, bytes.length, position);
+    else {
+      this.makeRoom(node, position + bytes.length, position);
+      node.write(bytes, 0, bytes.length, position);
+    }
     this.announce("modify", link);
   }
 
   truncate(link: Link, size: number): void {
-    this.resize(link.node, size);
-    link.node.truncate(size);
+    const { node } = link;
+    this.resize(node, size);
+    this.makeRoom(node, size, size);
+    // memfs would keep the whole buffer, which the quota no longer counts.
+    if (size > 0 && size < node.getSize() / 2) node.setBuffer(node.buf.subarray(0, size));
+    else node.truncate(size);
     this.announce("modify", link);
   }
 
