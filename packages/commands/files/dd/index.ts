@@ -35,6 +35,10 @@ export const dd = defineCommand({
           ? `error reading ${quoteName(input.label)}`
           : `error writing ${quoteName(settings.output ?? "standard output")}`,
     );
+    const syncs = settings.conversions.has("fsync") || settings.conversions.has("fdatasync");
+    if (syncs && output.file === undefined) {
+      ctx.fail(`fsync failed for ${quoteName(settings.output ?? "standard output")}: Invalid argument`);
+    }
     if (settings.status !== "none") await ctx.stderr.write(copy.statistics());
   },
 });
