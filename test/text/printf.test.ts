@@ -97,6 +97,11 @@ test("a bad number is reported and the rest is printed", () => {
   expect(bash("a%yb")).toEqual({ text: "a", errors: ["`y': invalid format character"], failed: true });
 });
 
+test("the work waits between uses of the format when asked to", async () => {
+  const printed = shellPrintf("%s,", ["a", "b"], { dialect: "bash", timeZone: "", admit() {}, tick: async () => {} });
+  await expect(printed).resolves.toMatchObject({ text: "a,b," });
+});
+
 test("a huge field is admitted before it is built", () => {
   const admit = (bytes) => {
     throw new Error(`refused ${bytes}`);

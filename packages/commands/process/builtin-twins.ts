@@ -1,5 +1,5 @@
 // The programs that share a name with a builtin of the shell. They are what env, xargs and /usr/bin/NAME reach.
-import { defineCommand, UsageError } from "../../system/index.js";
+import { defineCommand, then, UsageError } from "../../system/index.js";
 import { echoText, shellPrintf } from "../../text/index.js";
 
 export const echo = defineCommand({
@@ -20,11 +20,17 @@ export const printf = defineCommand({
   run(ctx, { operands }) {
     const [format, ...args] = operands[0] === "--" ? operands.slice(1) : operands;
     if (format === undefined) throw new UsageError("missing operand");
-    const admit = (bytes: number): void => ctx.admit(bytes);
-    const { text, errors, failed } = shellPrintf(format, args, { dialect: "coreutils", timeZone: "", admit });
-    for (const message of errors) ctx.warn(message);
-    ctx.status = Number(failed);
-    return ctx.stdout.write(text);
+    const printed = shellPrintf(format, args, {
+      dialect: "coreutils",
+      timeZone: "",
+      admit: (bytes) => ctx.admit(bytes),
+      tick: (work) => ctx.tick(work),
+    });
+    return then(printed, ({ text, errors, failed }) => {
+      for (const message of errors) ctx.warn(message);
+      ctx.status = Number(failed);
+      return ctx.stdout.write(text);
+    });
   },
 });
 

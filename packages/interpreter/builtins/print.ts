@@ -1,5 +1,5 @@
 import { performance } from "node:perf_hooks";
-import { CommandError, UsageError } from "../../system/index.js";
+import { CommandError, then, UsageError } from "../../system/index.js";
 import { echoText, normalizeBytes, shellPrintf } from "../../text/index.js";
 import { parseReference, setReference, setScalar } from "../state/access.js";
 import { BAD_USAGE, type Builtin } from "./builtin.js";
@@ -29,17 +29,20 @@ const printf: Builtin = {
     if (name !== undefined && target === undefined)
       throw new CommandError(`\`${name}': not a valid identifier`, BAD_USAGE);
     if (format === undefined) throw new UsageError("a format is required");
-    const { text, errors, failed } = shellPrintf(format, argv.slice(invocation.start + 1), {
+    const printed = shellPrintf(format, argv.slice(invocation.start + 1), {
       dialect: "bash",
       timeZone: format.includes(")T") ? (shell.exported().TZ ?? "UTC") : "UTC",
       startTime: performance.timeOrigin + shell.session.startedAt,
       admit: (bytes) => shell.admit(bytes),
+      tick: (work) => shell.process.tick(work),
       assign: (variable, value) => setScalar(shell, variable, String(value)),
     });
-    for (const error of errors) invocation.fail(error, 0);
-    invocation.status = failed ? 1 : 0;
-    if (target === undefined) return invocation.print(text);
-    setReference(shell, target, normalizeBytes(text.split("\0", 1)[0]));
+    return then(printed, ({ text, errors, failed }) => {
+      for (const error of errors) invocation.fail(error, 0);
+      invocation.status = failed ? 1 : 0;
+      if (target === undefined) return invocation.print(text);
+      setReference(shell, target, normalizeBytes(text.split("\0", 1)[0]));
+    });
   },
 };
 

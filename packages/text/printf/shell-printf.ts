@@ -18,6 +18,8 @@ export interface PrintfOptions {
   startTime?: number;
   /** Called with the size of the whole output before it grows large. Throws to refuse. */
   admit(bytes: number): void;
+  /** Called between uses of the format. While the promise that it may give is pending, the work waits. */
+  tick?(work: number): Promise<void> | undefined;
   /** Stores the count of `%n`. */
   assign?(name: string, value: string): void;
 }
@@ -74,17 +76,28 @@ function compiler(escapes: EscapeDialect, directive: (conversion: Conversion) =>
 const compileBash = compiler("printf", bashSteps);
 const compileCoreutils = compiler("gnu-printf", coreutilsSteps);
 
-/** Applies `format` to `args`, again and again until they are used up. */
-export function shellPrintf(format: string, args: readonly string[], options: PrintfOptions): PrintfResult {
+/** Applies `format` to `args`, again and again until they are used up. Only `tick` makes it asynchronous. */
+export function shellPrintf(
+  format: string,
+  args: readonly string[],
+  options: PrintfOptions,
+): PrintfResult | Promise<PrintfResult> {
   const steps = options.dialect === "bash" ? compileBash(format) : compileCoreutils(format);
   const input = new PrintfArguments(args, options.dialect);
   const printer = new Printer(input, options);
-  do printer.pass(steps);
-  while (!printer.stopped && !input.exhausted && input.used > 0);
-  if (options.dialect === "coreutils" && !printer.stopped && !input.exhausted) {
-    input.errors.push(`warning: ignoring excess arguments, starting with ${quoteValue(args[0])}`);
-  }
-  return { text: normalizeBytes(printer.text), errors: input.errors, failed: input.failed };
+  const proceed = (): PrintfResult | Promise<PrintfResult> => {
+    for (;;) {
+      const written = printer.pass(steps);
+      if (printer.stopped || input.exhausted || input.used === 0) break;
+      const pause = options.tick?.(1 + (written >> 8));
+      if (pause) return pause.then(proceed);
+    }
+    if (options.dialect === "coreutils" && !printer.stopped && !input.exhausted) {
+      input.errors.push(`warning: ignoring excess arguments, starting with ${quoteValue(args[0])}`);
+    }
+    return { text: normalizeBytes(printer.text), errors: input.errors, failed: input.failed };
+  };
+  return proceed();
 }
 
 class Printer {
@@ -97,7 +110,8 @@ class Printer {
     private readonly options: PrintfOptions,
   ) {}
 
-  pass(steps: readonly Step[]): void {
+  /** Uses the format once, and gives the length of what that added. */
+  pass(steps: readonly Step[]): number {
     this.passStart = this.text.length;
     for (let at = 0; at < steps.length && !this.stopped; at++) {
       const step = steps[at];
@@ -109,6 +123,7 @@ class Printer {
         this.stopped = step.stops;
       }
     }
+    return this.text.length - this.passStart;
   }
 
   private reserve(size: number): void {
