@@ -5,10 +5,10 @@ import {
   named,
   oneOf,
   parseSize,
-  UsageError,
   type ValueType,
 } from "../../../system/index.js";
 import { characterCount, displayWidth, quoteValue } from "../../../text/index.js";
+import { fieldRanges } from "../../text/ranges.js";
 import { InvalidNumber, rescale, type Scaling } from "./scale.js";
 
 const CONVERSION_FAILED = 2;
@@ -32,18 +32,11 @@ const unitSize: ValueType<bigint> = {
   },
 };
 
-const fieldList: ValueType<(field: number) => boolean> = {
+const fieldList: ValueType<(index: number) => boolean> = {
   name: "FIELDS",
   parse(text) {
-    const ranges = text.split(/[, ]/).map((range) => {
-      if (!/^(\d+|\d*-\d*)$/.test(range)) throw new UsageError(`invalid field value ${quoteValue(range)}`);
-      const [low, high = low] = range.split("-");
-      const [first, last] = [Number(low || 1), Number(high || Infinity)];
-      if (first === 0) throw new UsageError("fields are numbered from 1");
-      if (last < first) throw new UsageError("invalid decreasing range");
-      return { first, last };
-    });
-    return (field) => ranges.some(({ first, last }) => field >= first && field <= last);
+    const ranges = fieldRanges(text.replace(/(?<=^|,)-(?=,|$)/g, "1-"));
+    return (index) => ranges.some(({ start, end }) => index >= start && index < end);
   },
 };
 
@@ -104,7 +97,7 @@ export const numfmt = defineCommand({
   details: "UNITS: si (1K is 1000), iec (1K is 1024), iec-i (1Ki is 1024), or for input auto (K is si, Ki is iec-i).",
 
   async run(ctx, { flags, operands }) {
-    const { delimiter, suffix, invalid, field: isChosen = (field) => field === 1 } = flags;
+    const { delimiter, suffix, invalid, field: isChosen = (index) => index === 0 } = flags;
     if (characterCount(delimiter ?? "") > 1) throw new CommandError("the delimiter must be a single character");
     if (flags.padding === 0) throw new CommandError("invalid padding value ‘0’");
     if (flags.grouping && flags.to !== "none") throw new CommandError("grouping cannot be combined with --to");
@@ -117,7 +110,7 @@ export const numfmt = defineCommand({
     const scaling: Scaling = { from, to, fromUnit, toUnit, round, precision: layout.precision };
 
     const convertField = (field: string, index: number): string => {
-      if (!isChosen(index + 1)) return field;
+      if (!isChosen(index)) return field;
       const bare = suffix && field.endsWith(suffix) ? field.slice(0, -suffix.length) : field;
       const number = bare.replace(/^[ \t]+/, "");
       const keepsColumn = delimiter === undefined && (index > 0 || number !== bare);
