@@ -48,3 +48,22 @@ export function parseSignal(text: string): number | undefined {
 export function signalStatus(signal: number): number {
   return 128 + signal;
 }
+
+const DESCRIPTIONS = new Map(
+  Object.entries({
+    HUP: "Hangup",
+    INT: "Interrupt",
+    QUIT: "Quit",
+    ABRT: "Aborted",
+    KILL: "Killed",
+    SEGV: "Segmentation fault",
+    PIPE: "Broken pipe",
+    ALRM: "Alarm clock",
+    TERM: "Terminated",
+  }),
+);
+
+/** How a shell says that a signal ended a command. */
+export function describeSignal(signal: number): string {
+  return DESCRIPTIONS.get(SIGNAL_NAMES.get(signal) ?? "") ?? `Signal ${signal}`;
+}

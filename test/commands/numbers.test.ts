@@ -136,7 +136,11 @@ scripts([
     "bc <<< $'1 +* 2; 3\\n4'",
     { stdout: "4\n", stderr: "(standard_in) 1: syntax error\n", exitCode: 0 },
   ],
-  ["bc reads files, then its input, until quit", "echo 'x = read()' > f; printf '21\\nx * 2\\nquit\\n1\\n' | bc f", ""],
+  [
+    "bc reads files, then its input, until quit",
+    "echo 'x = read()' > f; printf '21\\nx * 2\\nquit\\n1\\n' | bc f",
+    "42\n",
+  ],
   [
     "bc keeps earlier output after a runtime error",
     "bc <<< $'1; 1/0; 2\\n3'",

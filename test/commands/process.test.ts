@@ -193,6 +193,11 @@ scripts([
       exitCode: 16,
     },
   ],
+  [
+    "the shell reports a command that KILL ended",
+    "timeout -s KILL .01 sleep 9",
+    { stderr: "memsh: line 1: Killed: timeout -s KILL .01 sleep 9\n", exitCode: 137 },
+  ],
   ["nproc shows nothing of the host", "nproc; OMP_NUM_THREADS=4 nproc --ignore=1", "1\n3\n"],
   [
     "sync checks its operands",

@@ -45,7 +45,8 @@ export const timeout = defineCommand({
 
     const send = (signal: number): void => {
       if (flags.foreground) child.process.kill(signal);
-      else child.process.killGroup(signal);
+      // timeout is in the group that it signals, and KILL is the one signal that it cannot ignore.
+      else (signal === SIGKILL ? ctx.process : child.process).killGroup(signal);
     };
     const strike = async (delay: number, signal: number): Promise<void> => {
       await ctx.sleep(delay);

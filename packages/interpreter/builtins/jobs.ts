@@ -1,5 +1,6 @@
 import {
   CommandError,
+  describeSignal,
   parseSignal,
   SIGHUP,
   SIGNAL_NAMES,
@@ -94,22 +95,10 @@ const wait: Builtin = {
   },
 };
 
-const SIGNAL_DESCRIPTIONS: Readonly<Record<string, string>> = {
-  HUP: "Hangup",
-  INT: "Interrupt",
-  KILL: "Killed",
-  PIPE: "Broken pipe",
-  TERM: "Terminated",
-};
-
 function stateOf({ status, signal, process }: Job): string {
-  const name = SIGNAL_NAMES.get(signal ?? 0);
   if (status === undefined) return process.stopped ? "Stopped" : "Running";
-  return name !== undefined
-    ? (SIGNAL_DESCRIPTIONS[name] ?? `Signal ${signal}`)
-    : status === 0
-      ? "Done"
-      : `Exit ${status}`;
+  if (signal) return describeSignal(signal);
+  return status === 0 ? "Done" : `Exit ${status}`;
 }
 
 function namedJobs(invocation: Invocation, listed: readonly Job[]): Job[] {

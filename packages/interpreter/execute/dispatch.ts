@@ -2,6 +2,7 @@
 import {
   type Awaitable,
   DEFAULT_PATH,
+  describeSignal,
   ensure,
   findProgram,
   Killed,
@@ -9,6 +10,8 @@ import {
   type Program,
   programAt,
   recover,
+  SIGINT,
+  SIGPIPE,
   SystemError,
   signalStatus,
 } from "../../system/index.js";
@@ -135,8 +138,12 @@ function exitProcess({ process }: External): void {
   process.exit();
 }
 
-function reportFailure(error: unknown, { shell }: External): number {
-  if (error instanceof Killed && shell.process.interruption === undefined) return signalStatus(error.signal);
+function reportFailure(error: unknown, { shell, argv }: External): number {
+  if (error instanceof Killed && shell.process.interruption === undefined) {
+    const { signal } = error;
+    if (signal !== SIGINT && signal !== SIGPIPE) shell.warn(`${describeSignal(signal)}: ${argv.join(" ")}`);
+    return signalStatus(signal);
+  }
   if (!(error instanceof SystemError)) throw error;
   shell.warn(typeof error.subject === "object" ? `${error.subject.path}: ${error.reason}` : error.message);
   return error.code === "ENOENT" ? NOT_FOUND : NOT_EXECUTABLE;
