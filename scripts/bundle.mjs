@@ -7,6 +7,7 @@ await build({
   entryPoints: {
     index: "packages/shell/index.ts",
     memsh: "packages/cli/main.ts",
+    "guest-worker": "packages/guests/worker/main.ts",
   },
   outdir: "dist",
   bundle: true,

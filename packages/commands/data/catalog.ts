@@ -1,3 +1,5 @@
 import type { Catalog } from "../../system/index.js";
 
-export const catalog: Catalog = {};
+export const catalog: Catalog = {
+  jq: () => import("./jq/jq.js"),
+};

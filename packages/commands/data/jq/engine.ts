@@ -1,0 +1,53 @@
+import { type GuestOptions, runGuest } from "../../../guests/index.js";
+import { Collector, CommandError, ContentSource, type Context, Input, Output } from "../../../system/index.js";
+
+export interface Invocation {
+  filter: string;
+  /** Options for the engine, which is jq 1.7. */
+  options: readonly string[];
+  /** What follows the filter. */
+  operands?: readonly string[];
+  unbuffered?: boolean;
+}
+
+/** Runs the engine, and gives its exit status. */
+export function runEngine(ctx: Context, invocation: Invocation, streams?: GuestOptions): Promise<number> {
+  const { filter, options, operands = [], unbuffered } = invocation;
+  const env = { ...ctx.env };
+  const startup = `${env.HOME}/.jq`;
+  const absent = ctx.fs.existsSync(startup) || ctx.fs.existsSync(`${startup}.jq`) ? undefined : startup;
+  // The engine would take a filter that starts with a dash for an option.
+  const args = [...options, filter.startsWith("-") ? ` ${filter}` : filter, ...operands];
+  return runGuest(ctx, "jq", { args, env, filter, absent, unbuffered }, streams);
+}
+
+/**
+ * Applies a filter to each of some JSON texts, and gives the results as compact JSON texts; text keeps big numbers and
+ * the order of keys. `options` are jq's, such as `-n`, `-s` or `--argjson NAME JSON`. A failure is a CommandError with
+ * jq's message and status. What `debug` and `stderr` print goes to the command's stderr.
+ */
+export async function evaluateFilter(
+  ctx: Context,
+  filter: string,
+  inputs: readonly string[],
+  options: readonly string[] = [],
+): Promise<string[]> {
+  const { process } = ctx;
+  const [results, messages] = [new Collector(process), new Collector(process)];
+  const status = await runEngine(
+    ctx,
+    { filter, options: ["-c", ...options] },
+    {
+      stdin: new Input(process, new ContentSource(inputs.join("\n"))),
+      stdout: new Output(process, results),
+      stderr: new Output(process, messages),
+    },
+  );
+  const message = messages.text();
+  // jq's status tells only of the last input.
+  if (status !== 0 || /^jq: error/m.test(message)) {
+    throw new CommandError(message.replace(/^jq: (?:error(?: \(at [^)]*\))?: )?/gm, "").trimEnd(), status || 5);
+  }
+  await ctx.stderr.write(message);
+  return results.text().split("\n").slice(0, -1);
+}

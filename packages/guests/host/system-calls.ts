@@ -1,0 +1,236 @@
+import {
+  type Awaitable,
+  type Channel,
+  Context,
+  Input,
+  OpenFile,
+  type OpenMode,
+  Output,
+  openChannel,
+  type Process,
+  type Stats,
+  SystemError,
+  then,
+} from "../../system/index.js";
+import { toBytes } from "../../text/index.js";
+import { isolated } from "../protocol.js";
+import { type LockKind, setLock } from "./locks.js";
+
+export interface StandardStreams {
+  stdin?: Input;
+  stdout?: Output;
+  stderr?: Output;
+}
+
+export type FileStatus = Pick<
+  Stats,
+  "dev" | "ino" | "mode" | "nlink" | "uid" | "gid" | "size" | "atimeMs" | "mtimeMs" | "ctimeMs"
+>;
+
+const MAX_DESCRIPTORS = 1024;
+/** The most that one call reads, so that it never holds the event loop. */
+const MAX_READ_BYTES = 2 ** 22;
+
+function statusOf({ dev, ino, mode, nlink, uid, gid, size, atimeMs, mtimeMs, ctimeMs }: Stats): FileStatus {
+  return { dev, ino, mode, nlink, uid, gid, size, atimeMs, mtimeMs, ctimeMs };
+}
+
+function checkOffset(offset: number): number {
+  if (!Number.isSafeInteger(offset) || offset < 0) throw new SystemError("EINVAL", "read");
+  return offset;
+}
+
+/** All that a guest can ask of its process: each method is a call, for `Kernel.call`. Times are in milliseconds. */
+export class SystemCalls {
+  readonly #process: Process;
+  readonly #channels: (Channel | undefined)[];
+  #held = 0;
+
+  constructor(process: Process, { stdin, stdout, stderr }: StandardStreams) {
+    this.#process = process;
+    this.#channels = [stdin, stdout, stderr].map((stream, fd) => (stream ? stream.channel : process.fds[fd]));
+    for (const channel of this.#channels) channel?.retain();
+  }
+
+  #channel(fd: number): Channel {
+    const channel = this.#channels[fd];
+    if (channel === undefined) throw new SystemError("EBADF", "read");
+    return channel;
+  }
+
+  #file(fd: number): OpenFile {
+    const channel = this.#channel(fd);
+    if (!(channel instanceof OpenFile)) throw new SystemError("ESPIPE", "read");
+    return channel;
+  }
+
+  /** A directory may be opened for reading. */
+  open(path: string, mode: OpenMode, permissions = 0o666): { fd: number; status: FileStatus } {
+    const free = this.#channels.indexOf(undefined, 3);
+    const fd = free < 0 ? this.#channels.length : free;
+    if (fd >= MAX_DESCRIPTORS) throw new SystemError("EMFILE", { path });
+    const channel = openChannel(this.#process, path, mode, permissions, !mode.write);
+    channel.retain();
+    this.#channels[fd] = channel;
+    return { fd, status: statusOf(channel.stat()) };
+  }
+
+  close(fd: number): void {
+    const channel = this.#channel(fd);
+    if (channel instanceof OpenFile) setLock(channel, "none", 0, Infinity);
+    this.#channels[fd] = undefined;
+    channel.release();
+  }
+
+  /** Frees all that the guest held. */
+  closeAll(): void {
+    for (const [fd, channel] of this.#channels.entries()) if (channel !== undefined) this.close(fd);
+    this.release(this.#held);
+  }
+
+  /** Up to `length` bytes, and none at the end. */
+  read(fd: number, length: number): Awaitable<Uint8Array> {
+    const channel = this.#channel(fd);
+    if (channel instanceof OpenFile) {
+      const bytes = this.readAt(fd, channel.position, length);
+      channel.position += bytes.length;
+      return bytes;
+    }
+    const input = new Input(this.#process, channel);
+    return then(input.takeBytes(length).pull(), (bytes) => isolated(bytes ?? new Uint8Array()));
+  }
+
+  readAt(fd: number, position: number, length: number): Uint8Array {
+    return isolated(this.#file(fd).readAt(checkOffset(position), Math.min(length, MAX_READ_BYTES)));
+  }
+
+  /** Gives back the end of what was read, for the next process that reads the stream. */
+  unread(fd: number, bytes: Uint8Array): void {
+    this.#channel(fd).unread(toBytes(bytes));
+  }
+
+  write(fd: number, bytes: Uint8Array): Awaitable<void> {
+    return this.#process.writeTo(this.#channels[fd], toBytes(bytes));
+  }
+
+  writeAt(fd: number, position: number, bytes: Uint8Array): void {
+    this.#file(fd).writeAt(checkOffset(position), toBytes(bytes));
+  }
+
+  /** Sets a file's size and writes pieces within it, all or nothing. */
+  patch(fd: number, size: number, pieces: [position: number, bytes: Uint8Array][]): void {
+    this.truncate(fd, size);
+    for (const [position, bytes] of pieces) this.writeAt(fd, position, bytes);
+  }
+
+  seek(fd: number, offset: number, from: "start" | "current" | "end"): number {
+    const file = this.#file(fd);
+    file.position = checkOffset(offset + { start: 0, current: file.position, end: file.size }[from]);
+    return file.position;
+  }
+
+  truncate(fd: number, size: number): void {
+    this.#file(fd).truncate(checkOffset(size));
+  }
+
+  /** Gives the file's size, which the holder of a lock can rely on. Fails with EAGAIN rather than wait. */
+  lock(fd: number, kind: LockKind, start: number, end: number): number {
+    const file = this.#file(fd);
+    if (!setLock(file, kind, start, end)) throw new SystemError("EAGAIN", { path: file.path });
+    return file.size;
+  }
+
+  fstat(fd: number): FileStatus {
+    return statusOf(this.#channel(fd).stat());
+  }
+
+  /** `path` is set for a file or a directory, and `isReady` tells whether a read would return at once. */
+  describe(fd: number): { path: string | undefined; isTerminal: boolean; isReady: boolean } {
+    const channel = this.#channel(fd);
+    const { isTerminal, isReady } = channel;
+    return { path: channel instanceof OpenFile ? channel.path : undefined, isTerminal, isReady };
+  }
+
+  stat(path: string, follow = true): FileStatus {
+    const { fs } = this.#process;
+    return statusOf(follow ? fs.statSync(path) : fs.lstatSync(path));
+  }
+
+  /** `rights` is a mask of R_OK, W_OK and X_OK. */
+  access(path: string, rights: number): void {
+    if (!this.#process.fs.statSync(path).allows(rights)) throw new SystemError("EACCES", { path });
+  }
+
+  readdir(path: string): { name: string; status: FileStatus }[] {
+    return this.#process.fs.readEntries(path).map(({ name, stats }) => ({ name, status: statusOf(stats) }));
+  }
+
+  mkdir(path: string, mode = 0o777, recursive = false): void {
+    this.#process.fs.mkdirSync(path, { mode, recursive });
+  }
+
+  rmdir(path: string): void {
+    this.#process.fs.rmdirSync(path);
+  }
+
+  unlink(path: string): void {
+    this.#process.fs.unlinkSync(path);
+  }
+
+  rename(from: string, to: string): void {
+    this.#process.fs.renameSync(from, to);
+  }
+
+  link(target: string, path: string): void {
+    this.#process.fs.linkSync(target, path);
+  }
+
+  symlink(target: string, path: string): void {
+    this.#process.fs.symlinkSync(target, path);
+  }
+
+  readlink(path: string): string {
+    return this.#process.fs.readlinkSync(path);
+  }
+
+  realpath(path: string): string {
+    return this.#process.fs.realpathSync(path);
+  }
+
+  /** Gives the new working directory. */
+  chdir(path: string): string {
+    this.#process.fs.chdir(path);
+    return this.#process.cwd;
+  }
+
+  chmod(path: string, mode: number): void {
+    this.#process.fs.chmodSync(path, mode);
+  }
+
+  /** A time that is undefined stays as it is. */
+  utimes(path: string, atime: number | undefined, mtime: number | undefined, follow = true): void {
+    const date = (time: number | undefined): Date | undefined => (time === undefined ? undefined : new Date(time));
+    this.#process.fs.utimesSync(path, date(atime), date(mtime), follow);
+  }
+
+  sleep(ms: number): Promise<void> {
+    return this.#process.sleep(ms);
+  }
+
+  /** Runs a command of the shell, on the guest's own stdin and stderr, and gives its status. */
+  exec(argv: string[], stdout = 1): Awaitable<number> {
+    const process = this.#process;
+    return new Context(process, argv[0]).exec(argv, { stdout: new Output(process, this.#channel(stdout)) });
+  }
+
+  /** Charges memory to the run, which ends if there is not that much. */
+  hold(bytes: number): void {
+    this.#process.hold(bytes);
+    this.#held += bytes;
+  }
+
+  release(bytes: number): void {
+    this.#process.release(bytes);
+    this.#held -= bytes;
+  }
+}

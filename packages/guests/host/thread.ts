@@ -1,0 +1,72 @@
+import { Worker } from "node:worker_threads";
+import type { GuestName } from "../catalog.js";
+import { ANSWERED, CANCELLED, type Job, type Reply, WAITING, type WorkerMessage } from "../protocol.js";
+
+// A worker cannot load TypeScript, so the sources use the bundled one too.
+const WORKER_FILE = new URL(
+  import.meta.url.endsWith(".ts") ? "../../../dist/guest-worker.js" : "./guest-worker.js",
+  import.meta.url,
+);
+
+/** These bound a worker's JavaScript. Its WebAssembly memory is charged to the run. */
+const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 512, stackSizeMb: 16 };
+
+/** One worker, which runs one guest at a time. */
+export class Thread {
+  lastGuest: GuestName | undefined = undefined;
+  /** Whether its guest waits for another process. */
+  isBlocked = false;
+  isAlive = true;
+  onMessage: ((message: WorkerMessage) => void) | undefined = undefined;
+  private readonly state = new Int32Array(new SharedArrayBuffer(4));
+  private readonly worker: Worker;
+
+  constructor(private readonly onEnd: (thread: Thread) => void) {
+    this.worker = new Worker(WORKER_FILE, {
+      env: {},
+      execArgv: [],
+      workerData: this.state,
+      resourceLimits: RESOURCE_LIMITS,
+    });
+    this.worker.on("message", (message) => this.onMessage?.(message));
+    this.worker.on("error", (error) => this.crash(error.message));
+    this.worker.on("exit", () => this.crash("the worker stopped"));
+    // The run's deadline timer keeps Node alive for as long as a caller waits.
+    this.worker.unref();
+  }
+
+  start(job: Job): void {
+    this.lastGuest = job.guest;
+    Atomics.store(this.state, 0, WAITING);
+    this.worker.postMessage(job);
+  }
+
+  answer(reply: Reply): void {
+    this.worker.postMessage(reply);
+    this.signal(ANSWERED);
+  }
+
+  /** Makes the guest's present or next call throw. */
+  cancel(): void {
+    this.signal(CANCELLED);
+  }
+
+  terminate(): void {
+    if (!this.isAlive) return;
+    this.isAlive = false;
+    this.onMessage = undefined;
+    this.worker.terminate();
+    this.onEnd(this);
+  }
+
+  private signal(state: number): void {
+    Atomics.store(this.state, 0, state);
+    Atomics.notify(this.state, 0);
+  }
+
+  private crash(message: string): void {
+    const { onMessage } = this;
+    this.terminate();
+    onMessage?.({ kind: "crash", message });
+  }
+}

@@ -1,0 +1,1 @@
+export { type GuestOptions, runGuest } from "./host/run.js";

@@ -1,0 +1,132 @@
+// jq's files. Its C library moves 1 KB at a time, so these buffer again to spare calls to the host.
+import { openModeOf, type Tenant, writeStatus } from "../wasm/emscripten.js";
+import { linuxCall, wasiCall } from "../wasm/errno.js";
+import type { FileStatus } from "../host/system-calls.js";
+import type { Imports } from "../wasm/module.js";
+import { CallError, type Kernel } from "../worker/kernel.js";
+import type { JqRequest } from "./guest.js";
+
+const READ_BYTES = 2 ** 20;
+const WRITE_BYTES = 65_536;
+const EMPTY = new Uint8Array();
+const S_IFMT = 0o170000;
+const S_IFREG = 0o100000;
+const AT_SYMLINK_NOFOLLOW = 0x100;
+const WASI_REGULAR_FILE = 4;
+
+const output = Buffer.allocUnsafeSlow(WRITE_BYTES);
+
+interface Source {
+  unread: Uint8Array;
+  status?: FileStatus;
+  /** What is left of a regular file, by its size when it was opened. */
+  left: number;
+}
+
+export class Streams {
+  private readonly sources = new Map<number, Source>([[0, { unread: EMPTY, left: Infinity }]]);
+  private readonly closed: number[] = [];
+  private outputFd = 1;
+  private outputLength = 0;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly request: JqRequest,
+  ) {}
+
+  open(path: string, flags: number): number {
+    for (const fd of this.closed.splice(0)) this.kernel.call("close", fd);
+    const { fd, status } = this.kernel.call("open", path, openModeOf(flags));
+    this.sources.set(fd, { unread: EMPTY, status, left: (status.mode & S_IFMT) === S_IFREG ? status.size : Infinity });
+    return fd;
+  }
+
+  /** The host closes what is open at the end, so the last file needs no call. */
+  close(fd: number): void {
+    if (fd > 2 && this.sources.delete(fd)) this.closed.push(fd);
+  }
+
+  stat(path: string, follow: boolean): FileStatus {
+    if (path === this.request.absent) throw new CallError("ENOENT");
+    return this.kernel.call("stat", path, follow);
+  }
+
+  fstat(fd: number): FileStatus {
+    return this.sources.get(fd)?.status ?? this.kernel.call("fstat", fd);
+  }
+
+  read(fd: number, targets: Buffer[]): number {
+    const source = this.sources.get(fd);
+    if (source === undefined) throw new CallError("EBADF");
+    if (source.unread.length === 0 && source.left > 0) {
+      this.flush();
+      source.unread = this.kernel.call("read", fd, READ_BYTES);
+      source.left -= source.unread.length;
+    }
+    let count = 0;
+    for (const target of targets) {
+      const part = source.unread.subarray(count, count + target.length);
+      target.set(part);
+      count += part.length;
+    }
+    source.unread = source.unread.subarray(count);
+    return count;
+  }
+
+  write(fd: number, parts: Buffer[]): number {
+    if (fd !== this.outputFd) this.flush();
+    this.outputFd = fd;
+    let count = 0;
+    for (const part of parts) {
+      for (let at = 0; at < part.length; ) {
+        const copied = part.copy(output, this.outputLength, at);
+        at += copied;
+        this.outputLength += copied;
+        if (this.outputLength === WRITE_BYTES) this.flush();
+      }
+      count += part.length;
+    }
+    if (fd === 2 ? output[this.outputLength - 1] === 10 : this.request.unbuffered) this.flush();
+    return count;
+  }
+
+  flush(): void {
+    const length = this.outputLength;
+    this.outputLength = 0;
+    if (length > 0) this.kernel.write(this.outputFd, output.subarray(0, length));
+  }
+}
+
+export function streamImports(tenant: Tenant & { streams: Streams }): Imports {
+  const stat = (path: number, address: number, follow: boolean): void =>
+    writeStatus(tenant.heap, address, tenant.streams.stat(tenant.heap.text(path), follow));
+  const refuse = (): never => {
+    throw new CallError("ESPIPE");
+  };
+  return {
+    __syscall_openat: linuxCall((_directory: number, path: number, flags: number) =>
+      tenant.streams.open(tenant.heap.text(path), flags),
+    ),
+    __syscall_stat64: linuxCall((path: number, address: number) => stat(path, address, true)),
+    __syscall_lstat64: linuxCall((path: number, address: number) => stat(path, address, false)),
+    __syscall_newfstatat: linuxCall((_directory: number, path: number, address: number, flags: number) =>
+      stat(path, address, (flags & AT_SYMLINK_NOFOLLOW) === 0),
+    ),
+    __syscall_fstat64: linuxCall((fd: number, address: number) =>
+      writeStatus(tenant.heap, address, tenant.streams.fstat(fd)),
+    ),
+    // Only descriptor flags are set through this, and nothing is ever executed.
+    __syscall_fcntl64: () => 0,
+    __syscall_ioctl: linuxCall(refuse),
+    fd_seek: wasiCall(refuse),
+    // This is how `isatty` asks. The command chooses colour itself.
+    fd_fdstat_get: wasiCall((_fd: number, address: number) => tenant.heap.setWord(address, WASI_REGULAR_FILE)),
+    fd_close: wasiCall((fd: number) => tenant.streams.close(fd)),
+    fd_read: wasiCall((fd: number, vectors: number, count: number, result: number) =>
+      tenant.heap.setWord(result, tenant.streams.read(fd, tenant.heap.vectors(vectors, count))),
+    ),
+    fd_write: wasiCall((fd: number, vectors: number, count: number, result: number) =>
+      tenant.heap.setWord(result, tenant.streams.write(fd, tenant.heap.vectors(vectors, count))),
+    ),
+  };
+}

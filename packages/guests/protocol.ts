@@ -1,0 +1,33 @@
+// What passes between the host's thread and a worker.
+import type { ErrorCode } from "../system/index.js";
+import type { GuestName } from "./catalog.js";
+import type { SystemCalls } from "./host/system-calls.js";
+
+export type CallName = Exclude<keyof SystemCalls, "closeAll">;
+
+export interface Job {
+  guest: GuestName;
+  request: unknown;
+  cwd: string;
+  /** The most memory that the guest could be granted. */
+  memoryBytes: number;
+}
+
+export type WorkerMessage =
+  | { kind: "call"; name: CallName; args: unknown[] }
+  /** A write for which the worker does not wait. */
+  | { kind: "output"; fd: number; bytes: Uint8Array }
+  | { kind: "result"; value: unknown }
+  | { kind: "crash"; message: string };
+
+export type Reply = { value: unknown } | { code: ErrorCode; reason: string };
+
+/** The states of the one word that the threads share. */
+export const WAITING = 0;
+export const ANSWERED = 1;
+export const CANCELLED = 2;
+
+/** The bytes, in a buffer that holds nothing else: a message carries the whole buffer behind a view. */
+export function isolated(bytes: Uint8Array): Uint8Array {
+  return bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
+}

@@ -1,0 +1,32 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+
+/** Functions that a module may import, by name. */
+export type Imports = Record<string, (...args: never[]) => unknown>;
+
+/** Unwinds a program that has called `exit`. */
+export class Exit {
+  constructor(readonly status: number) {}
+}
+
+/** Reads a file of an installed package, such as `jq-web/jq.wasm`. */
+export function readPackageFile(specifier: string): Buffer {
+  return readFileSync(createRequire(import.meta.url).resolve(specifier));
+}
+
+/** Instantiates a module with no imports but those allowed. `nameOf` undoes the shortening of their names. */
+export function instantiate(
+  module: WebAssembly.Module,
+  allowed: Imports,
+  nameOf = (name: string): string => name,
+): Record<string, unknown> {
+  const imports: Record<string, Imports> = Object.create(null);
+  for (const { module: group, name, kind } of WebAssembly.Module.imports(module)) {
+    if (kind !== "function" || !Object.hasOwn(allowed, nameOf(name))) {
+      throw new Error(`forbidden import: ${group}.${name}`);
+    }
+    imports[group] ??= Object.create(null);
+    imports[group][name] = allowed[nameOf(name)];
+  }
+  return new WebAssembly.Instance(module, imports).exports;
+}

@@ -1,0 +1,20 @@
+// Node has these globals, but TypeScript declares them only beside the DOM.
+declare namespace WebAssembly {
+  class Module {
+    constructor(bytes: Uint8Array);
+    static imports(module: Module): { module: string; name: string; kind: string }[];
+  }
+  class Instance {
+    constructor(module: Module, imports: object);
+    readonly exports: Record<string, unknown>;
+  }
+  class Memory {
+    readonly buffer: ArrayBuffer;
+    grow(pages: number): number;
+  }
+  class Table {
+    grow(count: number): number;
+    set(index: number, value: unknown): void;
+  }
+  class RuntimeError extends Error {}
+}

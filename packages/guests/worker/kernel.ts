@@ -1,0 +1,98 @@
+import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
+import type { ErrorCode } from "../../system/index.js";
+import type { SystemCalls } from "../host/system-calls.js";
+import {
+  ANSWERED,
+  CANCELLED,
+  type CallName,
+  isolated,
+  type Job,
+  type Reply,
+  WAITING,
+  type WorkerMessage,
+} from "../protocol.js";
+
+/** A system call failed. The message is the text of `strerror`. */
+export class CallError {
+  constructor(
+    readonly code: ErrorCode,
+    readonly reason: string = code,
+  ) {}
+}
+
+/** The process was killed, or its run has ended. Code that catches errors must let this pass. */
+export class Cancelled {}
+
+/** How much output may be on its way before the guest waits for the host. */
+const WINDOW_BYTES = 131_072;
+/** What a write counts for at the least, so that small ones cannot flood the host. */
+const MESSAGE_BYTES = 2048;
+/** Memory is charged in steps of at least this, to save calls. The first is free. */
+const MEMORY_STEP = 2 ** 20;
+
+/** A guest's only way to its process. Calls are synchronous: the worker sleeps until the host has answered. */
+export class Kernel {
+  cwd: string;
+  readonly memoryBytes: number;
+  private unconfirmed = 0;
+  private credit = MEMORY_STEP;
+
+  constructor(
+    private readonly port: MessagePort,
+    private readonly state: Int32Array,
+    job: Job,
+  ) {
+    this.cwd = job.cwd;
+    this.memoryBytes = job.memoryBytes;
+  }
+
+  /** Throws a CallError if the call fails. */
+  call<Name extends CallName>(
+    name: Name,
+    ...args: Parameters<SystemCalls[Name]>
+  ): Awaited<ReturnType<SystemCalls[Name]>> {
+    this.send({ kind: "call", name, args });
+    // A wake-up may be the late notice of an answer that was already taken.
+    while (Atomics.load(this.state, 0) === WAITING) Atomics.wait(this.state, 0, WAITING);
+    if (Atomics.compareExchange(this.state, 0, ANSWERED, WAITING) === CANCELLED) throw new Cancelled();
+    this.unconfirmed = 0;
+    const reply: Reply = receiveMessageOnPort(this.port)?.message;
+    if ("code" in reply) throw new CallError(reply.code, reply.reason);
+    return reply.value as never;
+  }
+
+  /** `call`, which gives undefined if the call fails. */
+  attempt<Name extends CallName>(
+    name: Name,
+    ...args: Parameters<SystemCalls[Name]>
+  ): Awaited<ReturnType<SystemCalls[Name]>> | undefined {
+    try {
+      return this.call(name, ...args);
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      return undefined;
+    }
+  }
+
+  /** Writes to a descriptor. Writes to stdout seldom wait for the host, and one that fails may end the command. */
+  write(fd: number, data: Uint8Array): void {
+    const bytes = isolated(data);
+    this.unconfirmed += Math.max(bytes.length, MESSAGE_BYTES);
+    if (fd === 1 && this.unconfirmed < WINDOW_BYTES) this.send({ kind: "output", fd, bytes });
+    else this.call("write", fd, bytes);
+  }
+
+  /** Charges memory that is about to be used, or, if negative, that has been freed. Past the limit, the run ends. */
+  charge(bytes: number): void {
+    this.credit -= bytes;
+    if (this.credit >= 0 && this.credit <= 8 * MEMORY_STEP) return;
+    const change = MEMORY_STEP - this.credit;
+    this.call(change > 0 ? "hold" : "release", Math.abs(change));
+    this.credit = MEMORY_STEP;
+  }
+
+  private send(message: WorkerMessage): void {
+    if (Atomics.load(this.state, 0) === CANCELLED) throw new Cancelled();
+    this.port.postMessage(message);
+  }
+}

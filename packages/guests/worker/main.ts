@@ -1,0 +1,29 @@
+// The entry point of a worker.
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { GUESTS, type Guest } from "../catalog.js";
+import type { Job, Reply, WorkerMessage } from "../protocol.js";
+import { Cancelled, Kernel } from "./kernel.js";
+
+const port = parentPort as MessagePort;
+const loaded = new Map<string, Guest<never, unknown>>();
+
+async function perform(job: Job): Promise<WorkerMessage> {
+  try {
+    const guest = loaded.get(job.guest) ?? (await GUESTS[job.guest]());
+    loaded.set(job.guest, guest);
+    return { kind: "result", value: await guest.run(new Kernel(port, workerData, job), job.request as never) };
+  } catch (error) {
+    if (error instanceof Cancelled) return { kind: "result", value: undefined };
+    return { kind: "crash", message: describeCrash(error) };
+  }
+}
+
+function describeCrash(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return message.includes("call stack") ? "stack overflow: nested too deeply" : `aborted: ${message}`;
+}
+
+port.on("message", async (message: Job | Reply) => {
+  // The reply to a call that was cancelled meanwhile arrives here.
+  if ("guest" in message) port.postMessage(await perform(message));
+});
