@@ -8,6 +8,7 @@ export interface Guest<Request, Result> {
 /** A worker loads each on first use, and keeps it, with its compiled engine, for later calls. */
 export const GUESTS = {
   jq: () => import("./jq/guest.js"),
+  sqlite: () => import("./sqlite/guest.js"),
 } satisfies Record<string, () => Promise<Guest<never, unknown>>>;
 
 export type GuestName = keyof typeof GUESTS;

@@ -37,7 +37,9 @@ function parseDefinitions(text: string): Definition[] {
 }
 
 function compact(source: string): string {
-  return source.trim().replace(/("(?:[^"\\]|\\.)*")|\s*([|;,()[\]{}+])\s*|\s+/g, (_, text, mark) => text ?? mark ?? " ");
+  return source
+    .trim()
+    .replace(/("(?:[^"\\]|\\.)*")|\s*([|;,()[\]{}+])\s*|\s+/g, (_, text, mark) => text ?? mark ?? " ");
 }
 
 /** Puts each of ours in the place of the engine's with the same signature, or else at the end. */

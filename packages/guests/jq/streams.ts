@@ -1,7 +1,8 @@
 // jq's files. Its C library moves 1 KB at a time, so these buffer again to spare calls to the host.
+
+import type { FileStatus } from "../host/system-calls.js";
 import { openModeOf, type Tenant, writeStatus } from "../wasm/emscripten.js";
 import { linuxCall, wasiCall } from "../wasm/errno.js";
-import type { FileStatus } from "../host/system-calls.js";
 import type { Imports } from "../wasm/module.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
 import type { JqRequest } from "./guest.js";

@@ -78,7 +78,8 @@ function secondsOf({ C, y, Y, b, m, d, j, H, I, p, M, S, s }: Fields): number {
 export function strptime(heap: Heap, textAddress: number, formatAddress: number, time: number): number {
   const read = (address: number): string => heap.bytes.toString("latin1", address, heap.bytes.indexOf(0, address));
   const text = read(textAddress);
-  const expand = (format: string): string => format.replace(/%[-_0^#EO]*(.)/g, (_, letter) => SHORTHANDS[letter] ?? `%${letter}`);
+  const expand = (format: string): string =>
+    format.replace(/%[-_0^#EO]*(.)/g, (_, letter) => SHORTHANDS[letter] ?? `%${letter}`);
   const fields: Fields = {};
   let at = 0;
   for (const [item, letter] of expand(expand(read(formatAddress))).matchAll(/%(.)|./gs)) {

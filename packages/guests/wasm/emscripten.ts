@@ -67,7 +67,9 @@ function timeImports(tenant: Tenant): Imports {
       tenant.heap.setWord(address + 36, offset);
     },
     _timegm_js(address: number) {
-      const [second, minute, hour, day, month, year] = [0, 4, 8, 12, 16, 20].map((at) => tenant.heap.word(address + at));
+      const [second, minute, hour, day, month, year] = [0, 4, 8, 12, 16, 20].map((at) =>
+        tenant.heap.word(address + at),
+      );
       const seconds = daysFromCivil(year + 1900, month + 1, day) * 86_400 + hour * 3600 + minute * 60 + second;
       writeTime(tenant.heap, address, seconds);
       return BigInt(seconds);

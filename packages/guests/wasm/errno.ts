@@ -28,7 +28,10 @@ export const ERRNO: Partial<Record<ErrorCode, number>> & { EIO: number } = {
   EXDEV: 75,
 };
 
-function guard<Args extends unknown[]>(sign: number, call: (...args: Args) => number | void): (...args: Args) => number {
+function guard<Args extends unknown[]>(
+  sign: number,
+  call: (...args: Args) => number | void,
+): (...args: Args) => number {
   return (...args) => {
     try {
       return call(...args) ?? 0;

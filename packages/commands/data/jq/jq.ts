@@ -1,4 +1,13 @@
-import { type Arguments, CommandError, type Context, defineCommand, longNames, SystemError, text, UsageError } from "../../../system/index.js";
+import {
+  type Arguments,
+  CommandError,
+  type Context,
+  defineCommand,
+  longNames,
+  SystemError,
+  text,
+  UsageError,
+} from "../../../system/index.js";
 import { cleanSource } from "../../../text/index.js";
 import { runEngine } from "./engine.js";
 

@@ -1,0 +1,96 @@
+// The dot-commands that describe a database.
+import { byteLength } from "../../../text/bytes.js";
+import { SqlError } from "../errors.js";
+import type { Session } from "../session.js";
+import { quoteIdentifier, quoteIdentifierIfNeeded, quoteText } from "../syntax.js";
+import { type DotCommand, type DotCommands, parseOptions } from "./command.js";
+
+const LINE_WIDTH = 80;
+
+/** The rows of every attached database's schema that meet a condition, each after the database's name. */
+function schemaRows({ db }: Session, columns: string, condition: string): string[][] {
+  return db
+    .execute("PRAGMA database_list")
+    .flatMap(([, schema]) =>
+      db.execute(
+        `SELECT ${quoteText(schema)}, ${columns} FROM ${quoteIdentifier(schema)}.sqlite_schema WHERE ${condition} ORDER BY rowid`,
+      ),
+    );
+}
+
+function listNames(session: Session, condition: string): void {
+  const names = schemaRows(session, "name", condition).map(([schema, name]) =>
+    schema === "main" ? name : `${schema}.${name}`,
+  );
+  names.sort();
+  const width = names.reduce((most, name) => Math.max(most, byteLength(name)), 0);
+  const height = Math.ceil(names.length / Math.max(1, Math.floor(LINE_WIDTH / (width + 2))));
+  for (let line = 0; line < height; line++) {
+    const row = names.filter((_, index) => index % height === line);
+    session.print(row.map((name) => name + " ".repeat(width - byteLength(name))).join("  "));
+  }
+}
+
+/** A definition as `.schema` and `.dump` print it. */
+export function terminated(sql: string): string {
+  const definition = sql.replace(/^CREATE TABLE (?=['"])/, "CREATE TABLE IF NOT EXISTS ");
+  return /--[^\n')]*$/.test(definition) ? `${definition}\n;` : `${definition};`;
+}
+
+/** A view's definition does not show its columns, so they are added in a comment. */
+function columnsComment({ db }: Session, schema: string, name: string): string {
+  try {
+    const columns = db.execute(`SELECT name FROM pragma_table_info(${quoteText(name)}, ${quoteText(schema)})`);
+    const prefix = schema === "main" ? "" : `${schema}.`;
+    return `\n/* ${prefix}${quoteIdentifierIfNeeded(name)}(${columns.flat().map(quoteIdentifierIfNeeded).join(",")}) */`;
+  } catch (error) {
+    if (!(error instanceof SqlError)) throw error;
+    return "";
+  }
+}
+
+function printSchema(session: Session, args: string[]): void {
+  const { options, operands } = parseOptions(args, ["nosys"]);
+  const [pattern = "%"] = operands;
+  const match = /[*?[]/.test(pattern) ? `GLOB ${quoteText(pattern)}` : `LIKE ${quoteText(pattern)} ESCAPE '\\'`;
+  const own = options.has("nosys") ? "AND name NOT LIKE 'sqlite_%'" : "";
+  for (const [schema, name, sql] of schemaRows(
+    session,
+    "name, sql",
+    `sql NOTNULL AND lower(tbl_name) ${match} ${own}`,
+  )) {
+    const start = /^CREATE (?:UNIQUE |VIRTUAL )?\w+ /;
+    const qualified = schema === "main" ? sql : sql.replace(start, (words) => `${words}${schema}.`);
+    session.print(terminated(qualified + (sql.startsWith("CREATE V") ? columnsComment(session, schema, name) : "")));
+  }
+}
+
+const indexes: DotCommand = {
+  usage: "?TABLE?",
+  help: "List the indexes",
+  count: [0, 1],
+  run: (session, [pattern = "%"]) => listNames(session, `type='index' AND tbl_name LIKE ${quoteText(pattern)}`),
+};
+
+export const SCHEMA_COMMANDS: DotCommands = {
+  tables: {
+    usage: "?PATTERN?",
+    help: "List the tables and views",
+    count: [0, 1],
+    run: (session, [pattern = "%"]) =>
+      listNames(session, `type IN ('table','view') AND name NOT LIKE 'sqlite_%' AND name LIKE ${quoteText(pattern)}`),
+  },
+  indexes,
+  indices: indexes,
+  schema: { usage: "?--nosys? ?PATTERN?", help: "Print the CREATE statements", count: [0, 2], run: printSchema },
+  databases: {
+    usage: "",
+    help: "List the attached databases",
+    count: [0, 0],
+    run(session) {
+      for (const [, name, file] of session.db.execute("PRAGMA database_list")) {
+        session.print(`${name}: ${file || '""'} ${name === "main" && session.readonly ? "r/o" : "r/w"}`);
+      }
+    },
+  },
+};

@@ -1,0 +1,154 @@
+// The system calls of SQLite's Unix layer. Journals and temporary files live in the worker alone.
+import { randomFillSync } from "node:crypto";
+import type { FileStatus } from "../../host/system-calls.js";
+import { openModeOf, type Tenant, writeStatus } from "../../wasm/emscripten.js";
+import { linuxCall, wasiCall } from "../../wasm/errno.js";
+import type { Imports } from "../../wasm/module.js";
+import { CallError, type Kernel } from "../../worker/kernel.js";
+import { ShellError } from "../errors.js";
+import { PagedFile } from "./paged-file.js";
+
+const PRIVATE_NAME = /(?:-journal|-mj[0-9A-F]{9}|\/etilqs_\w+)$/;
+const RANDOM_DEVICE = "/dev/urandom";
+const O_CREAT = 0o100;
+const F_GETLK = [5, 12];
+const F_SETLK = [6, 13];
+const F_UNLCK = 2;
+const LOCK_KINDS = ["shared", "exclusive", "none"] as const;
+
+let lastInode = 0;
+
+function privateStatus(): FileStatus {
+  const times = { atimeMs: 0, mtimeMs: 0, ctimeMs: 0 };
+  return { dev: 0, ino: ++lastInode, mode: 0o100600, nlink: 1, uid: 0, gid: 0, size: 0, ...times };
+}
+
+export class Files {
+  /** Whether files are opened for reading only, and never created. */
+  readonly = false;
+  private readonly descriptors = new Map<number, { file: PagedFile; position: number }>();
+  private readonly privateFiles = new Map<string, PagedFile>();
+  private lastFd = 2;
+
+  constructor(private readonly kernel: Kernel) {}
+
+  /** The open file at an absolute path. */
+  find(path: string): PagedFile | undefined {
+    return [...this.descriptors.values()].find(({ file }) => file.path === path)?.file;
+  }
+
+  at(fd: number): { file: PagedFile; position: number } {
+    const descriptor = this.descriptors.get(fd);
+    if (descriptor === undefined) throw new CallError("EBADF");
+    return descriptor;
+  }
+
+  open(path: string, flags: number): number {
+    this.descriptors.set(++this.lastFd, { file: this.privateFiles.get(path) ?? this.load(path, flags), position: 0 });
+    return this.lastFd;
+  }
+
+  private load(path: string, flags: number): PagedFile {
+    const { kernel } = this;
+    if (path === RANDOM_DEVICE || (flags & O_CREAT && PRIVATE_NAME.test(path))) {
+      const file = new PagedFile(kernel, path, privateStatus());
+      if (path === RANDOM_DEVICE) file.write(0, randomFillSync(Buffer.alloc(256)));
+      else this.privateFiles.set(path, file);
+      return file;
+    }
+    if (path.endsWith("-wal") && this.find(path.slice(0, -4))) {
+      throw new ShellError(`Error: cannot use the write-ahead log "${path}": checkpoint the database first`);
+    }
+    const mode = openModeOf(flags);
+    if (this.readonly && mode.write) throw new CallError("EROFS");
+    const { fd, status } = kernel.call("open", path, mode, 0o644);
+    return new PagedFile(kernel, path, status, fd);
+  }
+
+  close(fd: number): void {
+    const { file } = this.at(fd);
+    this.descriptors.delete(fd);
+    if (file.fd !== undefined) this.kernel.call("close", file.fd);
+    if (this.privateFiles.get(file.path) !== file) file.drop(0);
+  }
+
+  stat(path: string, follow: boolean): FileStatus {
+    const file = this.privateFiles.get(path);
+    return file === undefined ? this.kernel.call("stat", path, follow) : { ...file.status, size: file.size };
+  }
+
+  unlink(path: string): void {
+    // The end of a journal is the moment of a commit, even when nothing is synced.
+    if (path.endsWith("-journal")) this.find(path.slice(0, -"-journal".length))?.commit();
+    const file = this.privateFiles.get(path);
+    if (file === undefined) this.kernel.call("unlink", path);
+    else if (this.find(path) !== file) file.drop(0);
+    this.privateFiles.delete(path);
+  }
+}
+
+function controlFile({ heap, files }: Tenant & { files: Files }, fd: number, command: number, rest: number): void {
+  if (F_GETLK.includes(command)) heap.bytes.writeInt16LE(F_UNLCK, heap.word(rest));
+  if (!F_SETLK.includes(command)) return;
+  const lock = heap.word(rest);
+  const kind = LOCK_KINDS[heap.bytes.readInt16LE(lock)];
+  const [start, length] = [heap.word(lock + 8), heap.word(lock + 16)];
+  const { file } = files.at(fd);
+  try {
+    if (kind !== "exclusive") file.commit();
+  } catch (error) {
+    // With neither a journal nor syncing, the engine believes by now that it has committed.
+    throw error instanceof CallError ? new Error(`cannot save ${file.path}: ${error.reason}`) : error;
+  }
+  file.lock(kind, start, length === 0 ? Infinity : start + length);
+}
+
+export function fileImports(tenant: Tenant & { files: Files }): Imports {
+  const { files, kernel } = tenant;
+  const text = (address: number): string => tenant.heap.text(address);
+  const stat = (path: number, address: number, follow: boolean): void =>
+    writeStatus(tenant.heap, address, files.stat(text(path), follow));
+  const transfer = (direction: "read" | "write"): Imports[string] =>
+    wasiCall((fd: number, vectors: number, count: number, result: number) => {
+      const descriptor = files.at(fd);
+      const start = descriptor.position;
+      for (const buffer of tenant.heap.vectors(vectors, count)) {
+        descriptor.position += descriptor.file[direction](descriptor.position, buffer);
+      }
+      tenant.heap.setWord(result, descriptor.position - start);
+    });
+  // These serve locking styles, memory maps and file attributes, all of which SQLite can do without.
+  const refused = linuxCall(() => {
+    throw new CallError("EPERM");
+  });
+  const unneeded = "fchmod chmod fchown32 mkdirat rmdir utimensat".split(" ").map((name) => `__syscall_${name}`);
+  return {
+    ...Object.fromEntries([...unneeded, "_mmap_js", "_munmap_js"].map((name) => [name, refused])),
+    __syscall_geteuid32: () => 1000,
+    // `fsync` asks only whether the descriptor is open.
+    fd_fdstat_get: wasiCall((fd: number) => void files.at(fd)),
+    __syscall_openat: linuxCall((_directory: number, path: number, flags: number) => files.open(text(path), flags)),
+    __syscall_faccessat: linuxCall((_directory: number, path: number, rights: number) =>
+      kernel.call("access", text(path), rights),
+    ),
+    __syscall_stat64: linuxCall((path: number, address: number) => stat(path, address, true)),
+    __syscall_lstat64: linuxCall((path: number, address: number) => stat(path, address, false)),
+    __syscall_newfstatat: linuxCall((_directory: number, path: number, address: number) => stat(path, address, true)),
+    __syscall_fstat64: linuxCall((fd: number, address: number) => {
+      const { status, size } = files.at(fd).file;
+      writeStatus(tenant.heap, address, { ...status, size });
+    }),
+    __syscall_fcntl64: linuxCall((fd: number, command: number, rest: number) => controlFile(tenant, fd, command, rest)),
+    __syscall_ftruncate64: linuxCall((fd: number, size: bigint) => files.at(fd).file.truncate(Number(size))),
+    __syscall_unlinkat: linuxCall((_directory: number, path: number) => files.unlink(text(path))),
+    fd_close: wasiCall((fd: number) => files.close(fd)),
+    fd_sync: wasiCall((fd: number) => files.at(fd).file.commit()),
+    // SQLite seeks only from the start.
+    fd_seek: wasiCall((fd: number, offset: bigint, _whence: number, result: number) => {
+      files.at(fd).position = Number(offset);
+      tenant.heap.setLong(result, Number(offset));
+    }),
+    fd_read: transfer("read"),
+    fd_write: transfer("write"),
+  };
+}

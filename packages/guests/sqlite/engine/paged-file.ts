@@ -1,0 +1,134 @@
+import type { LockKind } from "../../host/locks.js";
+import type { FileStatus } from "../../host/system-calls.js";
+import { isolated } from "../../protocol.js";
+import type { Kernel } from "../../worker/kernel.js";
+
+const BLOCK_BYTES = 4096;
+const MIN_WINDOW_BYTES = 16_384;
+const MAX_WINDOW_BYTES = 2 ** 20;
+/** Two bytes of a database's header: 1 for a rollback journal, 2 for a write-ahead log. */
+const FORMAT_OFFSET = 18;
+const MAGIC = "SQLite format 3\0";
+const EMPTY: Uint8Array = new Uint8Array();
+
+/**
+ * A file whose changes stay in the worker until `commit` applies them all at once. The volume therefore holds a
+ * committed state at every moment, however the guest ends. One without `fd` never reaches the volume.
+ */
+export class PagedFile {
+  size: number;
+  /** Whether the header asks for a write-ahead log. The engine, which has no shared memory for one, never sees that. */
+  usesLog = false;
+  private readonly changed = new Map<number, Buffer>();
+  /** How much of the volume's copy is still part of the file. */
+  private storedSize: number;
+  private isDirty = false;
+  private window = EMPTY;
+  private windowStart = 0;
+
+  constructor(
+    private readonly kernel: Kernel,
+    readonly path: string,
+    readonly status: FileStatus,
+    readonly fd?: number,
+  ) {
+    this.size = this.storedSize = status.size;
+  }
+
+  read(position: number, target: Uint8Array): number {
+    const length = Math.max(0, Math.min(target.length, this.size - position));
+    for (let done = 0; done < length; ) {
+      const index = Math.floor((position + done) / BLOCK_BYTES);
+      const offset = (position + done) % BLOCK_BYTES;
+      const count = Math.min(BLOCK_BYTES - offset, length - done);
+      const part = (this.changed.get(index) ?? this.stored(index)).subarray(offset, offset + count);
+      target.set(part, done);
+      if (part.length < count) target.fill(0, done + part.length, done + count);
+      done += count;
+    }
+    return length;
+  }
+
+  write(position: number, source: Buffer): number {
+    for (let done = 0; done < source.length; ) {
+      const block = this.editable(
+        Math.floor((position + done) / BLOCK_BYTES),
+        source.length - done >= BLOCK_BYTES && (position + done) % BLOCK_BYTES === 0,
+      );
+      done += source.copy(block, (position + done) % BLOCK_BYTES, done);
+    }
+    this.size = Math.max(this.size, position + source.length);
+    return source.length;
+  }
+
+  truncate(size: number): void {
+    this.drop(Math.ceil(size / BLOCK_BYTES));
+    this.changed.get(Math.floor(size / BLOCK_BYTES))?.fill(0, size % BLOCK_BYTES);
+    this.size = size;
+    this.storedSize = Math.min(this.storedSize, size);
+    this.isDirty = true;
+  }
+
+  lock(kind: LockKind, start: number, end: number): void {
+    if (this.fd === undefined) return;
+    const size = this.kernel.call("lock", this.fd, kind, start, end);
+    if (this.isDirty || kind === "exclusive") return;
+    this.size = this.storedSize = size;
+    this.window = EMPTY;
+  }
+
+  commit(): void {
+    if (this.fd === undefined || !this.isDirty) return;
+    const pieces: [number, Uint8Array][] = [];
+    for (const [index, block] of this.changed) {
+      const bytes = isolated(block.subarray(0, this.size - index * BLOCK_BYTES));
+      pieces.push([index * BLOCK_BYTES, bytes]);
+    }
+    if (this.usesLog && this.changed.has(0)) pieces.push([FORMAT_OFFSET, Uint8Array.of(2, 2)]);
+    this.kernel.call("patch", this.fd, this.size, pieces);
+    this.drop(0);
+    this.storedSize = this.size;
+    this.isDirty = false;
+    this.window = EMPTY;
+  }
+
+  /** Forgets the changed blocks from an index on. */
+  drop(first: number): void {
+    const before = this.changed.size;
+    for (const index of this.changed.keys()) if (index >= first) this.changed.delete(index);
+    this.kernel.charge((this.changed.size - before) * BLOCK_BYTES);
+  }
+
+  private editable(index: number, isReplaced: boolean): Buffer {
+    this.isDirty = true;
+    let block = this.changed.get(index);
+    if (block === undefined) {
+      this.kernel.charge(BLOCK_BYTES);
+      block = Buffer.alloc(BLOCK_BYTES);
+      if (!isReplaced) block.set(this.stored(index));
+      this.changed.set(index, block);
+    }
+    return block;
+  }
+
+  private stored(index: number): Uint8Array {
+    const start = index * BLOCK_BYTES;
+    if (this.fd === undefined || start >= this.storedSize) return EMPTY;
+    const windowEnd = this.windowStart + this.window.length;
+    if (start < this.windowStart || start >= windowEnd) {
+      // A scan reads ever further ahead.
+      const ahead = start === windowEnd ? Math.min(4 * this.window.length, MAX_WINDOW_BYTES) : 0;
+      this.window = this.kernel.call("readAt", this.fd, start, Math.max(ahead, MIN_WINDOW_BYTES));
+      this.windowStart = start;
+      if (start === 0) this.hideLog();
+    }
+    const end = Math.min(start + BLOCK_BYTES, this.storedSize);
+    return this.window.subarray(start - this.windowStart, end - this.windowStart);
+  }
+
+  private hideLog(): void {
+    if (String.fromCharCode(...this.window.subarray(0, MAGIC.length)) !== MAGIC) return;
+    this.usesLog = this.window[FORMAT_OFFSET] === 2;
+    if (this.usesLog) this.window.fill(1, FORMAT_OFFSET, FORMAT_OFFSET + 2);
+  }
+}

@@ -1,0 +1,86 @@
+// Input that mixes SQL with dot-commands.
+import { runDotCommand } from "./dot/index.js";
+import { ShellError, SqlError } from "./errors.js";
+import { linesOf } from "./io.js";
+import type { Session } from "./session.js";
+import { Completion } from "./syntax.js";
+
+/** Runs one command, reports its failure, and gives its status. */
+function attempt(session: Session, command: () => void, describe: (error: SqlError) => string): number {
+  const pendingOnce = session.once ? session.sink : undefined;
+  try {
+    try {
+      command();
+    } finally {
+      if (session.sink === pendingOnce) session.redirect(session.stdout);
+    }
+    return 0;
+  } catch (error) {
+    if (!(error instanceof ShellError)) throw error;
+    const message = error instanceof SqlError ? describe(error) : error.message;
+    if (message !== "") session.warn(message);
+    return error.status;
+  }
+}
+
+function runDot(session: Session, line: string): number {
+  return Math.min(
+    1,
+    attempt(
+      session,
+      () => runDotCommand(session, line),
+      (error) => error.message,
+    ),
+  );
+}
+
+/** Runs a command from the command line, and gives its status. */
+export function runArgument(session: Session, command: string): number {
+  if (session.echo) session.print(command);
+  if (command.startsWith(".")) return runDot(session, command);
+  const describe = ({ phase, detail }: SqlError): string =>
+    `Error: ${phase === "prepare" ? "in prepare" : "stepping"}, ${detail}`;
+  return attempt(session, () => session.runSql(command), describe);
+}
+
+function runStatements(session: Session, sql: string, line: number): number {
+  if (session.echo) session.print(sql.trimEnd());
+  const start = performance.now();
+  const describe = ({ phase, detail }: SqlError): string =>
+    `${phase === "prepare" ? "Parse" : "Runtime"} error near line ${line}: ${detail}`;
+  const status = attempt(session, () => session.runSql(sql), describe);
+  if (session.timer) session.print(`Run Time: real ${((performance.now() - start) / 1000).toFixed(3)}`);
+  if (status === 0 && session.showChanges) {
+    const [[changes, total]] = session.db.execute("SELECT changes(), total_changes()");
+    session.print(`changes: ${changes}   total_changes: ${total}`);
+  }
+  return status;
+}
+
+/** Runs all that a descriptor holds, and tells whether it all succeeded. */
+export function runScript(session: Session, fd: number): boolean {
+  const { kernel } = session;
+  let [sql, number, firstLine, failed] = ["", 0, 0, false];
+  let completion = new Completion();
+  for (const raw of linesOf(kernel, fd, "\n", () => session.stdout.flush())) {
+    let line = raw.endsWith("\r\n") ? `${raw.slice(0, -2)}\n` : raw;
+    number++;
+    if (sql === "" && (line[0] === "." || line[0] === "#")) {
+      if (session.echo) session.print(line.trimEnd());
+      if (line[0] === "." && runDot(session, line) !== 0) failed = true;
+    } else {
+      if (sql === "") firstLine = number;
+      if (!completion.isInsideToken && /^\s*(?:go|\/)\s*$/i.test(line)) line = ";\n";
+      kernel.charge(line.length);
+      sql += line;
+      completion.add(line);
+      if (!completion.isComplete) continue;
+      if (!completion.isBlank && runStatements(session, sql, firstLine) !== 0) failed = true;
+      kernel.charge(-sql.length);
+      sql = "";
+      completion = new Completion();
+    }
+    if (failed && session.bail) return false;
+  }
+  return (completion.isBlank || runStatements(session, sql, firstLine) === 0) && !failed;
+}
