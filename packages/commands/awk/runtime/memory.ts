@@ -74,8 +74,8 @@ export class Memory {
   private measure(seen: Set<object>): number {
     const { globals, frame, callers, record } = this.rt;
     const arrays: AwkArray[] = [];
-    let total = textBytes(record.peek());
-    for (const slots of [globals, frame, ...callers.map((caller) => caller.frame)]) {
+    let total = 0;
+    for (const slots of [globals, frame, record.contents(), ...callers.map((caller) => caller.frame)]) {
       for (const value of slots) {
         total += SLOT_BYTES * (value instanceof KeyCursor ? value.keys.length : 1) + textBytes(value);
         if (value instanceof AwkArray && seen.size < seen.add(value).size) arrays.push(value);

@@ -57,6 +57,8 @@ function userOrder(rt: Runtime, name: string): Compare {
 /** Unlike the engine's sort, this one can pause: for the budget, or for a comparison function that waits. */
 async function mergeSort(rt: Runtime, entries: Entry[], compare: Compare): Promise<Entry[]> {
   const { length } = entries;
+  // A comparison function may itself sort, so each sort starts on a fresh stack.
+  await rt.ctx.tick();
   let from = entries;
   let to = entries.slice();
   for (let width = 1; width < length; width *= 2) {

@@ -29,9 +29,9 @@ export class CurrentRecord {
     this.assigned = undefined;
   }
 
-  /** The text as it was last built. */
-  peek(): string {
-    return this.line;
+  /** What it keeps in memory. */
+  contents(): string[] {
+    return [this.line].concat(this.fields);
   }
 
   /** Brings the text up to date with the fields, and gives it. */
@@ -85,6 +85,7 @@ export class CurrentRecord {
     if (index === 0) this.load(text);
     else {
       this.resize(Math.max(index, this.count()));
+      this.rt.memory.noteStore(this.fields[index - 1], text);
       this.fields[index - 1] = text;
     }
     this.assigned ??= [];

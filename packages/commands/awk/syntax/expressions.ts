@@ -21,11 +21,7 @@ export class ExpressionParser {
   /** Among the arguments of `print`, outside any bracket, `>` and `|` redirect. */
   protected inPrint = false;
 
-  constructor(
-    protected readonly lexer: Lexer,
-    /** Names of gawk's extensions that the program has defined for itself. */
-    protected readonly shadowed: ReadonlySet<string>,
-  ) {}
+  constructor(protected readonly lexer: Lexer) {}
 
   protected expression(): Expr {
     const { lexer } = this;
@@ -204,13 +200,7 @@ export class ExpressionParser {
   }
 
   protected container(): Container {
-    const { lexer } = this;
-    const isShadowed = lexer.is("builtin") && this.shadowed.has(lexer.text);
-    return this.subscripted(isShadowed ? lexer.advance() : lexer.expect("name"));
-  }
-
-  private subscripted(name: string): Container {
-    let array: Container = { kind: "variable", name };
+    let array: Container = { kind: "variable", name: this.lexer.expect("name") };
     while (this.lexer.is("[")) array = { kind: "element", array, subscripts: this.enclosed("[", "]") };
     return array;
   }
@@ -222,7 +212,6 @@ export class ExpressionParser {
   private builtin(): Expr {
     const { lexer } = this;
     const name = lexer.advance();
-    if (this.shadowed.has(name)) return lexer.is("(") ? this.call(name, false) : this.subscripted(name);
     const args = name === "length" && !lexer.is("(") ? [] : this.enclosed("(", ")", true);
     const { min = 0, max = 0 } = SIGNATURES.get(name) ?? {};
     if (args.length < min || args.length > max)

@@ -48,6 +48,8 @@ export class Lexer {
   /** An operator or keyword as written, or else "name", "call", "builtin", "number", "string" or "end". */
   token = "";
   text = "";
+  /** The parameters of the function being read, which may hide a built-in function. */
+  parameters: ReadonlySet<string> | undefined = undefined;
   private start = 0;
   private at = 0;
   private line = 1;
@@ -88,7 +90,8 @@ export class Lexer {
     if (this.at >= text.length) return "end";
     if (this.scan(WORD)) {
       if (KEYWORDS.has(this.text)) return this.text;
-      return SIGNATURES.has(this.text) ? "builtin" : text[this.at] === "(" ? "call" : "name";
+      if (SIGNATURES.has(this.text) && !this.parameters?.has(this.text)) return "builtin";
+      return text[this.at] === "(" ? "call" : "name";
     }
     if (this.scan(NUMBER)) return "number";
     if (this.scan(OPERATOR)) return this.text.replace("**", "^");

@@ -25,13 +25,9 @@ export function parse(sources: readonly Source[], include: Include, warn: Warn):
     rules: [],
     functions: new Map(),
   };
-  const shadowed = new Set<string>();
   const read = (source: Source | undefined): void => {
     if (source === undefined) return;
-    for (const [, name] of source.text.matchAll(/^[ \t]*func(?:tion)?[ \t]+(\w+)/gm)) {
-      if (SIGNATURES.get(name)?.extension) shadowed.add(name);
-    }
-    new Parser(new Lexer(source, warn), shadowed).program(syntax, (name) => read(include(name)));
+    new Parser(new Lexer(source, warn)).program(syntax, (name) => read(include(name)));
   };
   for (const source of sources) read(source);
   return syntax;
@@ -83,23 +79,24 @@ class Parser extends ExpressionParser {
   private definition({ functions }: Syntax): void {
     const { lexer } = this;
     const { where } = lexer;
-    if (lexer.is("builtin") && !this.shadowed.has(lexer.text)) {
-      lexer.fail(`\`${lexer.text}' is a built-in function, it cannot be redefined`);
-    }
-    const name = lexer.is("call") || lexer.is("builtin") ? lexer.advance() : lexer.expect("name");
+    if (lexer.is("builtin")) lexer.fail(`\`${lexer.text}' is a built-in function, it cannot be redefined`);
+    const name = lexer.is("call") ? lexer.advance() : lexer.expect("name");
     if (functions.has(name)) throw invalid(where, `function name \`${name}' previously defined`);
     const parameters = new Set<string>();
     lexer.expect("(");
     while (!lexer.accept(")")) {
       if (parameters.size > 0) lexer.expect(",");
       lexer.skipNewlines();
-      const parameter = lexer.expect("name");
+      const isExtension = lexer.is("builtin") && SIGNATURES.get(lexer.text)?.extension;
+      const parameter = isExtension ? lexer.advance() : lexer.expect("name");
       if (parameter === name) throw invalid(where, `function \`${name}': cannot use function name as parameter name`);
       if (parameters.has(parameter)) throw invalid(where, `function \`${name}': duplicate parameter \`${parameter}'`);
       parameters.add(parameter);
     }
     lexer.skipNewlines();
+    lexer.parameters = parameters;
     functions.set(name, { where, parameters: [...parameters], body: this.block() });
+    lexer.parameters = undefined;
   }
 
   private block(): Statement {

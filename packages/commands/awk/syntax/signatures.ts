@@ -5,7 +5,7 @@ export interface Signature {
   readonly places: readonly number[];
   /** Whether it may have to wait: for a stream, a command or a comparison function. */
   readonly blocks: boolean;
-  /** A gawk extension, whose name a program may take for a function of its own. */
+  /** A gawk extension, whose name a program may take for a parameter. */
   readonly extension: boolean;
 }
 
