@@ -46,6 +46,11 @@ function define(name: string): Plugin {
       exec: { short: "E", value: path, help: "like -f, and take no more options" },
       include: { short: "i", value: path, many: true, help: "load a library once; `inplace` edits the files in place" },
       charactersAsBytes: { short: "b", help: "count each byte as a character" },
+      traditional: {
+        short: "cP",
+        long: ["traditional", "posix"],
+        help: "turn off gawk's own keywords, functions and special variables",
+      },
       sandbox: { short: "S", help: "allow no commands and no redirections" },
       reInterval: { short: "r", help: "allow {n,m} in regular expressions, as is the default" },
       optimize: { short: "O", help: "optimize the program, as is the default" },
@@ -75,10 +80,11 @@ function define(name: string): Plugin {
         if (text === undefined) throw new UsageError("no program given", 1);
         requests.push({ from: "text", value: text });
       }
+      const { sandbox, traditional } = flags;
       const bytes = flags.charactersAsBytes || hasByteLocale(ctx);
-      return then(loadProgram(ctx, requests, bytes), ({ program, inPlace, warnings }) => {
+      return then(loadProgram(ctx, requests, { bytes, traditional }), ({ program, inPlace, warnings }) => {
         for (const warning of warnings) ctx.warn(warning);
-        return execute(new Runtime(ctx, program, { bytes, inPlace, sandbox: flags.sandbox }), assignments, operands);
+        return execute(new Runtime(ctx, program, { bytes, inPlace, sandbox, traditional }), assignments, operands);
       });
     },
   });

@@ -4,6 +4,7 @@ import { cleanSource, memoize } from "../../text/index.js";
 import { compile } from "./compile/compile.js";
 import type { Program } from "./runtime/program.js";
 import { spreadBytes } from "./runtime/reader.js";
+import type { Mode } from "./runtime/runtime.js";
 import type { Source } from "./syntax/lexer.js";
 import { parse } from "./syntax/parser.js";
 
@@ -24,15 +25,20 @@ const IN_PLACE = /^inplace(?:\.awk)?$/;
 const IN_PLACE_SETTINGS = ["inplace::suffix", "inplace::enable", "INPLACE_SUFFIX"];
 
 function build(sources: readonly Source[], readLibrary?: (name: string) => Source | undefined): LoadedProgram {
-  const warnings: string[] = [];
+  const warnings = new Map<string, string>();
   let inPlace = false;
   const include = (name: string): Source | undefined => {
     if (!IN_PLACE.test(name)) return readLibrary?.(name);
     inPlace = true;
     return undefined;
   };
-  const syntax = parse(sources, include, (warning) => warnings.push(warning));
-  return { program: compile(syntax, inPlace ? IN_PLACE_SETTINGS : []), inPlace, warnings };
+  // Each kind of warning is given once, for the first line that earns it.
+  const warn = (warning: string): void => {
+    const kind = warning.slice(warning.indexOf("warning:"));
+    if (!warnings.has(kind)) warnings.set(kind, warning);
+  };
+  const syntax = parse(sources, include, warn);
+  return { program: compile(syntax, inPlace ? IN_PLACE_SETTINGS : []), inPlace, warnings: [...warnings.values()] };
 }
 
 const buildInline = memoize((text) => build([{ name: COMMAND_LINE, text }]), 128);
@@ -53,7 +59,7 @@ function unreadable(error: unknown, name: string): never {
 export function loadProgram(
   ctx: Context,
   requests: readonly SourceRequest[],
-  bytes: boolean,
+  { bytes, traditional }: Pick<Mode, "bytes" | "traditional">,
 ): Awaitable<LoadedProgram> {
   const sources: Source[] = [];
   const included = new Set<string>();
@@ -62,7 +68,7 @@ export function loadProgram(
     const { budget } = ctx.process;
     size += text.length;
     if (size > budget.limits.sourceBytes) throw budget.exceed("sourceBytes");
-    return { name, text: bytes ? spreadBytes(cleanSource(text)) : cleanSource(text) };
+    return { name, traditional, text: bytes ? spreadBytes(cleanSource(text)) : cleanSource(text) };
   };
   const readLibrary = (name: string): Source | undefined => {
     const path = findFile(ctx, name);
@@ -78,7 +84,7 @@ export function loadProgram(
   return then(each(requests, read, undefined), () => {
     // What a program includes can change between runs, so such a program is not cached.
     if (sources.some(({ text }) => text.includes("@include"))) return build(sources, readLibrary);
-    const isInline = requests.length === 1 && requests[0].from === "text";
+    const isInline = !traditional && requests.length === 1 && requests[0].from === "text";
     return isInline ? buildInline(sources[0].text) : buildListed(JSON.stringify(sources));
   });
 }

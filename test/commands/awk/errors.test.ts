@@ -3,6 +3,25 @@ import { scripts } from "../../support/run.js";
 
 scripts([
   [
+    "an escape that means nothing in a regex",
+    String.raw`echo d | awk '/\d\d?/'`,
+    {
+      stdout: "d\n",
+      stderr: "awk: cmd. line:1: warning: regexp escape sequence `\\d' is not a known regexp operator\n",
+      exitCode: 0,
+    },
+  ],
+  [
+    "--posix hides the extensions",
+    `awk --posix 'BEGIN { IGNORECASE = 1; switch = "a"; print switch ~ /A/; gensub(1, 2, 3) }'`,
+    {
+      stdout: "0\n",
+      stderr:
+        "awk: cmd. line:1: warning: `IGNORECASE' is a gawk extension\nawk: cmd. line:1: fatal: function `gensub' not defined\n",
+      exitCode: 2,
+    },
+  ],
+  [
     "a syntax error",
     "awk 'BEGIN { print 1 +* 2 }'",
     {

@@ -78,6 +78,10 @@ export const mathNumbers: NumberBuiltins = {
       return previous;
     };
   },
+  mkbool(compiler, [arg]) {
+    const test = compiler.test(arg);
+    return (rt) => Number(test(rt));
+  },
   strtonum(compiler, [arg]) {
     const operand = compiler.value(arg);
     return (rt) => {

@@ -68,7 +68,7 @@ export class ExpressionCompiler {
       }
       case "regex": {
         this.regex(expr);
-        const regex = new TypedRegex(expr.source, 0);
+        const regex = new TypedRegex(expr.source);
         return () => regex;
       }
       default:

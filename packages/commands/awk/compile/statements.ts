@@ -162,7 +162,7 @@ export class StatementCompiler {
       const cursor = rt.frame[slot] as KeyCursor;
       if (cursor.at === cursor.keys.length) return false;
       const key = cursor.keys[cursor.at++];
-      set(rt, locate(rt), typeof key === "number" && cursor.isIntegral ? new IntegerIndex(`${key}`, key) : `${key}`);
+      set(rt, locate(rt), typeof key === "number" && cursor.isIntegral ? new IntegerIndex(key) : `${key}`);
       return true;
     };
     code.branch(advance, false, end);

@@ -1,7 +1,7 @@
 import { isSingleUnit } from "../../../text/index.js";
 import { AwkArray, type Key } from "./array.js";
 import type { Runtime } from "./runtime.js";
-import { Dual, KeyCursor, type Value } from "./values.js";
+import { KeyCursor, NumericText, type Value } from "./values.js";
 
 const BYTES_PER_UNIT = 2;
 const SLOT_BYTES = 8;
@@ -12,7 +12,7 @@ const SMALL_BYTES = 65_536;
 
 function textBytes(value: Value): number {
   if (typeof value === "string") return BYTES_PER_UNIT * value.length;
-  return value instanceof Dual ? BYTES_PER_UNIT * value.text.length : 0;
+  return value instanceof NumericText ? BYTES_PER_UNIT * value.text.length : 0;
 }
 
 function elementBytes(key: Key, value: Value): number {

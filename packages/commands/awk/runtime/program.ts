@@ -48,7 +48,7 @@ const DEFAULTS = {
   FNR: 0,
   RT: "",
   RSTART: 0,
-  RLENGTH: -1,
+  RLENGTH: 0,
   FILENAME: "",
   ERRNO: "",
   ARGC: 0,

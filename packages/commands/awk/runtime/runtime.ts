@@ -9,11 +9,22 @@ import { HALT, type Program, type Routine, SLOT, SPECIAL_DEFAULTS, SPECIAL_NAMES
 import { CurrentRecord } from "./record.js";
 import { fieldSplitter, patternSplitter, widthSplitter } from "./splitters.js";
 import { Streams } from "./streams.js";
-import { Dual, Fatal, isText, isTrue, type Scalar, toNumber, Unbound, type Value } from "./values.js";
+import {
+  compareAsText,
+  Dual,
+  Fatal,
+  IntegerIndex,
+  isTrue,
+  type Scalar,
+  toNumber,
+  Unbound,
+  type Value,
+} from "./values.js";
 
 /** Steps between two looks at the budget. Work on long texts counts as several. */
 export const FUEL = 2048;
 const STEPS_PER_TICK = 16;
+const EXTENSIONS = new Set(["IGNORECASE", "FPAT", "FIELDWIDTHS"]);
 
 export interface Mode {
   /** Each byte is a character. */
@@ -21,6 +32,8 @@ export interface Mode {
   /** No commands, and no files but the operands. */
   readonly sandbox: boolean;
   readonly inPlace: boolean;
+  /** The special variables that are gawk's own mean nothing. */
+  readonly traditional: boolean;
 }
 
 interface Caller {
@@ -170,6 +183,7 @@ export class Runtime {
   }
 
   key(value: Scalar): Key {
+    if (value instanceof IntegerIndex) return value.number;
     return typeof value === "number" && isIntegerKey(value) ? value | 0 : toKey(this.text(value));
   }
 
@@ -204,14 +218,14 @@ export class Runtime {
 
   /** Negative, zero or positive; NaN if the two are unordered. */
   compare(left: Scalar, right: Scalar): number {
-    if (isText(left) || isText(right)) return compareText(this.fold(this.text(left)), this.fold(this.text(right)));
+    if (compareAsText(left, right)) return compareText(this.fold(this.text(left)), this.fold(this.text(right)));
     const a = toNumber(left);
     const b = toNumber(right);
     return a === b ? 0 : a - b;
   }
 
   equals(left: Scalar, right: Scalar): boolean {
-    if (isText(left) || isText(right)) return this.fold(this.text(left)) === this.fold(this.text(right));
+    if (compareAsText(left, right)) return this.fold(this.text(left)) === this.fold(this.text(right));
     return toNumber(left) === toNumber(right);
   }
 
@@ -220,6 +234,7 @@ export class Runtime {
     this.memory.noteStore(this.globals[slot], value);
     this.globals[slot] = value;
     const name = SPECIAL_NAMES[slot];
+    if (this.mode.traditional && EXTENSIONS.has(name)) return;
     if (name === "NF") this.record.resize(Math.trunc(toNumber(value)));
     else if (name === "OFS") {
       this.record.settle();
@@ -228,7 +243,7 @@ export class Runtime {
     else if (name === "SUBSEP") this.subscriptSeparator = this.text(value);
     else if (name === "CONVFMT") this.conversionFormat = this.text(value);
     else if (name === "OFMT") this.outputFormat = this.text(value);
-    else if (name === "RS") this.recordSeparator = this.text(value);
+    else if (name === "RS") this.recordSeparator = this.text(value).slice(0, this.mode.traditional ? 1 : undefined);
     else if (name === "IGNORECASE") this.ignoreCase = isTrue(value);
     else if (name === "FS" || name === "FPAT" || name === "FIELDWIDTHS") this.splitBy = name;
     if (name === "RS" || name === "IGNORECASE" || name === this.splitBy) this.chooseSplitter();

@@ -95,7 +95,7 @@ export class Streams {
     const start = (): Stream => (toFile ? this.create(name, mode) : this.connect(name, true, mode === "|&"));
     const stream = this.stream(toFile ? ">" : mode, name, start);
     if (stream.output === undefined) throw new Fatal("print: attempt to write to closed write end of two-way pipe");
-    if (stream.output.queue(text) || mode === "|&") return this.flushStream(stream);
+    if (stream.output.queue(text) || mode === "|&") return this.flushStream(stream, true);
     this.unflushed.add(stream);
     this.queued += text.length;
     return this.queued > MOST_QUEUED ? this.flushRedirections() : undefined;
@@ -146,17 +146,18 @@ export class Streams {
     return then(this.flushAll(), () => statusOf(this.spawn(command)));
   }
 
-  /** A command that has stopped reading must not take awk down by SIGPIPE: what it did not want is dropped. */
-  private flushStream({ output, child }: Stream): Awaitable<void> {
+  /** A command that has stopped reading must not take awk down by SIGPIPE: only a `print` that needs it fails. */
+  private flushStream({ name, output, child }: Stream, isNeeded = false): Awaitable<void> {
     if (child === undefined) return output?.flush();
     const { process } = this.rt.ctx;
     const { onSignal } = process;
     process.onSignal = (signal) => signal === SIGPIPE;
-    const dropUnwanted = (error: unknown): void => {
+    const explain = (error: unknown): void => {
       if (!(error instanceof SystemError && error.code === "EPIPE")) throw error;
+      if (isNeeded) throw new Fatal(`print to "${name}" failed: ${error.reason}`);
     };
     return then(
-      recover(() => output?.flush(), dropUnwanted, undefined),
+      recover(() => output?.flush(), explain, undefined),
       () => {
         process.onSignal = onSignal;
       },

@@ -6,20 +6,37 @@ export class Fatal extends RoutineError {}
 
 /** A scalar that is both text and a number. */
 export abstract class Dual {
-  constructor(
-    readonly text: string,
-    readonly number: number,
-  ) {}
+  abstract readonly text: string;
+
+  constructor(readonly number: number) {}
 }
 
 /** Input that looks like a number, and so compares as one. */
-export class NumericText extends Dual {}
+export class NumericText extends Dual {
+  constructor(
+    readonly text: string,
+    number: number,
+  ) {
+    super(number);
+  }
+}
 
-/** A subscript of an array of integers. gawk calls it a string, yet compares it as a number. */
-export class IntegerIndex extends Dual {}
+/** A subscript of an array of integers. It is a string, yet gawk compares it as a number until its text is used. */
+export class IntegerIndex extends Dual {
+  spelled: string | undefined = undefined;
+
+  get text(): string {
+    this.spelled ??= `${this.number}`;
+    return this.spelled;
+  }
+}
 
 /** The value of `@/.../`. */
-export class TypedRegex extends Dual {}
+export class TypedRegex extends Dual {
+  constructor(readonly text: string) {
+    super(0);
+  }
+}
 
 /** `undefined` is the value of what was never assigned: both "" and 0. */
 export type Scalar = number | string | Dual | undefined;
@@ -99,12 +116,21 @@ export function toNumber(value: Scalar): number {
   return typeof value === "string" ? parseNumber(value) : value === undefined ? 0 : value.number;
 }
 
-export function isText(value: Scalar): value is string | TypedRegex {
-  return typeof value === "string" || value instanceof TypedRegex;
+export function isText(value: Scalar): boolean {
+  return typeof value === "string" || (typeof value === "object" && !(value instanceof NumericText));
+}
+
+function isUnspelled(value: Scalar): boolean {
+  return value instanceof IntegerIndex && value.spelled === undefined;
+}
+
+export function compareAsText(left: Scalar, right: Scalar): boolean {
+  if (typeof left === "number") return isText(right) && !isUnspelled(right);
+  return typeof right === "number" ? isText(left) && !isUnspelled(left) : isText(left) || isText(right);
 }
 
 export function isTrue(value: Scalar): boolean {
   if (typeof value === "number") return value !== 0;
   if (typeof value === "string") return value !== "";
-  return value !== undefined && (value instanceof TypedRegex ? value.text !== "" : value.number !== 0);
+  return value !== undefined && (value instanceof NumericText ? value.number !== 0 : value.text !== "");
 }

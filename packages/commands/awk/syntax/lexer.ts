@@ -7,6 +7,8 @@ export interface Source {
   /** A file's name, or "cmd. line". */
   readonly name: string;
   readonly text: string;
+  /** The words that gawk added to the language are ordinary names. */
+  readonly traditional?: boolean;
 }
 
 export type Warn = (message: string) => void;
@@ -17,11 +19,14 @@ const KEYWORDS = new Set([
   ..."next nextfile print printf return switch while".split(" "),
 ]);
 
+const EXTENSION_KEYWORDS = new Set(["BEGINFILE", "ENDFILE", "switch", "case", "default"]);
+
 const BLANKS = /(?:[ \t\r]+|\\\r?\n|#[^\n]*)*/y;
 const WORD = /[A-Za-z_]\w*(?:::[A-Za-z_]\w*)?/y;
 const NUMBER = /0[xX][\da-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
 const OPERATOR = /\*\*=?|\+\+|--|&&|\|[|&]|>>|!~|[-+*/%^<>=!]=?|[{}()[\];,?:~$|@\n]/y;
 const ESCAPE = /\\([0-7]{1,3}|x[\da-fA-F]{1,2}|\r?\n|.)/gs;
+const MEANINGFUL_IN_REGEX = /[-<>`'BywWsS{}[\]()|*+?.^$\\/abfnrtvx\d\n]/;
 const ESCAPED = new Map(
   Object.entries({ a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v", '"': '"', "\\": "\\" }),
 );
@@ -89,8 +94,7 @@ export class Lexer {
     const { text } = this.source;
     if (this.at >= text.length) return "end";
     if (this.scan(WORD)) {
-      if (KEYWORDS.has(this.text)) return this.text;
-      if (SIGNATURES.has(this.text) && !this.parameters?.has(this.text)) return "builtin";
+      if (isReserved(this.text) && !this.isHidden(this.text)) return KEYWORDS.has(this.text) ? this.text : "builtin";
       return text[this.at] === "(" ? "call" : "name";
     }
     if (this.scan(NUMBER)) return "number";
@@ -98,6 +102,18 @@ export class Lexer {
     if (text[this.at] === '"') return this.readString();
     if (text[this.at] === "\\") this.fail("backslash not last character on line");
     return this.fail(`invalid char '${String.fromCodePoint(text.codePointAt(this.at) ?? 0)}' in expression`);
+  }
+
+  private isHidden(word: string): boolean {
+    if (this.parameters?.has(word)) return true;
+    return (
+      this.source.traditional === true && (EXTENSION_KEYWORDS.has(word) || SIGNATURES.get(word)?.extension === true)
+    );
+  }
+
+  private checkRegexEscape(letter = "\n"): void {
+    if (MEANINGFUL_IN_REGEX.test(letter)) return;
+    this.warn(`${this.where}: warning: regexp escape sequence \`\\${letter}' is not a known regexp operator`);
   }
 
   private readString(): string {
@@ -119,7 +135,7 @@ export class Lexer {
     let firstMember = -1;
     for (; text[at] !== "/" || firstMember >= 0; at++) {
       if (at >= text.length || text[at] === "\n") this.fail("unterminated regexp");
-      if (text[at] === "\\") at++;
+      if (text[at] === "\\") this.checkRegexEscape(text[++at]);
       else if (text[at] === "]" && at > firstMember) firstMember = -1;
       else if (text[at] === "[" && firstMember < 0) firstMember = at + (text[at + 1] === "^" ? 2 : 1);
       else if (text[at] === "[") at += (/^\[:\w+:\]/.exec(text.slice(at, at + 12))?.[0].length ?? 1) - 1;

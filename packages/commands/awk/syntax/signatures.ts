@@ -48,6 +48,7 @@ export const SIGNATURES: ReadonlyMap<string, Signature> = new Map(
     gensub: gawk(3, 4),
     isarray: gawk(1, 1, [0]),
     lshift: gawk(2),
+    mkbool: gawk(1),
     mktime: gawk(1, 2),
     or: gawk(2, Infinity),
     patsplit: gawk(2, 4, [1, 3]),
