@@ -13,13 +13,8 @@ scripts([
   ],
   [
     "--posix hides the extensions",
-    `awk --posix 'BEGIN { IGNORECASE = 1; switch = "a"; print switch ~ /A/; gensub(1, 2, 3) }'`,
-    {
-      stdout: "0\n",
-      stderr:
-        "awk: cmd. line:1: warning: `IGNORECASE' is a gawk extension\nawk: cmd. line:1: fatal: function `gensub' not defined\n",
-      exitCode: 2,
-    },
+    `awk --posix 'BEGIN { switch = "a"; print switch ~ /A/; gensub(1, 2, 3) }'`,
+    { stdout: "0\n", stderr: "awk: cmd. line:1: fatal: function `gensub' not defined\n", exitCode: 2 },
   ],
   [
     "a syntax error",

@@ -5,7 +5,6 @@ import { SLOT } from "../runtime/program.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { fromInput, toNumber } from "../runtime/values.js";
 import { isTarget, WHOLE_RECORD } from "../syntax/ast.js";
-import { charactersBetween } from "./strings.js";
 import type { Builder, NumberBuiltins, TextBuiltins } from "./types.js";
 
 /** Literal pieces and group numbers. */
@@ -75,8 +74,8 @@ function recordGroups(rt: Runtime, array: AwkArray, text: string, spans: readonl
     if (start < 0) continue;
     const prefix = group + rt.subscriptSeparator;
     rt.add(array, group, fromInput(text.slice(start, end)));
-    rt.add(array, `${prefix}start`, charactersBetween(rt, text, 0, start) + 1);
-    rt.add(array, `${prefix}length`, charactersBetween(rt, text, start, end));
+    rt.add(array, `${prefix}start`, rt.characters.between(text, 0, start) + 1);
+    rt.add(array, `${prefix}length`, rt.characters.between(text, start, end));
   }
 }
 
@@ -92,11 +91,11 @@ export const matchNumbers: NumberBuiltins = {
       const regex = pattern(rt);
       chargeSearch(rt, regex, text);
       const match = regex.exec(text);
-      const start = match ? charactersBetween(rt, text, 0, match.index) + 1 : 0;
+      const start = match ? rt.characters.between(text, 0, match.index) + 1 : 0;
       const array = groups?.(rt);
       array?.clear();
       if (array && match) recordGroups(rt, array, text, regex.spans(text, match.index) ?? []);
-      rt.globals[SLOT.RLENGTH] = match ? charactersBetween(rt, text, match.index, match.index + match[0].length) : -1;
+      rt.globals[SLOT.RLENGTH] = match ? rt.characters.between(text, match.index, match.index + match[0].length) : -1;
       rt.globals[SLOT.RSTART] = start;
       return start;
     };

@@ -1,27 +1,7 @@
-import { characterCount, isSingleUnit, sliceCharacters } from "../../../text/index.js";
 import { AwkArray } from "../runtime/array.js";
-import type { Runtime } from "../runtime/runtime.js";
 import { WHOLE_RECORD } from "../syntax/ast.js";
 import { sprintf } from "./printf.js";
 import type { Builder, NumberBuiltins, TextBuiltins } from "./types.js";
-
-/** Whether indices into the text count characters. A loop over one text asks again and again, hence the memory. */
-function isIndexable(rt: Runtime, text: string): boolean {
-  if (text !== rt.lastIndexable) {
-    rt.fuel -= text.length >> 6;
-    if (!isSingleUnit(text)) {
-      rt.fuel -= text.length >> 2;
-      return false;
-    }
-  }
-  rt.lastIndexable = text;
-  return true;
-}
-
-/** The number of characters in `text` from one index to another. */
-export function charactersBetween(rt: Runtime, text: string, start: number, end: number): number {
-  return isIndexable(rt, text) ? end - start : characterCount(text.slice(start, end));
-}
 
 /** Each character maps to one character or stays, as with `towupper`: there is no "SS" for "ß". */
 function caseMapping(map: (text: string) => string): Builder<string> {
@@ -44,8 +24,7 @@ export const stringNumbers: NumberBuiltins = {
     return (rt) => {
       const value = operand(rt);
       if (value instanceof AwkArray) return value.size;
-      const text = rt.text(rt.scalar(value, ""));
-      return charactersBetween(rt, text, 0, text.length);
+      return rt.characters.count(rt.text(rt.scalar(value, "")));
     };
   },
   index(compiler, args) {
@@ -53,7 +32,7 @@ export const stringNumbers: NumberBuiltins = {
     return (rt) => {
       const text = rt.fold(haystack(rt));
       const at = text.indexOf(rt.fold(needle(rt)));
-      return at <= 0 ? at + 1 : charactersBetween(rt, text, 0, at) + 1;
+      return at <= 0 ? at + 1 : rt.characters.between(text, 0, at) + 1;
     };
   },
 };
@@ -71,7 +50,7 @@ export const stringTexts: TextBuiltins = {
       const start = first >= 1 ? Math.trunc(first) - 1 : 0;
       if (start >= text.length) return "";
       const end = Math.min(start + Math.trunc(length), text.length);
-      return isIndexable(rt, text) ? text.slice(start, end) : sliceCharacters(text, start, end);
+      return rt.characters.slice(text, start, end);
     };
   },
   sprintf(compiler, [first, ...rest]) {

@@ -236,6 +236,8 @@ export class StatementCompiler {
     const evaluate = compiler.value(item);
     return (rt) => {
       const value = evaluate(rt);
+      // gawk evaluates every item before it spells any, so a later item still sees a subscript as a number.
+      if (value instanceof IntegerIndex) return `${value.number}`;
       return typeof value === "number" ? formatNumber(rt, value, rt.outputFormat) : rt.text(value);
     };
   }

@@ -1,4 +1,4 @@
-import { encode } from "../../../text/index.js";
+import { encode, isAsciiText } from "../../../text/index.js";
 import type { Scalar } from "./values.js";
 
 /** A subscript. One that spells a small whole number is always held as that number. */
@@ -83,6 +83,7 @@ export class AwkArray {
       if (this.isIntegral && typeof key === "number") integers.push(key);
       else hashed.push(key);
     });
+    if (integers.length === 0) return inHashOrder(hashed);
     if (hashed.length === 0 && this.sparse === undefined) return integers;
     return inHashOrder(hashed).concat(Array.from(Int32Array.from(integers).sort()));
   }
@@ -95,25 +96,38 @@ const LONGEST_HASHED_KEY = 1024;
 
 function hashOf(key: Key): number {
   const text = `${key}`.slice(0, LONGEST_HASHED_KEY);
+  const bytes = isAsciiText(text) ? text : encode(text).toString("latin1");
   let hash = 0;
-  for (const byte of encode(text)) hash = (Math.imul(hash, 65_599) + ((byte << 24) >> 24)) >>> 0;
-  return hash;
+  for (let at = 0; at < bytes.length; at++) hash = (Math.imul(hash, 65_599) + ((bytes.charCodeAt(at) << 24) >> 24)) | 0;
+  return hash >>> 0;
 }
 
-/** Replays the insertions: each goes to the head of its chain, and so does each key when the table grows. */
+function capacity(tableSize: number): number {
+  return tableSize * (LONGEST_AVERAGE_CHAIN + 1) - 1;
+}
+
+/** Inserts each key at the head of its chain, and then walks the chains. */
+function throughTable(keys: readonly Key[], size: number): Key[] {
+  const heads: number[] = new Array(size);
+  const links = keys.map((key, index): number | undefined => {
+    const bucket = hashOf(key) % size;
+    const next = heads[bucket];
+    heads[bucket] = index;
+    return next;
+  });
+  const ordered: Key[] = [];
+  for (const head of heads)
+    for (let at: number | undefined = head; at !== undefined; at = links[at]) ordered.push(keys[at]);
+  return ordered;
+}
+
+/** Replays the insertions, and each growth of the table. */
 function inHashOrder(keys: Key[]): Key[] {
-  const capacity = (size: number): number => size * (LONGEST_AVERAGE_CHAIN + 1) - 1;
   if (keys.length < 2 || keys.length > capacity(TABLE_SIZES[TABLE_SIZES.length - 1])) return keys;
   let ordered: Key[] = [];
-  for (const size of TABLE_SIZES) {
-    const chains: Key[][] = [];
-    for (const key of ordered.concat(keys.slice(ordered.length, capacity(size)))) {
-      const bucket = hashOf(key) % size;
-      chains[bucket] ??= [];
-      chains[bucket].unshift(key);
-    }
-    ordered = chains.flat();
-    if (ordered.length === keys.length) break;
+  for (let stage = 0; ordered.length < keys.length; stage++) {
+    const size = TABLE_SIZES[stage];
+    ordered = throughTable(ordered.concat(keys.slice(ordered.length, capacity(size))), size);
   }
   return ordered;
 }

@@ -3,6 +3,7 @@ import { compareText } from "../../../text/index.js";
 import { formatNumber } from "../builtins/printf.js";
 import type { Random } from "../builtins/random.js";
 import { AwkArray, type Cell, isIntegerKey, type Key, toKey } from "./array.js";
+import { Characters } from "./characters.js";
 import { MainInput } from "./main-input.js";
 import { Memory } from "./memory.js";
 import { HALT, type Program, type Routine, SLOT, SPECIAL_DEFAULTS, SPECIAL_NAMES, SUSPEND } from "./program.js";
@@ -55,8 +56,6 @@ export class Runtime {
   phase = "BEGIN";
   status = 0;
   random: Random | undefined = undefined;
-  /** The last text found to have one unit for each character. */
-  lastIndexable = "";
 
   recordSeparator = "\n";
   outputFieldSeparator = " ";
@@ -67,6 +66,7 @@ export class Runtime {
   ignoreCase = false;
   splitBy: "FS" | "FPAT" | "FIELDWIDTHS" = "FS";
 
+  readonly characters = new Characters(this);
   readonly memory: Memory;
   readonly record: CurrentRecord;
   readonly streams: Streams;
