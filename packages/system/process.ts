@@ -101,6 +101,11 @@ export class Process implements Inheritance {
     if (this.owned !== undefined) for (const channel of this.owned) this.disown(channel);
   }
 
+  /** The signal that ended it, if one did. */
+  get killedBy(): number | undefined {
+    return this.interruption instanceof Killed && this.interruption !== KILLED ? this.interruption.signal : undefined;
+  }
+
   get fs(): FileSystem {
     this.files ??= new FileSystem(this);
     return this.files;

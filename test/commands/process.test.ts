@@ -198,6 +198,11 @@ scripts([
     "timeout -s KILL .01 sleep 9",
     { stderr: "memsh: line 1: Killed: timeout -s KILL .01 sleep 9\n", exitCode: 137 },
   ],
+  [
+    "xargs tells a signal from a status",
+    "echo | xargs sh -c 'exit 137'; echo $?; echo | xargs sh -c 'kill $$'",
+    { stdout: "123\n", stderr: "xargs: sh: terminated by signal 15\n", exitCode: 125 },
+  ],
   ["nproc shows nothing of the host", "nproc; OMP_NUM_THREADS=4 nproc --ignore=1", "1\n3\n"],
   [
     "sync checks its operands",

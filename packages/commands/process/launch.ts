@@ -3,11 +3,9 @@ import {
   type Awaitable,
   type Child,
   CommandError,
-  Killed,
   LaunchError,
   parseSignal,
   recover,
-  signalStatus,
   UsageError,
   type ValueType,
 } from "../../system/index.js";
@@ -33,11 +31,4 @@ export function statusOf(child: Child, what: string, failure?: number): Awaitabl
     throw error instanceof LaunchError ? new CommandError(`${what}: ${error.reason}`, failure ?? error.status) : error;
   };
   return recover(() => child.status, reword, undefined);
-}
-
-/** The signal that ended a child which finished with `status`, if one did. */
-export function fatalSignal({ process: { interruption } }: Child, status: number): number | undefined {
-  return interruption instanceof Killed && status === signalStatus(interruption.signal)
-    ? interruption.signal
-    : undefined;
 }

@@ -1,6 +1,6 @@
 import { performance } from "node:perf_hooks";
 import { defineCommand, LaunchError, named, path } from "../../system/index.js";
-import { COMMAND_OPERANDS, fatalSignal, OWN_FAILURE } from "./launch.js";
+import { COMMAND_OPERANDS, OWN_FAILURE } from "./launch.js";
 
 const DEFAULT_FORMAT =
   "%Uuser %Ssystem %Eelapsed %PCPU (%Xavgtext+%Davgdata %Mmaxresident)k\n%Iinputs+%Ooutputs (%Fmajor+%Rminor)pagefaults %Wswaps";
@@ -62,7 +62,7 @@ export const time = defineCommand({
       ctx.fail(`cannot run ${operands[0]}: ${error.reason}`, error.status);
     }
     const seconds = Math.floor((performance.now() - started) / 10) / 100;
-    const signal = fatalSignal(child, ctx.status);
+    const signal = child.process.killedBy;
     if (ctx.status !== 0 && !flags.quiet && !flags.portability) {
       report.queue(
         `Command ${signal ? `terminated by signal ${signal}` : `exited with non-zero status ${ctx.status}`}\n`,

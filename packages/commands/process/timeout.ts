@@ -11,7 +11,7 @@ import {
 } from "../../system/index.js";
 import { quoteValue } from "../../text/index.js";
 import { parseDuration } from "./duration.js";
-import { COMMAND_OPERANDS, fatalSignal, OWN_FAILURE, signalValue, statusOf } from "./launch.js";
+import { COMMAND_OPERANDS, OWN_FAILURE, signalValue, statusOf } from "./launch.js";
 
 const TIMED_OUT = 124;
 
@@ -63,6 +63,6 @@ export const timeout = defineCommand({
       detach(strike(Math.max(0, started + allowed - performance.now()), flags.signal));
 
     const status = await statusOf(child, `failed to run command ${quoteValue(argv[0])}`);
-    return hasTimedOut && !flags.preserveStatus && fatalSignal(child, status) !== SIGKILL ? TIMED_OUT : status;
+    return hasTimedOut && !flags.preserveStatus && child.process.killedBy !== SIGKILL ? TIMED_OUT : status;
   },
 });

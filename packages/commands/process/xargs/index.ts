@@ -133,6 +133,8 @@ export const xargs = defineCommand({
     maxLines: { short: "l", value: atLeast(1), implied: 1, help: "as -L, by default 1" },
     maxArgs: { short: "n", value: atLeast(1), help: "give each command at most NUM items" },
     maxProcs: { short: "P", value: atLeast(0), default: 1, help: "run up to NUM commands at once; 0 is no limit" },
+    openTty: { short: "o", help: "give commands the terminal as stdin; fails, as scripts have none" },
+    interactive: { short: "p", help: "ask on the terminal before each command; fails, as scripts have none" },
     processSlotVar: { value: named("NAME"), help: "number the commands that run at once in the variable NAME" },
     noRunIfEmpty: { short: "r", help: "with no items, do not run the command" },
     maxChars: { short: "s", value: atLeast(1), default: USUAL_SIZE, help: "keep command lines within NUM bytes" },
@@ -149,6 +151,10 @@ export const xargs = defineCommand({
   stopAtOperand: true,
 
   async run(ctx, { flags, operands, given }) {
+    if (flags.openTty || flags.interactive)
+      throw new CommandError("failed to open /dev/tty for reading: No such device or address");
+    if ((flags.end ?? flags.eof) && (flags.null || flags.delimiter))
+      ctx.warn("warning: the -E option has no effect if -0 or -d is used.");
     const initial = operands.length > 0 ? operands : ["echo"];
     const marker = chosenMarker(ctx, given);
     const lines = flags.lines ?? flags.maxLines;

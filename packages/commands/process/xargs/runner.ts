@@ -11,7 +11,7 @@ import {
   then,
 } from "../../../system/index.js";
 import { shellEscape } from "../../../text/index.js";
-import { fatalSignal, statusOf } from "../launch.js";
+import { statusOf } from "../launch.js";
 
 export interface RunnerOptions {
   slots: number;
@@ -76,7 +76,7 @@ export class Runner {
   }
 
   private judge(child: Child, name: string, status: number): void {
-    const signal = fatalSignal(child, status);
+    const signal = child.process.killedBy;
     if (signal !== undefined) throw new CommandError(`${name}: terminated by signal ${signal}`, KILLED);
     if (status === 255) throw new CommandError(`${name}: exited with status 255; aborting`, GAVE_UP);
     if (status !== 0) this.someFailed = true;
