@@ -1,4 +1,6 @@
-import { scripts } from "../support/run.js";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { run, scripts } from "../support/run.js";
 
 scripts([
   [
@@ -173,3 +175,23 @@ scripts([
   ],
   ["an empty match never divides a character", "echo é😀 | sed 's/x*/-/g'", "-é-😀-\n"],
 ]);
+
+test("sweeping many lines at once gives what the cycle gives", async () => {
+  const pattern = fc.string({
+    unit: fc.constantFrom("a", "b*", ".", "[^a]*", "^", "$", "\\s", "\\n", "\\b", "(a|ab)", "\\`"),
+    minLength: 1,
+    maxLength: 3,
+  });
+  const command = fc.tuple(pattern, fc.constantFrom("", "x", "<&>", "\\n"), fc.constantFrom("", "g", "Mg"));
+  const script = fc.array(
+    command.map((parts) => `s/${parts.join("/")}`),
+    { minLength: 1, maxLength: 3 },
+  );
+  await fc.assert(
+    fc.asyncProperty(script, fc.string({ unit: fc.constantFrom(..."ab \n\n") }), async (commands, stdin) => {
+      const edit = async (extra) => (await run(`sed -E '${commands.join(";")}${extra}'`, { stdin })).stdout;
+      expect(await edit("")).toBe(await edit(";b"));
+    }),
+    { seed: 7, numRuns: 500 },
+  );
+});

@@ -138,18 +138,22 @@ export class Scanner {
   }
 
   private lineStart(window: string, position: number): number {
-    return position === 0 ? 0 : window.lastIndexOf(this.query.delimiter, position - 1) + 1;
+    // For a line of ordinary length this is several times faster than `lastIndexOf`.
+    const delimiter = this.query.delimiter.charCodeAt(0);
+    let start = position;
+    while (start > 0 && window.charCodeAt(start - 1) !== delimiter) start--;
+    return start;
   }
 
   private find(window: string, from: number): number {
     const { regex, multiline } = this.query;
     if (multiline) {
-      const found = regex.search(this.block, this.at + from) - this.at;
+      const found = (regex.exec(this.block, this.at + from)?.index ?? -1) - this.at;
       return found < 0 || found > window.length ? -1 : found;
     }
-    if (regex.required.length < 2) return regex.search(window, from);
+    if (regex.required.length < 2) return regex.locate(window, from);
     const candidate = window.indexOf(regex.required, from);
-    return candidate < 0 || regex.isLiteral ? candidate : regex.search(window, this.lineStart(window, candidate));
+    return candidate < 0 || regex.isLiteral ? candidate : regex.locate(window, this.lineStart(window, candidate));
   }
 
   /** The last position of the matches that follow on from one another's lines, starting with that at `found`. */

@@ -1,5 +1,6 @@
 import { type Awaitable, then } from "../../system/index.js";
 import { compileAddresses, initialRange, isRangeOpen } from "./address.js";
+import { compileBulk } from "./bulk.js";
 import { DELETE, type Editor, END_CYCLE, type Script, type Step } from "./editor.js";
 import { unambiguous } from "./escapes.js";
 import { compileSubstitution, runPatternSpace, runShell } from "./substitute.js";
@@ -188,6 +189,7 @@ export function compileScript(instructions: readonly Instruction[]): Script {
   return {
     steps: instructions.map(compileInstruction),
     ranges: instructions.map(initialRange),
+    bulk: compileBulk(instructions),
     outputFiles: instructions.flatMap(outputFile),
   };
 }

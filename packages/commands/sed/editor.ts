@@ -22,11 +22,21 @@ const NEW_CYCLE = -3;
 /** One compiled instruction. It gives the place to go on from. */
 export type Step = (editor: Editor) => Awaitable<number>;
 
+/** Does to many lines at once what the steps would do to each. */
+export interface BulkEdit {
+  /** The most text to give it. */
+  readonly reach: number;
+  /** Gives undefined if the text grows too long to go on with. */
+  apply(lines: string): string | undefined;
+}
+
 export interface Script {
   readonly steps: readonly Step[];
   /** For each instruction, the state of its range before any input. */
   readonly ranges: readonly number[];
   readonly outputFiles: readonly string[];
+  /** Set if the script only edits each line by itself. */
+  readonly bulk: BulkEdit | undefined;
 }
 
 export interface Settings {
@@ -74,6 +84,7 @@ export class Editor {
   readonly stdout: Sink;
   private appended: (string | { path: string })[] = [];
   private appendedSize = 0;
+  private bulk: BulkEdit | undefined;
   private held = 0;
   private place = NEW_CYCLE;
   /** A write that the reader is behind on. */
@@ -86,6 +97,7 @@ export class Editor {
     private readonly script: Script,
     readonly settings: Settings,
   ) {
+    this.bulk = settings.quiet || settings.delimiter !== "\n" ? undefined : script.bulk;
     this.stdout = this.output = this.sinkFor(ctx.stdout);
     for (const path of script.outputFiles) this.outputFile(path);
   }
@@ -213,8 +225,23 @@ export class Editor {
 
   private startCycle(): Awaitable<number> {
     if (this.reader.needsFilling) return then(this.fill(), () => NEW_CYCLE);
+    if (this.bulk && this.editInBulk(this.bulk)) return NEW_CYCLE;
     this.space = this.takeLine();
     return 0;
+  }
+
+  private editInBulk(bulk: BulkEdit): boolean {
+    const lines = this.reader.peekLines(bulk.reach);
+    if (lines === undefined) return false;
+    const edited = bulk.apply(lines);
+    if (edited === undefined) this.bulk = undefined;
+    else {
+      this.reader.skip(lines.length + 1);
+      this.ctx.admit(2 * edited.length);
+      this.output.writeLine(edited, true);
+      this.backlog ??= this.ctx.tick(lines.length >> 5);
+    }
+    return edited !== undefined;
   }
 
   private endCycle(place: number): Awaitable<number> {

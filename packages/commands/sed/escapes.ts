@@ -67,7 +67,7 @@ function expandWithCase(pieces: readonly Piece[], match: RegexMatch): string {
 }
 
 /** The right side of an `s` command, and the highest group that it names. */
-export function parseReplacement(text: string): { replacement: Replacement; highestGroup: number } {
+export function parseReplacement(text: string): { replacement: Exclude<Replacement, string>; highestGroup: number } {
   const pieces: Piece[] = [];
   let highestGroup = 0;
   for (const token of text.match(REPLACEMENT_TOKEN) ?? []) {

@@ -133,13 +133,13 @@ export class ScriptParser {
     return this.fail(`unterminated ${what}`);
   }
 
-  private pattern(text: string, flags: string): Pattern {
+  private pattern(text: string, flags: string, withinLines = false): Pattern {
     const ignoreCase = /i/i.test(flags);
     const multiline = /m/i.test(flags);
     if (text === "") return ignoreCase || multiline ? this.fail("cannot specify modifiers on empty regexp") : undefined;
     const dialect = this.dialect.extended ? "extended" : "basic";
     try {
-      return compileRegex(patternText(text), { dialect, ignoreCase, multiline, tool: "sed" });
+      return compileRegex(patternText(text), { dialect, ignoreCase, multiline, withinLines, tool: "sed" });
     } catch (error) {
       if (!(error instanceof TextError)) throw error;
       return this.fail(error.message);
@@ -261,8 +261,11 @@ export class ScriptParser {
     if (pattern && highestGroup > pattern.groupCount) {
       this.fail(`invalid reference \\${highestGroup} on \`s' command's RHS`);
     }
+    const addsOnlyText = typeof replacement !== "function" && /^[^\n\p{Cs}]*$/u.test(replacement.join(""));
+    const isPlain = addsOnlyText && (occurrence ?? 1) === 1 && file === undefined && !/[pe]/.test(flags);
     return {
       name: "s",
+      linewise: isPlain ? this.pattern(source, flags, true) : undefined,
       pattern,
       replacement,
       occurrence: occurrence ?? 1,

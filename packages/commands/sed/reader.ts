@@ -63,6 +63,17 @@ export class Reader {
     return block.slice(at, end < 0 ? block.length : end);
   }
 
+  /** The whole lines in the next `length` characters, if any, without the last delimiter. */
+  peekLines(length: number): string | undefined {
+    const { block, at } = this;
+    const end = block.slice(at, at + length).lastIndexOf(this.delimiter);
+    return end < 0 ? undefined : block.slice(at, at + end);
+  }
+
+  skip(length: number): void {
+    this.at += length;
+  }
+
   /** Leaves a file positioned after the line last taken, for whoever reads it next. */
   giveBack(): void {
     if (this.input?.file) this.input.unread(this.block.slice(this.at));

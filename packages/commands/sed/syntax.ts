@@ -15,6 +15,8 @@ export interface Substitution {
   readonly name: "s";
   readonly pattern: Pattern;
   readonly replacement: Replacement;
+  /** The pattern for many lines at once, if the command does no more than edit a line and leaves it one line. */
+  readonly linewise: Regex | undefined;
   readonly occurrence: number;
   readonly global: boolean;
   readonly prints: "never" | "beforeRunning" | "atEnd";

@@ -23,14 +23,13 @@ function explain(error: unknown): unknown {
 
 /** A pattern for JavaScript's own engine, with the subjects on which that is sure to end soon. */
 export class NativePattern {
-  /** For `test`, `exec` and replacing the first match. */
+  /** For finding one match. */
   readonly searching: Safety;
   /** For replacing every match, and splitting. */
   readonly sweeping: Safety;
-  private readonly first: RegExp;
-  private readonly later: RegExp;
+  private readonly scanning: RegExp;
   private readonly every: RegExp;
-  /** Set if `first` and `later` never start inside a run of the leading loop's characters. It starts anywhere. */
+  /** Set if `scanning` never starts inside a run of the leading loop's characters. It starts anywhere. */
   private readonly here: RegExp | undefined = undefined;
 
   private constructor(
@@ -40,13 +39,11 @@ export class NativePattern {
   ) {
     const source = nativeSource(tree);
     this.searching = this.sweeping = new Safety(tree, bound);
-    this.first = new RegExp(source, "u");
-    this.later = this.every = new RegExp(source, "gu");
+    this.scanning = this.every = new RegExp(source, "gu");
     const leading = analyseLeadingLoop(tree);
     if (!leading) return;
     this.searching = new Safety(tree, leading.bound);
-    this.first = new RegExp(`(?<!${setSource(leading.set)})${source}`, "u");
-    this.later = new RegExp(this.first, "gu");
+    this.scanning = new RegExp(`(?<!${setSource(leading.set)})${source}`, "gu");
     this.here = new RegExp(source, "uy");
   }
 
@@ -58,30 +55,35 @@ export class NativePattern {
     return Number.isFinite(evaluate(bound.cost, 1, 1)) ? new NativePattern(tree, bound, findsLongest) : undefined;
   }
 
-  test(text: string): boolean {
+  exec(text: string, from: number): RegExpExecArray | null {
+    const { scanning } = this;
+    const here = from > 0 ? this.here : undefined;
+    if (here) here.lastIndex = from;
+    scanning.lastIndex = from;
     try {
-      return this.first.test(text);
+      return here?.exec(text) ?? scanning.exec(text);
     } catch (error) {
       throw explain(error);
     }
   }
 
-  exec(text: string, from: number): RegExpExecArray | null {
-    const { later } = this;
+  /** Where the first match ends, or -1. It builds no array. */
+  end(text: string, from: number): number {
+    const { scanning } = this;
     const here = from > 0 ? this.here : undefined;
     if (here) here.lastIndex = from;
-    later.lastIndex = from;
+    scanning.lastIndex = from;
     try {
-      return here?.exec(text) ?? later.exec(text);
+      return here?.test(text) ? here.lastIndex : scanning.test(text) ? scanning.lastIndex : -1;
     } catch (error) {
       throw explain(error);
     }
   }
 
   /** `template` is in the syntax of `String.prototype.replace`. */
-  replace(text: string, template: string, all: boolean): string {
+  replaceAll(text: string, template: string): string {
     try {
-      return text.replace(all ? this.every : this.first, template);
+      return text.replace(this.every, template);
     } catch (error) {
       throw explain(error);
     }

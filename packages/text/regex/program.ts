@@ -85,15 +85,15 @@ export class Program implements Searcher {
   }
 
   test(text: string): boolean {
-    if (this.native?.searching.allows(text)) return this.native.test(text);
+    if (this.native?.searching.allows(text)) return this.native.end(text, 0) >= 0;
     if (!text.includes(this.required)) return false;
     return this.linear && text.length <= this.linear.safeLength
       ? this.linear.test(text)
       : this.backtrack(text, 0) !== null;
   }
 
-  search(text: string, from: number): number {
-    if (this.native?.searching.allows(text)) return this.native.exec(text, from)?.index ?? -1;
+  locate(text: string, from: number): number {
+    if (this.native?.searching.allows(text)) return this.native.end(text, from);
     return this.spans(text, from)?.[0] ?? -1;
   }
 

@@ -66,8 +66,8 @@ class CompiledRegex implements Regex {
     return this.searcher(text).test(text);
   }
 
-  search(text: string, from = 0): number {
-    return this.searcher(text).search(text, from);
+  locate(text: string, from: number): number {
+    return this.searcher(text).locate(text, from);
   }
 
   exec(text: string, from = 0): RegexMatch | null {
@@ -90,9 +90,8 @@ class CompiledRegex implements Regex {
 
   replace(text: string, replacement: Replacement, all: boolean): string {
     const { native, exact, matchesEmpty } = this.searcher(text);
-    if (native && exact && typeof replacement !== "function") {
-      const isSafe = all ? !matchesEmpty && native.sweeping.allows(text) : native.searching.allows(text);
-      if (isSafe) return native.replace(text, this.translate(replacement), all);
+    if (all && exact && !matchesEmpty && typeof replacement !== "function" && native?.sweeping.allows(text)) {
+      return native.replaceAll(text, this.translate(replacement));
     }
     let result = "";
     let copied = 0;

@@ -36,8 +36,8 @@ export interface Regex {
   /** Whether a match is just `required`. */
   readonly isLiteral: boolean;
   test(text: string): boolean;
-  /** Where the first match at or after `from` starts, or -1. Cheaper than `exec`; `\K` may be ignored. */
-  search(text: string, from?: number): number;
+  /** Some position in the first match at or after `from`, its end included, or -1. Cheaper than `exec`. */
+  locate(text: string, from: number): number;
   /** The first match that starts at or after `from`. Anchors and boundaries still see the text before it. */
   exec(text: string, from?: number): RegexMatch | null;
   /** As `exec`, but positions: group n runs from element 2n to element 2n + 1, which are -1 if it took no part. */

@@ -64,7 +64,7 @@ export class WordList implements Searcher {
     return this.spans(text, 0) !== null;
   }
 
-  search(text: string, from: number): number {
+  locate(text: string, from: number): number {
     return this.spans(text, from)?.[0] ?? -1;
   }
 
