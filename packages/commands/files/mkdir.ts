@@ -1,4 +1,4 @@
-import { defineCommand, S_IFDIR } from "../../system/index.js";
+import { defineCommand } from "../../system/index.js";
 import { quoteName, quoteValue } from "../../text/index.js";
 import { modeValue } from "./shared/attributes.js";
 import { makeDirectories } from "./shared/directories.js";
@@ -17,7 +17,8 @@ export const mkdir = defineCommand({
   run(ctx, { flags, operands }) {
     return eachOperand(ctx, operands, (path) => {
       const onCreate = (directory: string): void => {
-        if (flags.mode && directory === path) ctx.fs.chmodSync(path, flags.mode(S_IFDIR | 0o777, ctx.umask));
+        if (flags.mode && directory === path)
+          ctx.fs.chmodSync(path, flags.mode(ctx.fs.statSync(path).mode | 0o777, ctx.umask));
         if (flags.verbose) ctx.stdout.queue(`mkdir: created directory ${quoteName(directory)}\n`);
       };
       if (flags.parents) makeDirectories(ctx, path, onCreate);

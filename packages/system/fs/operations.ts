@@ -13,6 +13,7 @@ import { commandFileText, type Entry, VirtualEntry, virtualNames } from "./virtu
 
 /** Each of memfs's links lists all its ancestors, so the cost of depth is quadratic. */
 const MAX_DEPTH = PATH_MAX / 4;
+const SET_GROUP_ID = 0o2000;
 
 function openMode(...properties: (keyof OpenMode)[]): Readonly<OpenMode> {
   const mode = { read: false, write: false, append: false, create: false, truncate: false, exclusive: false };
@@ -83,8 +84,10 @@ export function vacancy(process: Process, path: string, forDirectory: boolean): 
 }
 
 export function createEntry(process: Process, path: string, mode: number): void {
-  const { directory, name } = vacancy(process, path, (mode & S_IFMT) === S_IFDIR);
-  process.machine.store.create(directory, name, mode & ~process.umask, path);
+  const makesDirectory = (mode & S_IFMT) === S_IFDIR;
+  const { directory, name } = vacancy(process, path, makesDirectory);
+  const inherited = makesDirectory ? directory.node.mode & SET_GROUP_ID : 0;
+  process.machine.store.create(directory, name, (mode & ~process.umask) | inherited, path);
 }
 
 /** An entry whose attributes the user may set. */

@@ -7,6 +7,11 @@ scripts([
     "mkdir: created directory 'a'\nmkdir: created directory 'a/b'\nmkdir: created directory 'a/b/../c'\na\na/b\na/c\n",
   ],
   [
+    "mkdir inherits the set-group-id bit",
+    "mkdir -m g+s d; mkdir d/a; mkdir -m 700 d/b; stat -c %a d d/a d/b",
+    "2777\n2755\n2700\n",
+  ],
+  [
     "mkdir -m sets only the last directory's mode",
     "umask 077; mkdir -pm g+rx a/b; mkdir -m 1777 t; stat -c %a a a/b t",
     "700\n777\n1777\n",
@@ -175,10 +180,11 @@ scripts([
   ],
   [
     "realpath prints relative and logical paths",
-    "mkdir -p d/e; ln -s d/e l; touch f; realpath --relative-to=l f; realpath -L l/..; realpath -s l no/x; realpath --relative-base=d l f; realpath f/ ''",
+    "mkdir -p d/e; ln -s d/e l; touch f; realpath --relative-to=l f; realpath -L l/..; realpath -s l no/x no/.; realpath --relative-base=d l f; realpath f/ ''",
     {
       stdout: "../../f\n/home/user\n/home/user/l\n/home/user/no/x\ne\n/home/user/f\n",
-      stderr: "realpath: f/: Not a directory\nrealpath: '': No such file or directory\n",
+      stderr:
+        "realpath: no/.: No such file or directory\nrealpath: f/: Not a directory\nrealpath: '': No such file or directory\n",
       exitCode: 1,
     },
   ],

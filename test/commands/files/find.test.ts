@@ -69,10 +69,11 @@ scripts([
   ],
   [
     "a loop of links is reported",
-    "mkdir d; ln -s . d/a; find -L d",
+    "mkdir d; ln -s . d/a; find -L d; ln -s o o; ln -s no x; find -L o x",
     {
-      stdout: "d\n",
-      stderr: "find: File system loop detected; ‘d/a’ is part of the same file system loop as ‘d’.\n",
+      stdout: "d\nx\n",
+      stderr:
+        "find: File system loop detected; ‘d/a’ is part of the same file system loop as ‘d’.\nfind: ‘o’: Too many levels of symbolic links\n",
       exitCode: 1,
     },
   ],

@@ -35,12 +35,12 @@ scripts([
   ],
   [
     "dd refuses bad operands",
-    "dd x=1; dd conv=x; dd bs=0; dd if=no; dd conv=lcase,ucase",
+    "dd x=1; dd conv=x; dd bs=0; dd if=no; dd conv=lcase,ucase; echo a | dd of=/dev/full status=none; echo a | dd seek=1 status=none | cat",
     {
       stdout: "",
       stderr:
-        "dd: unrecognized operand ‘x=1’\nTry 'dd --help' for more information.\ndd: invalid conversion: ‘x’\nTry 'dd --help' for more information.\ndd: invalid number: ‘0’\ndd: failed to open 'no': No such file or directory\ndd: cannot combine lcase and ucase\n",
-      exitCode: 1,
+        "dd: unrecognized operand ‘x=1’\nTry 'dd --help' for more information.\ndd: invalid conversion: ‘x’\nTry 'dd --help' for more information.\ndd: invalid number: ‘0’\ndd: failed to open 'no': No such file or directory\ndd: cannot combine lcase and ucase\ndd: error writing '/dev/full': No space left on device\ndd: 'standard output': cannot seek: Illegal seek\n",
+      exitCode: 0,
     },
   ],
   [
@@ -87,5 +87,41 @@ scripts([
     "file describes what is not a regular file",
     "mkdir d; ln -s d l; ln -s no x; mkfifo p; file d l x p /dev/null no; file -L l; echo hi | file -",
     "d:         directory\nl:         symbolic link to d\nx:         broken symbolic link to no\np:         fifo (named pipe)\n/dev/null: character special (1/3)\nno:        cannot open `no' (No such file or directory)\nl: directory\n/dev/stdin: ASCII text\n",
+  ],
+  [
+    "tree --matchdirs opens one level",
+    "mkdir -p d/e/f; touch d/a d/e/b d/e/f/c; tree -P e --matchdirs d",
+    "d\n└── e\n    ├── b\n    └── f\n\n3 directories, 1 file\n",
+  ],
+]);
+
+const QUOTA = { limits: { fileSystemBytes: 2 ** 20, fileCount: 100 } };
+
+scripts([
+  [
+    "df shows the quotas as a disk",
+    "truncate -s 256K f; df; df -hT .; df -i; df --output=avail,pcent",
+    [
+      "Filesystem     1K-blocks  Used Available Use% Mounted on",
+      "memsh               1024   256       768  25% /",
+      "Filesystem     Type   Size  Used Avail Use% Mounted on",
+      "memsh          memfs  1.0M  256K  768K  25% /",
+      "Filesystem     Inodes IUsed IFree IUse% Mounted on",
+      "memsh             100     4    96    4% /",
+      "Avail Use%",
+      "  768  25%\n",
+    ].join("\n"),
+    QUOTA,
+  ],
+  [
+    "a full volume stops cp with a message",
+    "truncate -s 700K f; cp f g",
+    { stderr: "cp: error writing 'g': No space left on device\n", exitCode: 1 },
+    QUOTA,
+  ],
+  [
+    "tree --du counts what is too deep to show",
+    "mkdir -p d/e; seq 9 > d/e/f; tree --du -L 1 d | tail -1",
+    "        8210 bytes used in 2 directories, 0 files\n",
   ],
 ]);

@@ -27,17 +27,18 @@ export const dd = defineCommand({
     const input = ctx.attempt(() => openInput(ctx, settings), failedToOpen);
     const output = input && ctx.attempt(() => openOutput(ctx, settings), failedToOpen);
     if (input === undefined || output === undefined) return;
+    const outputName = quoteName(settings.output ?? "standard output");
     const copy = new BlockCopy(ctx, settings, input, output);
     await ctx.attempt(
       () => copy.run(),
-      ({ subject }) =>
-        subject === "read"
-          ? `error reading ${quoteName(input.label)}`
-          : `error writing ${quoteName(settings.output ?? "standard output")}`,
+      ({ subject, code }) => {
+        if (subject === "read") return `error reading ${quoteName(input.label)}`;
+        return code === "ESPIPE" ? `${outputName}: cannot seek` : `error writing ${outputName}`;
+      },
     );
     const syncs = settings.conversions.has("fsync") || settings.conversions.has("fdatasync");
     if (syncs && output.file === undefined) {
-      ctx.fail(`fsync failed for ${quoteName(settings.output ?? "standard output")}: Invalid argument`);
+      ctx.fail(`fsync failed for ${outputName}: Invalid argument`);
     }
     if (settings.status !== "none") await ctx.stderr.write(copy.statistics());
   },

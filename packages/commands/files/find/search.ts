@@ -49,6 +49,7 @@ export class Search implements Walker {
 
   enter(entry: WalkEntry): Awaitable<WalkStep> {
     const { stats, parent } = entry;
+    if (stats.isSymbolicLink() && this.reportsLoop(entry)) return undefined;
     const isLeaf =
       !stats.isDirectory() ||
       entry.depth >= this.maxDepth ||
@@ -59,6 +60,14 @@ export class Search implements Walker {
 
   leave(entry: WalkEntry): Awaitable<WalkStep> {
     return this.isDepthFirst ? this.apply(entry) : undefined;
+  }
+
+  /** A link that should have been followed is searched as a link if it dangles, but not if it leads in a circle. */
+  private reportsLoop({ path, depth }: WalkEntry): boolean {
+    if (this.follow === "never" || (this.follow === "root" && depth > 0)) return false;
+    const error = failureOf(() => this.ctx.fs.statSync(path));
+    if (error !== undefined && error.code !== "ENOENT") this.onError(path, error, "stat");
+    return error?.code === "ELOOP";
   }
 
   private apply(entry: WalkEntry): Awaitable<WalkStep> {

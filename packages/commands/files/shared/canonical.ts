@@ -28,8 +28,9 @@ export function canonicalize(ctx: Context, path: string, missing: Missing, follo
     const error = failureOf(() => ctx.fs.statSync(pending.length > 0 ? `${next}/` : next));
     if (error === undefined) continue;
     const following = pending.findLast((later) => later !== "");
-    // Without links to read, GNU looks at an inner component only when `..` is about to drop it.
-    const isExcused = following === undefined ? missing === "last" : !followLinks && following !== "..";
+    // Without links to read, GNU looks at an inner component only when `.` or `..` comes next.
+    const isExcused =
+      following === undefined ? missing === "last" : !followLinks && following !== ".." && following !== ".";
     if (error.code !== "ENOENT" || !isExcused) throw new SystemError(error.code, { path });
   }
   return resolved;

@@ -24,6 +24,8 @@ export const tree = defineCommand({
     for (const root of roots) {
       report.size += root.size;
       for (const { node, isEnd } of linesOf(root)) {
+        const pause = ctx.tick();
+        if (pause) await pause;
         if (node.note === UNOPENED && (node.isDirectory || node.stats === undefined)) ctx.status = 2;
         if (!isEnd && (node !== root || counts(root))) report[node.isDirectory ? "directories" : "files"]++;
       }

@@ -115,8 +115,10 @@ export class Reader {
     }
     this.ctx.hold(children.length * NODE_BYTES);
     for (const child of children) {
+      const pause = this.ctx.tick();
+      if (pause) await pause;
       const isMatched = flags.matchdirs && this.isIncluded(child);
-      const inner = { ...scope, depth: scope.depth + 1, showsAll: scope.showsAll || isMatched };
+      const inner = { ...scope, depth: scope.depth + 1, showsAll: flags.include.length === 0 || isMatched };
       // With --du, what is too deep to show is still counted.
       if (child.isDirectory && (scope.depth < flags.level || flags.du)) await open(child, inner);
       if (scope.depth >= flags.level) child.children = [];
