@@ -138,6 +138,18 @@ export function fromByteString(units: string): Chunk {
   return units.length < SHORT_TEXT && isAsciiText(units) ? units : Buffer.from(units, "latin1");
 }
 
+/** Text in which each byte is a character, as in the C locale. It encodes to the same bytes. */
+export function splitIntoBytes(text: string): string {
+  if (isAsciiText(text)) return text;
+  const bytes = encode(text);
+  const units = Buffer.allocUnsafe(2 * bytes.length);
+  for (let at = 0; at < bytes.length; at++) {
+    units[2 * at] = bytes[at];
+    units[2 * at + 1] = bytes[at] < 0x80 ? 0 : ESCAPE_BASE >> 8;
+  }
+  return units.toString("utf16le");
+}
+
 export function joinBytes(chunks: readonly Chunk[]): Buffer {
   return chunks.length === 1 ? toBytes(chunks[0]) : Buffer.concat(chunks.map(toBytes));
 }

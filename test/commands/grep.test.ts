@@ -2,6 +2,11 @@ import { scripts } from "../support/run.js";
 
 scripts([
   [
+    "in the C locale each byte is a character",
+    "export LC_ALL=C; echo é | grep '^..$'; printf 'é\\na\\xff\\na\\n' | grep -cP '[\\x80-\\xff]'",
+    "é\n2\n",
+  ],
+  [
     "dialects",
     "printf 'a+\\naa\\na|b\\n' > f; grep 'a+' f; grep -E '^a+$' f; grep -F '|' f; grep 'a\\{2\\}\\|+' f; egrep -c 'a|b' f; fgrep -c . f",
     { stdout: "a+\naa\na|b\na+\naa\n3\n0\n", stderr: "", exitCode: 1 },

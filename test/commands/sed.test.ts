@@ -4,6 +4,11 @@ import { run, scripts } from "../support/run.js";
 
 scripts([
   [
+    "in the C locale each byte is a character",
+    "export LC_ALL=C; printf 'a\\xffé\\n' | sed 's/[\\x80-\\xff]//g'; echo é | sed 's/./x/g'; echo aé | sed 's/é/ü/; s/ü/&./'",
+    "a\nxx\naü.\n",
+  ],
+  [
     "substitution flags",
     "seq 3 | sed -n 's/2/x/p'; echo aaaa | sed 's/a/X/2; s/a/Y/2g'; echo Ab | sed 's/a/x/I'",
     "x\naXYY\nxb\n",

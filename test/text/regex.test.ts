@@ -8,6 +8,8 @@ describe("exec", () => {
     ["extended", "a|ab|abc", "abcd", ["abc"]],
     ["extended", "(a|ab)(c|bcd)?", "abcd", ["abcd", "a", "bcd"]],
     ["extended", "a*(ab)?", "aab", ["aab", "ab"]],
+    ["extended", "(a|ab)(c|bc)", "abc", ["abc", "a", "bc"]],
+    ["extended", "((a)|b)*", "ab", ["ab", "b", "a"]],
     ["extended", "(a)|b", "b", ["b", undefined]],
     ["extended", "(a)?\\1b", "b", null],
     ["extended", "([0-9]+ ?)*x", "1 22 x", ["1 22 x", "22 "]],

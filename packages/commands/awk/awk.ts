@@ -1,13 +1,4 @@
-import {
-  type Context,
-  defineCommand,
-  named,
-  type Plugin,
-  path,
-  then,
-  UsageError,
-  VERSION,
-} from "../../system/index.js";
+import { defineCommand, named, type Plugin, path, then, UsageError, VERSION } from "../../system/index.js";
 import { execute } from "./execute.js";
 import { loadProgram, type SourceRequest } from "./load.js";
 import { Runtime } from "./runtime/runtime.js";
@@ -18,11 +9,6 @@ const SOURCE_OPTIONS = new Map<string, SourceRequest["from"]>([
   ["source", "text"],
   ["include", "library"],
 ]);
-
-function hasByteLocale({ env }: Context): boolean {
-  const locale = env.LC_ALL || env.LC_CTYPE || env.LANG;
-  return locale === "C" || locale === "POSIX";
-}
 
 /** `-E FILE` ends the options. */
 function endOptionsAfterExec(args: string[]): string[] {
@@ -81,7 +67,7 @@ function define(name: string): Plugin {
         requests.push({ from: "text", value: text });
       }
       const { sandbox, traditional } = flags;
-      const bytes = flags.charactersAsBytes || hasByteLocale(ctx);
+      const bytes = flags.charactersAsBytes || ctx.hasByteLocale;
       return then(loadProgram(ctx, requests, { bytes, traditional }), ({ program, inPlace, warnings }) => {
         for (const warning of warnings) ctx.warn(warning);
         return execute(new Runtime(ctx, program, { bytes, inPlace, sandbox, traditional }), assignments, operands);

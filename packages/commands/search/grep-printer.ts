@@ -78,7 +78,7 @@ export class GrepPrinter implements Reporter {
   }
 
   private admits(text: string): boolean {
-    if (this.query.binary === "text" || text.isWellFormed()) return true;
+    if (this.query.binary === "text" || this.query.bytes || text.isWellFormed()) return true;
     this.withheld = true;
     return false;
   }

@@ -51,9 +51,8 @@ function variant(name: string, summary: string, implied?: string): Plugin {
       const inline =
         flags.regexp.length + flags.file.length > 0 ? flags.regexp : [operands.shift() ?? missingPattern()];
       return then(readLists(ctx, flags.file, inline), (patterns) => {
-        const query = buildQuery(flags, compilePatterns(flags, patterns));
-        const selectsNothing = query.limit === 0 || (patterns.length === 0 && !flags.invertMatch);
-        if (selectsNothing && !flags.filesWithoutMatch) return 1;
+        const query = buildQuery(flags, patterns, ctx.hasByteLocale);
+        if (selectsNothing(flags, patterns) && !flags.filesWithoutMatch) return 1;
         return then(readNameRules(ctx, given), (rules) =>
           new Search(ctx, flags, query, rules, name === "zgrep").run(operands),
         );
@@ -71,7 +70,7 @@ function missingPattern(): never {
   throw new UsageError("no pattern given");
 }
 
-function compilePatterns(flags: GrepFlags, patterns: readonly string[]): Regex {
+function compilePatterns(flags: GrepFlags, patterns: readonly string[], bytes: boolean): Regex {
   let dialect: RegexDialect | undefined;
   for (const [flag, chosen] of DIALECTS) {
     if (flags[flag] && dialect) throw new CommandError("conflicting matchers specified");
@@ -87,19 +86,28 @@ function compilePatterns(flags: GrepFlags, patterns: readonly string[]): Regex {
     withinLines: !flags.nullData,
     patternList: true,
     whole: flags.lineRegexp ? "line" : flags.wordRegexp ? "word" : undefined,
+    bytes,
     tool: "grep",
   });
+}
+
+/** In these cases GNU grep reads nothing, and so prints no counts. */
+function selectsNothing(flags: GrepFlags, patterns: readonly string[]): boolean {
+  if (flags.maxCount === 0) return true;
+  if (!flags.invertMatch) return patterns.length === 0;
+  return patterns.length === 1 && patterns[0] === "" && !flags.lineRegexp && !flags.wordRegexp;
 }
 
 function stopsAtFirst(flags: GrepFlags): boolean {
   return flags.quiet || flags.filesWithMatches || flags.filesWithoutMatch;
 }
 
-function buildQuery(flags: GrepFlags, regex: Regex): Query {
+function buildQuery(flags: GrepFlags, patterns: readonly string[], bytes: boolean): Query {
   const { binaryFiles, maxCount } = flags;
   const skipsBinary = flags.skipBinary || binaryFiles === "without-match";
   return {
-    regex,
+    regex: compilePatterns(flags, patterns, bytes),
+    bytes,
     delimiter: flags.nullData ? "\0" : "\n",
     invert: flags.invertMatch,
     before: flags.beforeContext ?? flags.context ?? 0,
@@ -173,7 +181,7 @@ class Search {
     const stats = isChoosy ? ctx.fs.tryStat(operand) : undefined;
     if (stats?.isDirectory()) {
       if (flags.directories === "skip" || this.excludesDirectory(operand)) return undefined;
-      if (this.recursive) return this.tree(operand, 0);
+      if (this.recursive) return this.tree(operand.replace(/(?<!\/)\/+$/, "/"), 0);
     } else if (stats && (this.excludesFile(operand) || (flags.devices === "skip" && !stats.isFile()))) return undefined;
     return this.file(operand, operand, false);
   }

@@ -1,6 +1,6 @@
 // The engine of grep and rg. It searches many lines at once, and finds the edges of a line only around a match.
 import { type Awaitable, type Context, type Input, repeat, then } from "../../system/index.js";
-import { byteLength, type Regex } from "../../text/index.js";
+import { byteLength, type Regex, splitIntoBytes } from "../../text/index.js";
 
 export interface Query {
   /** Compiled `withinLines`, unless the delimiter is not a newline or matches may span lines. */
@@ -18,6 +18,8 @@ export interface Query {
   readonly multiline?: boolean;
   /** Every line that is not selected is reported as context. */
   readonly reportsAll?: boolean;
+  /** Each byte is a character, and the pattern was compiled for that. */
+  readonly bytes?: boolean;
   readonly skipsByteOrderMark?: boolean;
   /** What a NUL byte does: nothing, end the search, or end the reports and leave only the count. */
   readonly binary: "text" | "skip" | "quiet";
@@ -95,7 +97,8 @@ export class Scanner {
     return true;
   }
 
-  private receive(block: string): true | undefined {
+  private receive(text: string): true | undefined {
+    const block = this.query.bytes ? splitIntoBytes(text) : text;
     const { binary, delimiter, skipsByteOrderMark } = this.query;
     this.block = block;
     this.at = skipsByteOrderMark && this.consumed === 0 && block[0] === "\ufeff" ? 1 : 0;

@@ -42,6 +42,7 @@ export interface Script {
 export interface Settings {
   readonly quiet: boolean;
   readonly posix: boolean;
+  readonly bytes: boolean;
   readonly delimiter: string;
   readonly lineLength: number;
 }

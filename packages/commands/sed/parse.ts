@@ -1,5 +1,5 @@
 import { CommandError } from "../../system/index.js";
-import { compileRegex, TextError } from "../../text/index.js";
+import { compileRegex, splitIntoBytes, TextError } from "../../text/index.js";
 import { parseReplacement, patternText, plainText } from "./escapes.js";
 import {
   type Action,
@@ -137,9 +137,17 @@ export class ScriptParser {
     const ignoreCase = /i/i.test(flags);
     const multiline = /m/i.test(flags);
     if (text === "") return ignoreCase || multiline ? this.fail("cannot specify modifiers on empty regexp") : undefined;
-    const dialect = this.dialect.extended ? "extended" : "basic";
+    const { extended, nullData, bytes } = this.dialect;
+    const dialect = extended ? "extended" : "basic";
     try {
-      return compileRegex(patternText(text), { dialect, ignoreCase, multiline, withinLines, tool: "sed" });
+      return compileRegex(patternText(text), {
+        dialect,
+        ignoreCase,
+        multiline: multiline && !nullData,
+        withinLines,
+        bytes,
+        tool: "sed",
+      });
     } catch (error) {
       if (!(error instanceof TextError)) throw error;
       return this.fail(error.message);
@@ -237,8 +245,7 @@ export class ScriptParser {
     if (first === "" || first === "\n" || (this.dialect.posix && first !== "\\")) {
       this.fail("expected \\ after `a', `c' or `i'");
     }
-    this.scan(/\\\n?/y);
-    if (this.at === this.source.length) return "";
+    if (this.scan(/\\\n?/y) === "\\" && this.at === this.source.length) return "";
     return `${plainText(this.scan(/(?:[^\\\n]+|\\.?)*/sy))}\n`;
   }
 
@@ -261,7 +268,9 @@ export class ScriptParser {
     if (pattern && highestGroup > pattern.groupCount) {
       this.fail(`invalid reference \\${highestGroup} on \`s' command's RHS`);
     }
-    const addsOnlyText = typeof replacement !== "function" && /^[^\n\p{Cs}]*$/u.test(replacement.join(""));
+    const addsOnlyText =
+      typeof replacement !== "function" &&
+      (this.dialect.bytes ? /^[^\n\P{ASCII}]*$/u : /^[^\n\p{Cs}]*$/u).test(replacement.join(""));
     const isPlain = addsOnlyText && (occurrence ?? 1) === 1 && file === undefined && !/[pe]/.test(flags);
     return {
       name: "s",
@@ -281,9 +290,13 @@ export class ScriptParser {
     return this.scan(this.dialect.posix ? /[gp]|\d+/y : /[gpiImMe]|\d+/y);
   }
 
+  private characters(text: string): string[] {
+    return [...(this.dialect.bytes ? splitIntoBytes(plainText(text)) : plainText(text))];
+  }
+
   private transliteration(): Action {
     const delimiter = this.scan(/./suy);
-    const [from, to] = [0, 1].map(() => [...plainText(this.delimited(delimiter, false, "`y' command"))]);
+    const [from, to] = [0, 1].map(() => this.characters(this.delimited(delimiter, false, "`y' command")));
     if (from.length !== to.length) this.fail("strings for `y' command are different lengths");
     this.finish();
     return { name: "y", mapping: new Map(from.map((character, index) => [character, to[index]] as const).reverse()) };

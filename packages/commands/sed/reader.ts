@@ -1,4 +1,5 @@
 import { type Awaitable, type Input, repeat, then } from "../../system/index.js";
+import { splitIntoBytes } from "../../text/index.js";
 
 /** The lines of a series of inputs, taken one at a time from blocks. */
 export class Reader {
@@ -16,6 +17,7 @@ export class Reader {
     private readonly delimiter: string,
     /** Never reads further than the line that it needs. */
     private readonly frugal: boolean,
+    private readonly splitsBytes: boolean,
   ) {}
 
   /** Whether `fill` must come before `isEmpty` or `take`. */
@@ -49,7 +51,7 @@ export class Reader {
       this.input = undefined;
       return undefined;
     }
-    this.block = block;
+    this.block = this.splitsBytes ? splitIntoBytes(block) : block;
     this.at = 0;
     return true;
   }

@@ -63,14 +63,15 @@ export const sed = defineCommand({
     };
     return then(each(given, gather, undefined), () => {
       if (fragments.length === 0) fragments.push({ text: operands.shift() ?? missingScript() });
-      const { posix, sandbox, inPlace } = flags;
-      const script = load(fragments, { extended: flags.regexpExtended, posix, sandbox });
+      const { posix, sandbox, nullData, inPlace } = flags;
+      const bytes = ctx.hasByteLocale;
+      const script = load(fragments, { extended: flags.regexpExtended, posix, sandbox, nullData, bytes });
       if (inPlace !== undefined && operands.length === 0) throw new CommandError("no input files", IO_FAILURE);
-      const delimiter = flags.nullData ? "\0" : "\n";
+      const delimiter = nullData ? "\0" : "\n";
       const quiet = flags.quiet || /^#n(\n|$)/.test(fragments[0].text);
-      const editor = new Editor(ctx, script, { quiet, posix, delimiter, lineLength: flags.lineLength });
+      const editor = new Editor(ctx, script, { quiet, posix, bytes, delimiter, lineLength: flags.lineLength });
       const names = operands.length === 0 ? ["-"] : operands;
-      const readerOf = (next: () => Input | undefined): Reader => new Reader(next, delimiter, flags.unbuffered);
+      const readerOf = (next: () => Input | undefined): Reader => new Reader(next, delimiter, flags.unbuffered, bytes);
 
       const editAlone = (name: string): Awaitable<number | undefined> => {
         const pending = [open(ctx, name, inPlace !== undefined)];
@@ -123,15 +124,19 @@ function openNext(ctx: Context, names: string[]): Input | undefined {
   return input;
 }
 
-const compilers = Array.from({ length: 8 }, (_, key) => {
-  const dialect = { extended: (key & 1) > 0, posix: (key & 2) > 0, sandbox: (key & 4) > 0 };
-  return memoize((source) => compileScript(new ScriptParser(source, dialect).parse()));
-});
+const compilers = new Map<number, (source: string) => Script>();
 
-function load(fragments: readonly Fragment[], { extended, posix, sandbox }: Dialect): Script {
+function compilerFor(dialect: Dialect): (source: string) => Script {
+  const key = Object.values(dialect).reduce((bits, on) => 2 * bits + (on ? 1 : 0), 0);
+  const compile = compilers.get(key) ?? memoize((source) => compileScript(new ScriptParser(source, dialect).parse()));
+  compilers.set(key, compile);
+  return compile;
+}
+
+function load(fragments: readonly Fragment[], dialect: Dialect): Script {
   const source = fragments.length === 1 ? fragments[0].text : fragments.map(({ text }) => text).join("\n");
   try {
-    return compilers[(extended ? 1 : 0) | (posix ? 2 : 0) | (sandbox ? 4 : 0)](source);
+    return compilerFor(dialect)(source);
   } catch (error) {
     throw error instanceof ScriptError
       ? new CommandError(`${locate(fragments, error.offset)}: ${error.message}`)

@@ -1,5 +1,5 @@
 import { type Awaitable, repeat, then } from "../../system/index.js";
-import { expandReplacement, normalizeBytes, type Regex } from "../../text/index.js";
+import { expandReplacement, isAsciiText, normalizeBytes, type Regex, splitIntoBytes } from "../../text/index.js";
 import { usePattern } from "./address.js";
 import type { Editor, Step } from "./editor.js";
 import type { Substitution } from "./syntax.js";
@@ -59,7 +59,9 @@ function replaceStepwise(
 
 export function compileSubstitution(action: Substitution, next: number): Step {
   const { pattern, replacement, occurrence, prints, runs, file } = action;
-  const addsBytes = Array.isArray(replacement) && !replacement.join("").isWellFormed();
+  const added = Array.isArray(replacement) ? replacement.join("") : "";
+  const addsBytes = !added.isWellFormed();
+  const addsOnlyAscii = isAsciiText(added);
   const report = (_: void, editor: Editor): number => {
     if (prints === "atEnd") editor.print();
     if (file !== undefined) editor.outputFile(file).writeLine(editor.space, editor.terminated);
@@ -68,7 +70,8 @@ export function compileSubstitution(action: Substitution, next: number): Step {
   const conclude = (replaced: boolean, editor: Editor): Awaitable<number> => {
     if (!replaced) return next;
     editor.replaced = true;
-    if (addsBytes) editor.space = normalizeBytes(editor.space);
+    if (editor.settings.bytes && !addsOnlyAscii) editor.space = splitIntoBytes(editor.space);
+    else if (addsBytes) editor.space = normalizeBytes(editor.space);
     if (prints === "beforeRunning") editor.print();
     return runs ? then(runPatternSpace(editor), report, editor) : report(undefined, editor);
   };

@@ -48,6 +48,10 @@ export interface Dialect {
   readonly extended: boolean;
   readonly posix: boolean;
   readonly sandbox: boolean;
+  /** Lines end in NUL, so the `M` flag takes no notice of newlines. */
+  readonly nullData: boolean;
+  /** Each byte is a character. */
+  readonly bytes: boolean;
 }
 
 /** A fault in a script, `offset` characters into it. */

@@ -79,6 +79,13 @@ export class Context {
     return this.process.environment.exported();
   }
 
+  /** Whether the locale is C or POSIX, in which each byte is a character. */
+  get hasByteLocale(): boolean {
+    const { LC_ALL, LC_CTYPE, LANG } = this.env;
+    const locale = LC_ALL || LC_CTYPE || LANG;
+    return locale === "C" || locale === "POSIX";
+  }
+
   /** Aborts when the command is killed or the run is stopped. */
   get signal(): AbortSignal {
     return this.process.signal;

@@ -1,6 +1,7 @@
+import { byteToText } from "../bytes.js";
 import { TextError } from "../errors.js";
 import { asciiClass } from "./alphabet.js";
-import { CHARACTERS, type CharSet, NEWLINE, NOTHING, range, subtract, unionAll } from "./char-set.js";
+import { type CharSet, NEWLINE, NOTHING, range, unionAll } from "./char-set.js";
 import { Parser } from "./parser.js";
 import { choice, EMPTY, type Node, repeat, sequence, some, width } from "./tree.js";
 
@@ -196,6 +197,7 @@ export class PerlParser extends Parser {
     if (code) {
       if (code[5]) return code[5].toUpperCase().charCodeAt(0) ^ 0x40;
       const point = Number.parseInt(`0${code.slice(1).join("")}`, /^[xuU]/.test(code[0]) ? 16 : 8);
+      if (this.options.bytes && point <= 0xff) return byteToText(point).charCodeAt(0);
       return point > 0x10ffff ? this.fail("character code point value in \\x{} or \\o{} is too large") : point;
     }
     const letter = this.source[this.at];
@@ -204,7 +206,7 @@ export class PerlParser extends Parser {
     const control = CONTROLS.get(letter);
     if (control !== undefined) return control;
     const set = this.shorthand(letter.toLowerCase());
-    return letter < "a" ? subtract(CHARACTERS, set) : set;
+    return letter < "a" ? this.outside(set) : set;
   }
 
   private shorthand(letter: string): CharSet {
@@ -217,7 +219,7 @@ export class PerlParser extends Parser {
     const [, negated, long, short] = this.scan(/\{(\^?)([^}]*)\}|(\w)/y) ?? this.fail("malformed \\P or \\p sequence");
     const set = this.alphabet.property(long === "L&" ? "LC" : (long ?? short));
     if (!set) this.fail("unknown property after \\P or \\p", "Unicode property not found");
-    return negated ? subtract(CHARACTERS, set) : set;
+    return negated ? this.outside(set) : set;
   }
 
   private bracket(): CharSet {
@@ -238,7 +240,7 @@ export class PerlParser extends Parser {
         parts.push(this.folded(range(first, last)));
       }
     } while (!this.accept("]"));
-    return negated ? subtract(CHARACTERS, unionAll(parts)) : unionAll(parts);
+    return negated ? this.outside(unionAll(parts)) : unionAll(parts);
   }
 
   private bracketElement(): number | CharSet {
@@ -249,6 +251,6 @@ export class PerlParser extends Parser {
     const posix = this.scan(/\[:(\^?)(\w+):\]/y);
     if (!posix) return this.nextPoint();
     const set = this.folded(asciiClass(posix[2]) ?? this.fail("unknown POSIX class name"));
-    return posix[1] ? subtract(CHARACTERS, set) : set;
+    return posix[1] ? this.outside(set) : set;
   }
 }

@@ -1,6 +1,6 @@
 import { byteToText } from "../bytes.js";
 import { TextError } from "../errors.js";
-import { CHARACTERS, type CharSet, NEWLINE, NOTHING, range, subtract, unionAll } from "./char-set.js";
+import { type CharSet, NEWLINE, NOTHING, range, unionAll } from "./char-set.js";
 import { Parser, TOO_BIG } from "./parser.js";
 import { type Boundary, EMPTY, factoredChoice, type Node, repeat, sequence } from "./tree.js";
 
@@ -58,7 +58,7 @@ export class PosixParser extends Parser {
   private alternatives(): Node {
     const branches = [this.branch()];
     while (this.accept(this.spelling.or)) branches.push(this.branch());
-    return factoredChoice(branches);
+    return factoredChoice(branches, this.depth > 0);
   }
 
   private atBranchEnd(): boolean {
@@ -151,7 +151,7 @@ export class PosixParser extends Parser {
     if (letter === "`" || letter === "'") return this.anchor(letter === "`", false);
     if ("wWsS".includes(letter)) {
       const set = this.alphabet.named("wW".includes(letter) ? "word" : "space") as CharSet;
-      return this.set(letter < "a" ? subtract(CHARACTERS, set) : set);
+      return this.set(letter < "a" ? this.outside(set) : set);
     }
     if (awk || letter < "1" || letter > "9") return this.literal(point);
     const index = this.groupBase + Number(letter);

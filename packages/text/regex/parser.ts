@@ -1,6 +1,16 @@
 import { TextError } from "../errors.js";
 import type { Alphabet } from "./alphabet.js";
-import { afterCharacter, CHARACTERS, type CharSet, contains, foldCase, NEWLINE, range, subtract } from "./char-set.js";
+import {
+  ANYTHING,
+  afterCharacter,
+  CHARACTERS,
+  type CharSet,
+  contains,
+  foldCase,
+  NEWLINE,
+  range,
+  subtract,
+} from "./char-set.js";
 import type { Anchor, Node } from "./tree.js";
 import type { RegexOptions } from "./types.js";
 
@@ -77,13 +87,17 @@ export abstract class Parser {
     return { kind: "set", set: this.options.withinLines && contains(set, 10) ? subtract(set, NEWLINE) : set };
   }
 
+  protected outside(set: CharSet): CharSet {
+    return subtract(this.options.bytes ? ANYTHING : CHARACTERS, set);
+  }
+
   protected folded(set: CharSet): CharSet {
     return this.ignoreCase ? foldCase(set) : set;
   }
 
   protected members(listed: CharSet, negated = false): Node {
     const set = this.folded(listed);
-    return this.set(negated ? subtract(CHARACTERS, set) : set);
+    return this.set(negated ? this.outside(set) : set);
   }
 
   protected literal(point: number): Node {

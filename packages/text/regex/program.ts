@@ -10,6 +10,7 @@ import { TOO_BIG } from "./parser.js";
 import {
   choice,
   factoredChoice,
+  hasLingeringGroup,
   type Node,
   notBeside,
   requiredText,
@@ -81,7 +82,10 @@ export class Program implements Searcher {
     this.native = NativePattern.of(this.tree);
     this.fastLength = Math.max(0, this.native?.searching.length ?? 0);
     this.linear = LinearPattern.of(this.tree, this.longest);
-    this.exact = this.longest ? this.native?.findsLongest === true : !some(this.tree, (node) => node.kind === "keep");
+    const findsSameText = this.longest
+      ? this.native?.findsLongest === true
+      : !some(this.tree, (node) => node.kind === "keep");
+    this.exact = findsSameText && !hasLingeringGroup(this.tree);
   }
 
   test(text: string): boolean {

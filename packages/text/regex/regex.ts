@@ -1,3 +1,4 @@
+import { splitIntoBytes } from "../bytes.js";
 import { memoize } from "../cache.js";
 import { Alphabet, isNarrow } from "./alphabet.js";
 import { afterCharacter } from "./char-set.js";
@@ -47,7 +48,7 @@ class CompiledRegex implements Regex {
   ) {
     const alphabet = new Alphabet(false);
     this.ascii = searcherFor(source, options, alphabet);
-    this.unicode = alphabet.abridged ? undefined : this.ascii;
+    this.unicode = alphabet.abridged && !options.bytes ? undefined : this.ascii;
     this.groupCount = this.ascii.groupCount;
     this.groupNames = this.ascii.groupNames;
     // An abridged class may have a single member, which then looks like a literal.
@@ -137,6 +138,7 @@ function optionsKey(options: RegexOptions): number {
     (options.withinLines ? 64 : 0) |
     (options.patternList ? 128 : 0) |
     (options.whole ? (options.whole === "word" ? 256 : 512) : 0) |
+    (options.bytes ? 4096 : 0) |
     (options.tool ? (options.tool === "grep" ? 1024 : 2048) : 0)
   );
 }
@@ -147,7 +149,7 @@ export function compileRegex(source: string, options: RegexOptions): Regex {
   let compile = compilers.get(key);
   if (!compile) {
     const fixed = { ...options };
-    compile = memoize((text) => new CompiledRegex(text, fixed));
+    compile = memoize((text) => new CompiledRegex(fixed.bytes ? splitIntoBytes(text) : text, fixed));
     compilers.set(key, compile);
   }
   return compile(source);

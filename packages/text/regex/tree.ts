@@ -104,20 +104,28 @@ export function requiredText(node: Node): string {
   return longest;
 }
 
+/** Whether a group may sit out a round of a repeat. JavaScript then clears it, while glibc and PCRE keep its text. */
+export function hasLingeringGroup(node: Node, repeated = false, optional = false): boolean {
+  if (node.kind === "group" && optional) return true;
+  const mayBeSkipped = optional || (repeated && (node.kind === "choice" || (node.kind === "repeat" && node.min === 0)));
+  const repeats = repeated || (node.kind === "repeat" && node.max > 1);
+  return children(node).some((child) => hasLingeringGroup(child, repeats, mayBeSkipped));
+}
+
 const DEEPEST_FACTORING = 64;
 
 /**
  * A choice whose branches share their common beginnings, the empty one last: `a|ab|abc` becomes `a(b(c|)|)`. The
  * next character then decides the branch, which makes a list of words fast and its first match the longest.
  */
-export function factoredChoice(branches: readonly Node[]): Node {
+export function factoredChoice(branches: readonly Node[], inGroup = false): Node {
   if (branches.length === 1) return branches[0];
   if (branches.some((branch) => some(branch, (node) => node.kind === "group"))) return choice(branches);
-  return factor(branches.map(spine), 0, 0);
+  return factor(branches.map(spine), 0, inGroup);
 }
 
-function factor(branches: readonly (readonly Node[])[], from: number, depth: number): Node {
-  if (branches.length === 1 || depth > DEEPEST_FACTORING) {
+function factor(branches: readonly (readonly Node[])[], from: number, inGroup: boolean): Node {
+  if (branches.length === 1 || from > DEEPEST_FACTORING) {
     return choice(branches.map((items) => sequence(items.slice(from))));
   }
   const families = new Map<unknown, (readonly Node[])[]>();
@@ -131,7 +139,9 @@ function factor(branches: readonly (readonly Node[])[], from: number, depth: num
     }
   }
   const factored = [...families.values()].map((family) =>
-    sequence([family[0][from], factor(family, from + 1, depth + 1)]),
+    sequence([family[0][from], factor(family, from + 1, inGroup)]),
   );
+  // Between matches of one length, the order of the branches decides what a group holds.
+  if (inGroup && !branches[0][from]) return choice([EMPTY, ...factored]);
   return choice(hasEmpty ? [...factored, EMPTY] : factored);
 }

@@ -14,6 +14,8 @@ export interface RegexOptions {
   readonly patternList?: boolean;
   /** A match must be a whole word, or a whole line. */
   readonly whole?: "word" | "line";
+  /** The C locale: subjects have been through `splitIntoBytes`, and the source is read in the same way. */
+  readonly bytes?: boolean;
   /** These tools each have their own view of a misplaced operator. The default is that of `regcomp`. */
   readonly tool?: "grep" | "sed";
 }
