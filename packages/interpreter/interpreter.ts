@@ -126,7 +126,7 @@ export class Interpreter {
 function withOverrides(shell: State, { env = {}, cwd, args }: Task, body: () => Awaitable<number>): Awaitable<number> {
   const { variables, process, logicalCwd } = shell;
   const { cwd: physicalCwd } = process;
-  const scope = variables.enterScope(false);
+  const scope = variables.enterScope("run");
   for (const name in env) Object.assign(variables.editIn(name, scope), { value: env[name], flags: EXPORTED });
   variables.exportVersion++;
   const restore = (): void => {

@@ -111,7 +111,10 @@ function chooseScript(ctx: Context, shell: State, operands: string[]): Awaitable
   const [file, ...args] = operands;
   shell.setPositional(args);
   enterScript(shell, file);
-  return then(readScript(ctx, shell, file), (text) => () => runMain(shell, text));
+  return then(readScript(ctx, shell, file), (text) => {
+    if (/^[^\n]{0,80}\0/.test(text)) throw new CommandError(`${file}: cannot execute binary file`, 126);
+    return () => runMain(shell, text);
+  });
 }
 
 /** Runs the file that BASH_ENV names, as a shell that is not interactive does first. */

@@ -19,7 +19,7 @@ export type Tracer = (shell: State, text: string) => Awaitable<void>;
 const GLUED = /[\w#@\0]\0\d+\0|\0\d+\0[\w#@[\0]/;
 
 /** Double quotes mean nothing in arithmetic, except around the key of an associative array. */
-const QUOTES_OUTSIDE_KEYS = /(\["[^"]*"\])|"/g;
+const QUOTES_OUTSIDE_KEYS = /(\["[^"]*"\])|\$?"/g;
 
 function tryCompile(template: string): Evaluate | undefined {
   try {

@@ -1,7 +1,7 @@
 // declare, typeset, local, export and readonly: one mechanism with different defaults.
 import { parse } from "unbash";
 import { type Awaitable, CommandError, each, then } from "../../system/index.js";
-import { compareText, quoteIfNeeded } from "../../text/index.js";
+import { compareText, quoteListedValue } from "../../text/index.js";
 import { closingBracket } from "../arithmetic/parse.js";
 import { type ArrayItem, assignItems, compileArrayItems } from "../execute/assignment.js";
 import { setFunction } from "../execute/functions.js";
@@ -70,13 +70,12 @@ function makeLocal({ invocation }: Request, name: string): Variable {
   const locals = variables.scope?.locals;
   const visible = variables.find(name);
   if (visible?.scope === undefined) requireWritable(visible, name);
+  // A binding, as in `x=1 eval 'local x'` or `x=1 f`, itself becomes the local.
+  if (visible?.scope?.kind === "command" && visible.scope.locals === locals) return variables.edit(name);
+  const isBinding = visible?.scope?.kind === "command" && visible.scope === locals?.outer;
+  if (isBinding) variables.remove(name);
   const isNew = visible !== undefined && visible.scope !== locals;
   const variable = variables.editIn(name, locals);
-  // A binding made for this very call, as in `x=1 f`, gives the local its value.
-  const isBinding =
-    visible?.scope !== undefined &&
-    visible.scope.locals !== visible.scope &&
-    (visible.scope === locals?.outer || visible.scope === variables.scope);
   if (isNew && (isBinding || options.localvar_inherit || invocation.has("I"))) {
     variable.value = typeof visible.value === "object" ? visible.value.clone() : visible.value;
     variable.flags = visible.flags & ~(NAMEREF | READONLY);
@@ -156,7 +155,7 @@ function declareOne(request: Request, text: string, items: readonly ArrayItem[] 
   if (subscript !== undefined && !(variable.flags & ARRAY)) variable.flags |= INDEXED;
   if (variable.flags & ARRAY && typeof variable.value === "string") arrayOf(variable);
   if (on & EXPORTED) shell.variables.exportVersion++;
-  const isBinding = variable.scope !== undefined && variable.scope.locals !== variable.scope;
+  const isBinding = variable.scope?.kind === "command";
   if (isBinding && variable.scope === shell.variables.scope && on & (EXPORTED | READONLY)) variable.flags |= PERSISTS;
 
   const finish = (list: readonly ArrayItem[] | undefined): void => {
@@ -188,7 +187,7 @@ export function assignmentsAndFunctions(shell: State): string {
     const value = currentValue(shell, variable);
     return value === undefined
       ? ""
-      : `${name}=${typeof value === "string" ? value && quoteIfNeeded(value) : arrayText(value)}\n`;
+      : `${name}=${typeof value === "string" ? quoteListedValue(value) : arrayText(value)}\n`;
   });
   const functions = shell.options.posix ? [] : [...shell.tables.functions].sort(([a], [b]) => compareText(a, b));
   return assignments.join("") + functions.map(([name, { body }]) => functionText(name, body)).join("");
@@ -212,7 +211,10 @@ function printVariables({ invocation, on }: Request): Awaitable<void> {
     );
   }
   const printOne = (name: string): Awaitable<void> => {
-    const variable = shell.variables.find(name);
+    const variable =
+      builtin.name === "local"
+        ? shell.variables.findIn(name, shell.variables.scope?.locals)
+        : shell.variables.find(name);
     return variable === undefined
       ? invocation.fail(`${name}: not found`)
       : invocation.printLines([show([name, variable])]);

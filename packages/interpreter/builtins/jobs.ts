@@ -3,7 +3,9 @@ import {
   describeSignal,
   parseSignal,
   SIGHUP,
+  SIGINT,
   SIGNAL_NAMES,
+  SIGPIPE,
   SIGTERM,
   signalStatus,
   UsageError,
@@ -46,10 +48,16 @@ function awaitedJob(invocation: Invocation, jobs: Jobs, operand: string): Job | 
   return job;
 }
 
+/** A script is not told when one of these ends a job. */
+const QUIET_SIGNALS = [SIGINT, SIGPIPE, SIGTERM];
+
 async function waitFor(invocation: Invocation, jobs: Jobs): Promise<number> {
   const { shell, operands, flags } = invocation;
   const hasEnded = (job: Job): boolean => job.status !== undefined;
   const collect = (job: Job): number => {
+    if (jobs.listed.includes(job) && job.signal !== undefined && !QUIET_SIGNALS.includes(job.signal)) {
+      shell.warn(`${String(job.process.pid).padStart(5)} ${stateOf(job).padEnd(24)}${textOf(job)}`);
+    }
     jobs.unlist(job);
     if (flags.has("p")) setScalar(shell, flags.get("p") as string, String(job.process.pid));
     return job.status as number;
@@ -58,7 +66,7 @@ async function waitFor(invocation: Invocation, jobs: Jobs): Promise<number> {
   if (flags.has("n")) {
     const candidates =
       operands.length === 0 ? jobs.listed : operands.flatMap((operand) => awaitedJob(invocation, jobs, operand) ?? []);
-    if (candidates.length === 0) return NOT_FOUND;
+    if (!candidates.some((job) => jobs.listed.includes(job))) return NOT_FOUND;
     await jobs.until(shell.process, () => candidates.some(hasEnded));
     return collect(candidates.find(hasEnded) as Job);
   }

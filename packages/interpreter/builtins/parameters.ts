@@ -3,6 +3,7 @@ import { type Awaitable, CommandError, each, UsageError } from "../../system/ind
 import { setFunction } from "../execute/functions.js";
 import { evaluateSubscript } from "../expand/subscript.js";
 import {
+  ARRAY,
   arrayOf,
   getScalar,
   isAll,
@@ -122,14 +123,14 @@ const shift: Builtin = {
 function unsetElement(shell: State, given: string, subscript: string): void {
   const name = resolve(shell, given)?.name ?? given;
   const found = lookUp(shell, name);
-  if (found?.value === undefined) return;
+  if (found === undefined) return;
   if (found.flags & READONLY) throw new CommandError(`${name}: cannot unset: readonly variable`);
   if (isAll(subscript) && found.flags & INDEXED) {
     shell.variables.edit(name).value = new IndexedArray();
     return;
   }
   const key = isAll(subscript) ? subscript : evaluateSubscript(shell, name, subscript);
-  if (typeof found.value === "string") {
+  if (!(found.flags & ARRAY)) {
     if (key !== 0) throw new CommandError(`${name}: not an array variable`);
     return unsetVariable(shell, name);
   }

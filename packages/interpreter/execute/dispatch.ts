@@ -61,7 +61,8 @@ export function dispatch(call: Call, shell: State): Awaitable<number> {
 
 export function dispatchPastFunctions(call: Call, shell: State, searchPath?: string): Awaitable<number> {
   const { argv } = call;
-  shell.lastArgument = argv[argv.length - 1];
+  const last = argv.length - 1;
+  shell.lastArgument = call.arrays?.has(last) ? argv[last].replace(/\+?=$/, "") : argv[last];
   const builtin = findBuiltin(shell, argv[0]);
   if (builtin !== undefined) return runBuiltin(builtin, call, shell);
   const program =

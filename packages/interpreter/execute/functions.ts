@@ -107,7 +107,7 @@ export function callFunction(shell: State, definition: ShellFunction, argv: read
   shell.args = argv;
   shell.argStart = 1;
   shell.loopDepth = 0;
-  shell.variables.enterScope(true);
+  shell.variables.enterScope("function");
   if (shell.traps !== NO_TRAPS) {
     const { errtrace, functrace } = shell.options;
     call.suspended = suspendTraps(shell, [

@@ -96,6 +96,7 @@ export function compileBackground(command: Printable, body: Exec): Exec {
     const child = shell.forkConcurrent();
     if (process.fds[0] === shell.session.stdin) child.process.setFd(0, NULL_DEVICE);
     child.loopDepth = 0;
+    if (command.node.type === "Command") child.traps = { ...child.traps, ERR: undefined };
     startJob(shell, child, body, { command });
     shell.status = 0;
     const isCrowded = process.budget.jobs >= Math.min(EAGER_JOBS, process.budget.limits.jobs);

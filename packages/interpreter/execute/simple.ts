@@ -105,7 +105,7 @@ class Bound {
   enter(): void {
     if (this.isInForce) return;
     this.isInForce = true;
-    this.shell.variables.enterScope(false);
+    this.shell.variables.enterScope("command");
     for (const [name, value] of this.values) this.bind(name, value);
   }
 

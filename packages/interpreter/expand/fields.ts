@@ -1,7 +1,7 @@
 // From the words of a command to its arguments: braces, expansions, splitting and pathnames.
 import { parse, type Word } from "unbash";
 import { type Awaitable, each, then } from "../../system/index.js";
-import { hasGlob, memoize } from "../../text/index.js";
+import { memoize } from "../../text/index.js";
 import { ENTRY_BYTES } from "../state/arrays.js";
 import type { State } from "../state/state.js";
 import { expandBraces, measureBraces, parseBraces } from "../syntax/braces.js";
@@ -36,14 +36,11 @@ function endWord(_: void, sink: FieldSink): Awaitable<void> {
   return sink.patterns === undefined ? undefined : expandPatterns(sink);
 }
 
-export function compilePieces(pieces: Piece[], text: string): FieldSource {
-  const place = LOOKS_LIKE_ASSIGNMENT.test(text) ? "assignment" : "word";
+export function compilePieces(pieces: Piece[], looksLikeAssignment: boolean): FieldSource {
+  const place = looksLikeAssignment ? "assignment" : "word";
   const segments = compileSegments(withTildes(pieces, place), false);
   if (segments.length > 0 && segments.every(isOneField))
     return constantOf(segments) ?? singleField(joinSegments(segments));
-  // The command `[` is the usual case.
-  if (segments.length === 1 && segments[0].kind === "literal" && !hasGlob(text, true))
-    return segments[0].constant as string;
   const emit = compileEmit(segments);
   return (sink) => then(emit(sink), endWord, sink);
 }
@@ -52,7 +49,10 @@ const compileBraceResult = memoize((text): FieldSource => {
   const source = new Source(`: ${text}`);
   const { commands, errors } = parse(source.text);
   const word = !errors?.length && commands[0].command.type === "Command" ? commands[0].command.args[0] : undefined;
-  return compilePieces(word?.type === "Word" && word.text === text ? wordPieces(word, source) : textPieces(text), "");
+  return compilePieces(
+    word?.type === "Word" && word.text === text ? wordPieces(word, source) : textPieces(text),
+    false,
+  );
 });
 
 function addBraceResult(text: string, sink: FieldSink): Awaitable<void> {
@@ -61,8 +61,9 @@ function addBraceResult(text: string, sink: FieldSink): Awaitable<void> {
 }
 
 export function compileWord(word: Word, source: Source): FieldSource {
+  if (word.text === "[") return word.text;
   if (word.parts === undefined && PLAIN.test(word.text) && !word.text.includes("{")) return word.text;
-  const unbraced = compilePieces(wordPieces(word, source), word.text);
+  const unbraced = compilePieces(wordPieces(word, source), LOOKS_LIKE_ASSIGNMENT.test(word.text));
   const braces = parseBraces(word);
   if (braces === undefined) return unbraced;
   const { count, width } = measureBraces(braces);

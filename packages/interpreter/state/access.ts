@@ -255,7 +255,7 @@ export function unsetVariable(shell: State, name: string): void {
   if (found === undefined) return;
   if (found.flags & READONLY) throw new ShellError(`${name}: cannot unset: readonly variable`);
   if (found.flags & WATCHED) noteChange(shell, name);
-  const isLocal = found.scope !== undefined && found.scope.locals === found.scope;
+  const isLocal = found.scope?.kind === "function";
   // A function's own local stays local; a caller's is removed, which uncovers what it hid.
   const staysLocal = isLocal && (found.scope === variables.scope?.locals || shell.options.localvar_unset);
   if (!staysLocal && !(found.flags & WATCHED && found.scope === undefined)) return variables.remove(name);

@@ -24,7 +24,7 @@ export interface Computed {
   set?(shell: State, value: string, key?: string): void;
 }
 
-/** The local variables of one function call, or the bindings before one command. */
+/** The local variables of one function call, the bindings before one command, or the `env` of one run. */
 export class Scope {
   readonly names: string[] = [];
   readonly depth: number;
@@ -33,10 +33,10 @@ export class Scope {
 
   constructor(
     readonly outer: Scope | undefined,
-    isFunction: boolean,
+    readonly kind: "function" | "command" | "run",
   ) {
     this.depth = (outer?.depth ?? 0) + 1;
-    this.locals = isFunction ? this : outer?.locals;
+    this.locals = kind === "function" ? this : outer?.locals;
   }
 }
 
@@ -153,8 +153,8 @@ export class Variables {
     this.put(name, variable.hidden);
   }
 
-  enterScope(isFunction: boolean): Scope {
-    this.scope = new Scope(this.scope, isFunction);
+  enterScope(kind: Scope["kind"]): Scope {
+    this.scope = new Scope(this.scope, kind);
     return this.scope;
   }
 
