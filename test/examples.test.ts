@@ -1,0 +1,9 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+
+test.each([
+  ["app.mjs", "2 /cart\nreport.txt has 14 bytes\n"],
+  ["plugin.mjs", "    HELLO\n"],
+])("examples/%s", (name, expected) => {
+  expect(execFileSync(process.execPath, [`examples/${name}`], { encoding: "utf8" })).toBe(expected);
+});
