@@ -1,4 +1,5 @@
 // Applying patches to the work tree or the index, for apply and am. Nothing is written unless every file fits.
+
 import {
   applyHunks,
   type FilePatch,
@@ -13,8 +14,9 @@ import {
 import { decode, encode } from "../../../text/index.js";
 import { GitError, refuse } from "../errors.js";
 import { mergeContents } from "../merge/trees.js";
-import { REGULAR, type Version } from "../store/formats.js";
+import { NULL_ID, REGULAR, type Version } from "../store/formats.js";
 import { ancestors, type Stages } from "../store/index-file.js";
+import { hashObject } from "../store/objects.js";
 import type { Repository } from "../store/repository.js";
 import {
   checkPath,
@@ -25,6 +27,7 @@ import {
   statWorkFile,
   writeWorkFile,
 } from "../tree/work-tree.js";
+import { applyBinaryPatch } from "./binary.js";
 import { linesOf } from "./lines.js";
 
 export interface ApplyOptions {
@@ -58,7 +61,7 @@ interface Content {
 export async function readPatches(repo: Repository, text: string, options: ApplyOptions): Promise<Located[]> {
   const { strip = 1, directory } = options;
   const parsed = (await perform(parsePatch(text), repo.git.ctx)).filter(({ format }) => format === "unified");
-  const located = (options.reverse ? parsed.reverse().map(reversePatch) : parsed).map((patch) => {
+  return (options.reverse ? parsed.reverse().map(reversePatch) : parsed).map((patch) => {
     const locate = (name: string = refuse("unable to find filename in patch", 128)): string => {
       const stripped =
         stripComponents(name, strip) ??
@@ -70,7 +73,12 @@ export async function readPatches(repo: Repository, text: string, options: Apply
     const path = locate(patch.after.name ?? patch.before.name);
     return { patch, path, oldPath: patch.move === undefined ? path : locate(patch.before.name) };
   });
-  return located;
+}
+
+/** The ids of the content before and after, which may be short or missing. */
+function indexIds({ preamble }: FilePatch, isReversed = false): string[] {
+  const ids = /^index (\w+)\.\.(\w+)/m.exec(preamble.join(""))?.slice(1) ?? [];
+  return isReversed ? ids.reverse() : ids;
 }
 
 class Application {
@@ -117,8 +125,9 @@ class Application {
   /** Patches the version that the patch was made from, and merges the outcome with ours. */
   private async mergeThreeWay({ patch, path }: Located, current: Content): Promise<Content | undefined> {
     const { repo } = this;
-    const ids = /^index (\w+)\.\.(\w+)/m.exec(patch.preamble.join(""));
-    const [oid] = ids === null ? [] : repo.objects.idsStartingWith(ids[this.options.reverse ? 2 : 1]);
+    const [id] = indexIds(patch, this.options.reverse);
+    const [oid] = id === undefined ? [] : repo.objects.idsStartingWith(id);
+
     const theirs = oid === undefined ? undefined : await this.fit(await repo.objects.blob(oid), patch);
     if (theirs === undefined || theirs.rejected.length > 0) return undefined;
     const { mode } = current;
@@ -138,15 +147,17 @@ class Application {
     const { patch, path, oldPath } = located;
     for (const name of [path, oldPath]) checkPath(name);
     if (options.verbose || options.reject) repo.git.warn(`Checking patch ${path}...`);
-    if (patch.isBinary) refuse(`cannot apply binary patch to '${path}'\nerror: ${path}: patch does not apply`);
+
     const current = patch.before.isAbsent ? { mode: REGULAR, bytes: Buffer.alloc(0) } : await this.read(oldPath);
     if (current === undefined)
       refuse(`${oldPath}: ${this.usesIndex ? "does not exist in index" : "No such file or directory"}`);
     if (patch.before.isAbsent || path !== oldPath) await this.requireVacant(path);
     let result =
-      options.threeWay && !patch.before.isAbsent && !patch.after.isAbsent
+      options.threeWay && !patch.isBinary && !patch.before.isAbsent && !patch.after.isAbsent
         ? await this.mergeThreeWay(located, current)
         : undefined;
+    if (patch.isBinary)
+      result = { mode: patch.after.mode ?? current.mode, bytes: await this.patchBinary(located, current.bytes) };
     if (result === undefined) {
       const { text, rejected } = await this.fit(current.bytes, patch);
       const failure = `patch failed: ${oldPath}:${(rejected[0]?.oldStart ?? 0) + 1}`;
@@ -162,6 +173,16 @@ class Application {
     if (patch.move === "rename") results.set(oldPath, undefined);
     results.set(path, patch.after.isAbsent ? undefined : result);
     repo.git.ctx.hold(result.bytes.length);
+  }
+
+  private async patchBinary({ patch, path }: Located, old: Buffer): Promise<Buffer> {
+    const { reverse = false } = this.options;
+    const ids = indexIds(patch, reverse);
+    const bytes = await applyBinaryPatch(this.repo.git, patch.preamble, old, reverse);
+    const isAsStated = (content: Buffer, id = ""): boolean =>
+      id === NULL_ID ? content.length === 0 : hashObject("blob", content) === id;
+    if (bytes !== undefined && isAsStated(old, ids[0]) && isAsStated(bytes, ids[1])) return bytes;
+    return refuse(`cannot apply binary patch to '${path}'\nerror: ${path}: patch does not apply`);
   }
 
   private saveRejects(path: string, hunks: FilePatch["hunks"], failure: string): void {

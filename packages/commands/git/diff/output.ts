@@ -35,10 +35,12 @@ export class DiffOutput {
     if (flags.nameOnly && flags.nameStatus)
       fatal("options '--name-only', '--name-status', '--check', and '-s' cannot be used together");
     this.isExclusive = Boolean(flags.nameOnly || flags.nameStatus || flags.check || flags.noPatch);
-    this.showsStat = !this.isExclusive && (flags.stat !== undefined || Boolean(flags.compactSummary));
+    this.showsStat =
+      !this.isExclusive && ((flags.stat ?? flags.statWidth) !== undefined || Boolean(flags.compactSummary));
     const hasOther = Boolean(this.showsStat || flags.raw || flags.numstat || flags.shortstat || flags.summary);
     this.showsPatch =
-      !this.isExclusive && (flags.patch || flags.unified !== undefined || (defaultsToPatch && !hasOther));
+      !this.isExclusive &&
+      (flags.patch || flags.binary || flags.unified !== undefined || (defaultsToPatch && !hasOther));
     this.printsAnything = !flags.noPatch && (this.isExclusive || hasOther || this.showsPatch);
   }
 
@@ -137,7 +139,13 @@ export class DiffOutput {
     }
     let text = flags.numstat ? stats.map((stat) => numericStat(git, stat, flags.z ?? false)).join("") : "";
     if (this.showsStat && stats.length > 0)
-      text += statChart(git, stats, flags.stat ?? "", flags.compactSummary ?? false, this.paint);
+      text += statChart(
+        git,
+        stats,
+        flags.stat || String(flags.statWidth ?? ""),
+        flags.compactSummary ?? false,
+        this.paint,
+      );
     if (flags.shortstat && stats.length > 0) text += totalsLine(stats);
     return flags.summary ? text + changes.map((change) => summaryLines(git, change)).join("") : text;
   }

@@ -1,11 +1,12 @@
 // One file's changes as a patch.
-import { groupHunks, headingFinder, startsFunction, unifiedHeader } from "../../../text/diff/index.js";
+import { groupHunks, type Hunk, headingFinder, startsFunction, unifiedHeader } from "../../../text/diff/index.js";
 import { decode, encode } from "../../../text/index.js";
 import { type Paint, PLAIN } from "../colors.js";
 import type { Session } from "../session.js";
 import { modeText, NULL_ID, type Version } from "../store/formats.js";
 import { quotePath } from "../tree/names.js";
-import type { Change } from "./changes.js";
+import { binaryPatch } from "./binary.js";
+import { type Change, loadContent } from "./changes.js";
 import type { Comparison } from "./comparison.js";
 import type { Edit } from "./lines.js";
 import type { DiffFlags } from "./options.js";
@@ -20,6 +21,34 @@ export function shortId(git: Session, version: Version | undefined, length: numb
 
 function withNewline(line: string): string {
   return line.endsWith("\n") || line === "" ? line : `${line}\n`;
+}
+
+/** The lines around `[first, last]` that belong to the same functions, comments just above them included. */
+export function functionSpan(lines: readonly string[], first: number, last: number): [number, number] {
+  const isText = (at: number): boolean => lines[at].trim() !== "";
+  let [start, end] = [Math.min(first, lines.length - 1), last + 1];
+  while (start > 0 && !startsFunction(lines[start])) start--;
+  while (start > 0 && isText(start - 1) && !startsFunction(lines[start - 1])) start--;
+  while (end < lines.length && !startsFunction(lines[end])) end++;
+  while (end < lines.length && end > 0 && !isText(end - 1)) end--;
+  return [Math.max(0, start), Math.min(end, lines.length)];
+}
+
+/** Stretches hunks over whole functions, and joins those that then meet. */
+function widen(hunks: readonly Hunk[], before: readonly string[], after: readonly string[]): Hunk[] {
+  const wide: Hunk[] = [];
+  for (const hunk of hunks) {
+    const [first, last] = [hunk.changes[0], hunk.changes[hunk.changes.length - 1]];
+    const [start, end] = functionSpan(before, first.oldStart, last.oldEnd - 1);
+    const addsFunction = first.oldStart >= before.length && after.slice(first.newStart).some(startsFunction);
+    const [above, below] = [addsFunction ? 0 : Math.max(0, hunk.oldStart - start), Math.max(0, end - hunk.oldEnd)];
+    const ends = { oldEnd: hunk.oldEnd + below, newEnd: hunk.newEnd + below };
+    const previous = wide.at(-1);
+    if (previous !== undefined && hunk.oldStart - above <= previous.oldEnd)
+      Object.assign(previous, ends).changes.push(...hunk.changes);
+    else wide.push({ ...hunk, ...ends, oldStart: hunk.oldStart - above, newStart: hunk.newStart - above });
+  }
+  return wide;
 }
 
 export class PatchWriter {
@@ -55,35 +84,45 @@ export class PatchWriter {
     ];
   }
 
-  async write(comparison: Comparison, emit: (text: string) => void): Promise<void> {
+  /** Everything before the hunks; empty if there is nothing to show. */
+  header({ change, binarySizes, edits }: Comparison): string {
     const { git, flags } = this;
-    const { change, binarySizes, edits } = comparison;
     const { before, after } = change;
     const differs = before?.oid !== after?.oid;
     const notes = this.describe(change);
-    if (notes.length === 0 && edits.length === 0 && binarySizes === undefined) return;
+    if (notes.length === 0 && edits.length === 0 && binarySizes === undefined) return "";
     const names = [change.oldPath, change.path].map((path, side) =>
       quotePath(git, this.prefixes[side] + path.replace(/^\//, "")),
     );
     const [from, to] = [before ? names[0] : "/dev/null", after ? names[1] : "/dev/null"];
-    const ids = [before, after].map((version) => shortId(git, version, flags.fullIndex ? 40 : flags.abbrev));
+    const ids = [before, after].map((version) =>
+      shortId(git, version, flags.fullIndex || (flags.binary && binarySizes) ? 40 : flags.abbrev),
+    );
     if (differs)
       notes.push(`index ${ids.join("..")}${before && before.mode === after?.mode ? ` ${modeText(before.mode)}` : ""}`);
     const meta = (line: string): string => this.paint("bold", line);
-    emit([`diff --git ${names.join(" ")}`, ...notes].map((line) => `${meta(line)}\n`).join(""));
-    if (binarySizes !== undefined && differs) emit(`Binary files ${from} and ${to} differ\n`);
-    if (edits.length === 0) return;
+    const text = [`diff --git ${names.join(" ")}`, ...notes].map((line) => `${meta(line)}\n`).join("");
+    if (binarySizes !== undefined && differs && !flags.binary) return `${text}Binary files ${from} and ${to} differ\n`;
     const label = (marks: string, name: string): string =>
       `${meta(`${marks} ${name}`)}${name.includes(" ") ? "\t" : ""}\n`;
-    emit(label("---", from) + label("+++", to));
-    await this.writeHunks(comparison, emit);
+    return edits.length === 0 ? text : text + label("---", from) + label("+++", to);
+  }
+
+  async write(comparison: Comparison, emit: (text: string) => void): Promise<void> {
+    const { git } = this;
+    const { before, after } = comparison.change;
+    emit(this.header(comparison));
+    if (comparison.binarySizes && this.flags.binary && before?.oid !== after?.oid) {
+      emit(await binaryPatch(git, await loadContent(git, before), await loadContent(git, after)));
+    } else await this.writeHunks(comparison, emit);
   }
 
   private async writeHunks({ before, after, edits }: Comparison, emit: (text: string) => void): Promise<void> {
     const { git, paint } = this;
     const context = this.flags.unified ?? Number(git.config.get("diff.context") ?? 3);
     const headingOf = headingFinder(before, startsFunction);
-    for (const hunk of groupHunks(edits, before.length, context)) {
+    const hunks = groupHunks(edits, before.length, context);
+    for (const hunk of this.flags.functionContext ? widen(hunks, before, after) : hunks) {
       const heading = decode(encode(headingOf(hunk) ?? "").subarray(0, HEADING_BYTES))
         .replace(/[\udc80-\udcff]+$/u, "")
         .trimEnd();

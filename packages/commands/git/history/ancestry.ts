@@ -24,9 +24,9 @@ export async function mergeBases(
   left: readonly string[],
   right: readonly string[],
 ): Promise<string[]> {
-  const inLeft = await reachable(repo, left);
+  const inRight = await reachable(repo, right);
   const common: Commit[] = [];
-  for (const oid of await reachable(repo, right)) if (inLeft.has(oid)) common.push(await repo.objects.commit(oid));
+  for (const oid of await reachable(repo, left)) if (inRight.has(oid)) common.push(await repo.objects.commit(oid));
   const superseded = new Set(common.flatMap((commit) => commit.parents));
   const best = common.filter(({ oid }) => !superseded.has(oid));
   return best.sort((a, b) => b.committer.time - a.committer.time).map(({ oid }) => oid);

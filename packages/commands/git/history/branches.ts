@@ -30,9 +30,13 @@ export function checkedOutAt(repo: Repository, ref: string): string | undefined 
   return workTrees(repo).find((tree) => tree.root !== undefined && tree.refs.follow("HEAD") === ref)?.root;
 }
 
-export function checkNewBranch(repo: Repository, name: string, replaces: boolean): void {
+export function checkBranchName(name: string): void {
   if (!isValidRefName(HEADS + name) || name === "HEAD" || name.startsWith("-"))
     fatal(`'${name}' is not a valid branch name`);
+}
+
+export function checkNewBranch(repo: Repository, name: string, replaces: boolean): void {
+  checkBranchName(name);
   if (!replaces && repo.refs.resolve(HEADS + name) !== undefined) fatal(`a branch named '${name}' already exists`);
 }
 

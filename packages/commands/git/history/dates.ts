@@ -1,5 +1,12 @@
 // Dates as git reads and prints them. The only time zone ever consulted is the script's TZ.
-import { daysFromCivil, findTimeZone, MONTH_NAMES, momentsAt, strftime } from "../../../text/index.js";
+import {
+  civilFromSeconds,
+  daysFromCivil,
+  findTimeZone,
+  MONTH_NAMES,
+  momentsAt,
+  strftime,
+} from "../../../text/index.js";
 import { parseDate } from "../../../text/time/parse-date.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
@@ -7,12 +14,16 @@ import { type Moment, parseZone, zoneText } from "../store/formats.js";
 import { plural } from "../tree/names.js";
 
 const DAY = 86_400;
-const ZONE = "\\s*(Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d)?)?";
+const ZONE = "\\s*(Z|UTC|GMT|[ECMP][SD]T|CES?T|JST|[-+]\\d\\d(?::?\\d\\d)?)?";
 const CLOCK = "(\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:\\.\\d+)?)?";
 const RAW = /^(?:@(\d+)|(\d{9,}))(?: ([-+]\d{4}))?$/;
 const ISO = new RegExp(`^(\\d{4})[-./](\\d\\d?)[-./](\\d\\d?)[T ]\\s*${CLOCK}${ZONE}$`);
 const MAIL = new RegExp(`^(?:[a-z]+,? +)?(\\d\\d?) ([a-z]{3})[a-z]* (\\d{4}) ${CLOCK}${ZONE}$`, "i");
 const CLASSIC = new RegExp(`^(?:[a-z]+,? +)?([a-z]{3})[a-z]* +(\\d\\d?) ${CLOCK}( UTC| GMT)? (\\d{4})${ZONE}$`, "i");
+
+const ZONE_HOURS = new Map(
+  Object.entries({ EST: -5, EDT: -4, CST: -6, CDT: -5, MST: -7, MDT: -6, PST: -8, PDT: -7, CET: 1, CEST: 2, JST: 9 }),
+);
 
 const LAYOUTS = new Map(
   Object.entries({
@@ -60,7 +71,7 @@ export function parseExactDate(git: Session, text: string): Moment | undefined {
     return undefined;
   const wall = daysFromCivil(year, month, day) * DAY + hour * 3600 + minute * 60 + second;
   if (fields[6] === undefined) return localMoment(git, momentsAt(findTimeZone(git.env.TZ ?? ""), wall)[0] ?? wall);
-  const offset = parseZone(fields[6]);
+  const offset = (ZONE_HOURS.get(fields[6].toUpperCase()) ?? 0) * 60 || parseZone(fields[6]);
   return { time: wall - offset * 60, offset };
 }
 
@@ -104,12 +115,23 @@ function relativeDate(seconds: number): string {
   return `${steps.find(([fits]) => fits)?.[1] ?? plural(Math.floor((days + 183) / 365), "year")} ago`;
 }
 
+/** Leaves out what the present makes obvious. */
+function humanLayout(git: Session, { time, offset }: Moment): string {
+  const present = now(git);
+  const [then, today] = [civilFromSeconds(time + offset * 60), civilFromSeconds(present.time + present.offset * 60)];
+  if (then.year !== today.year) return "%b %-d %Y";
+  if (then.month !== today.month || then.day > today.day || then.day + 5 <= today.day) return "%a %b %-d %R";
+  return then.day === today.day ? relativeDate(present.time - time) : `%a %R${offset === present.offset ? "" : " %z"}`;
+}
+
 /** `mode` is a value of --date. */
 export function formatDate(git: Session, { time, offset }: Moment, mode = "default"): string {
   if (mode === "relative") return relativeDate(now(git).time - time);
   const [, name, local, custom] = /^(.*?)(-local)?(?::(.*))?$/s.exec(mode) ?? [];
   const known = LAYOUTS.get(name === "default" && local ? "local" : name.replace(/8601|2822/, ""));
-  const layout = (name === "format" ? custom : known) ?? fatal(`unknown date format ${mode}`);
+  const layout =
+    (name === "format" ? custom : name === "human" ? humanLayout(git, { time, offset }) : known) ??
+    fatal(`unknown date format ${mode}`);
   const zone = local || name === "local" ? (git.env.TZ ?? "") : `<ZONE>${zoneText(-offset, ":")}`;
   return strftime(local ? layout : layout.replaceAll("%Z", ""), time * 1000, zone);
 }

@@ -31,7 +31,7 @@ export function slugOf(commit: { message: string }): string {
     .replace(/\.+/g, ".")
     .split(/[^\w.]+/)
     .filter(Boolean);
-  return words.join("-").replace(/[.-]+$/, "");
+  return words.join("-").replace(/(?<![.-])[.-]+$/, "");
 }
 
 /** Drops spaces at the ends of lines, surplus blank lines and, if asked, comments. */

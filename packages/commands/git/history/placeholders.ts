@@ -16,12 +16,13 @@ export interface FormatContext {
   readonly date?: string;
   readonly abbrev?: number;
   readonly decorations?: Decorations;
+  readonly notes?: ReadonlyMap<string, string>;
 }
 
 const PLACEHOLDER =
-  /%([-+ ]?)(x[0-9a-fA-F]{2}|C\([^)]*\)|C(?:red|green|blue|reset)|(?:><|>>?|<)\|?\([^)]*\)|w\([^)]*\)|\(trailers(?::[^)]*)?\)|[ac][nNeElLdDrtiIs]|g[dDsnNeE]|G[?GSK]|[%nHhTtPpdDsfbBemN])/g;
+  /%([-+ ]?)(x[0-9a-fA-F]{2}|C\([^)]*\)|C(?:red|green|blue|reset)|(?:><|>>?|<)\|?\([^)]*\)|w\([^)]*\)|\(trailers(?::[^)]*)?\)|[ac][nNeElLdDrtiIsh]|g[dDsnNeE]|G[?GSK]|[%nHhTtPpdDsfbBemN])/g;
 const DATE_MODES = new Map(
-  Object.entries({ D: "rfc", r: "relative", t: "unix", i: "iso", I: "iso-strict", s: "short" }),
+  Object.entries({ D: "rfc", r: "relative", t: "unix", i: "iso", I: "iso-strict", s: "short", h: "human" }),
 );
 const AUTO_STYLED = "Hh";
 
@@ -85,6 +86,8 @@ function field(context: FormatContext, entry: LogEntry, name: string, paint: Pai
       return commit.message;
     case "f":
       return slugOf(commit);
+    case "N":
+      return context.notes?.get(commit.oid) ?? "";
     case "m":
       return entry.mark ?? ">";
     case "n":
@@ -160,7 +163,7 @@ export function expandFormat(context: FormatContext, format: string, entry: LogE
       if (AUTO_STYLED.includes(name)) value = automatic("yellow", value);
       if (padding !== undefined) value = align(context, padding, value, done + text);
       padding = undefined;
-      if (value === "") text = sign === "-" ? text.replace(/\n+$/, "") : text;
+      if (value === "") text = sign === "-" ? text.replace(/(?<!\n)\n+$/, "") : text;
       else text += (sign === "+" ? "\n" : sign === " " ? " " : "") + value;
     }
   }

@@ -1,4 +1,5 @@
 // Prints commits as log and show do.
+
 import { count, type Flags, named, oneOf } from "../../../system/index.js";
 import { displayWidth } from "../../../text/index.js";
 import type { Paint } from "../colors.js";
@@ -8,7 +9,9 @@ import type { Repository } from "../store/repository.js";
 import { formatDate } from "./dates.js";
 import { Decorations } from "./decorations.js";
 import { Graph } from "./graph.js";
+import { mailText } from "./mail.js";
 import { subjectOf } from "./message.js";
+import { noteTexts } from "./notes.js";
 import { expandFormat, type FormatContext, mappedAddress, reflogSelector } from "./placeholders.js";
 import type { LogEntry } from "./selection.js";
 
@@ -33,6 +36,8 @@ export const prettyOptions = {
   },
   noDecorate: { help: "name no refs" },
   parents: { help: "show each commit's parents" },
+  notes: { help: "show notes, as is the default with no format" },
+  noNotes: { help: "show no notes" },
   graph: { help: "draw the lines of history" },
 } as const;
 
@@ -46,7 +51,7 @@ interface Format {
   readonly terminates: boolean;
 }
 
-const BUILT_IN = ["oneline", "short", "medium", "full", "fuller", "raw"];
+const BUILT_IN = ["oneline", "short", "medium", "full", "fuller", "raw", "email"];
 
 function parseFormat(repo: Repository, text: string, depth = 0): Format {
   const [, kind, template] = /^(t?format):(.*)/s.exec(text) ?? [];
@@ -87,7 +92,10 @@ export class CommitPrinter {
     const date = flags.relativeDate
       ? "relative"
       : (flags.date ?? (name === "reference" ? "short" : config.get("log.date")));
-    const context = { repo, paint, date, decorations, abbrev: flags.noAbbrev ? 40 : flags.abbrev };
+    const showsNotes =
+      flags.notes || (!flags.noNotes && (format.name === "custom" || (flags.pretty === undefined && !flags.oneline)));
+    const notes = showsNotes ? await noteTexts(repo) : undefined;
+    const context = { repo, paint, date, decorations, notes, abbrev: flags.noAbbrev ? 40 : flags.abbrev };
     return new CommitPrinter(context, flags, format, decorates);
   }
 
@@ -137,6 +145,7 @@ export class CommitPrinter {
     const { context, format } = this;
     const { commit, reflog } = entry;
     if (format.name === "custom") return expandFormat(context, format.template, entry);
+    if (format.name === "email") return mailText(context.repo.git, commit, "[PATCH] ");
     const heading = this.heading(entry, against);
     const selector = reflogSelector(context, entry);
     if (format.name === "oneline") return `${heading} ${reflog ? `${selector}: ${reflog.message}` : subjectOf(commit)}`;
@@ -157,7 +166,9 @@ export class CommitPrinter {
       .split("\n")
       .map((line) => line.trimEnd());
     const expands = format.name !== "raw" && format.name !== "short";
-    return `${`${text}\n${lines.map((line) => `    ${expands ? expandTabs(line) : line}\n`).join("")}`.trimEnd()}\n`;
+    text = `${text}\n${lines.map((line) => `    ${expands ? expandTabs(line) : line}\n`).join("")}`.trimEnd();
+    const note = context.notes?.get(commit.oid)?.trimEnd().replace(/^/gm, "    ");
+    return note === undefined ? `${text}\n` : `${text}\n\nNotes:\n${note}\n`;
   }
 
   /** `parents` are those that the graph leads to. `against` is the parent whose differences follow, under `-m`. */

@@ -1,11 +1,12 @@
 // Joining other commits into HEAD, for merge and pull.
-import { type Flags, named, oneOf } from "../../../system/index.js";
+
+import { count, type Flags, named, oneOf } from "../../../system/index.js";
 import { PLAIN } from "../colors.js";
 import { stagedChanges, treeChanges } from "../diff/changes.js";
 import { printChanges } from "../diff/output.js";
 import { fatal, GitError } from "../errors.js";
 import { isAncestor, mergeBases } from "../history/ancestry.js";
-import { cleanMessage } from "../history/message.js";
+import { cleanMessage, subjectOf } from "../history/message.js";
 import { CommitPrinter } from "../history/printer.js";
 import { editMessage, signOff, writeCommit } from "../history/recording.js";
 import { resolveCommit } from "../history/revisions.js";
@@ -14,6 +15,7 @@ import type { Commit } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
 import { quiet } from "../subcommand.js";
 import { switchFiles, WouldOverwrite } from "../tree/checkout.js";
+import { indentedList } from "../tree/names.js";
 import { readSnapshot, writeSnapshot } from "../tree/snapshot.js";
 import { autostash, restoreAutostash } from "./stashes.js";
 import { clearMergeState, requireResolved, saveMergeMessage } from "./state.js";
@@ -28,6 +30,7 @@ export const mergeOptions = {
   noCommit: { help: "stop before committing" },
   edit: { short: "e", help: "edit the message" },
   noEdit: { help: "use the message as it is" },
+  log: { value: count, implied: 20, help: "list up to NUM merged commits in the message" },
   signoff: { help: "add a Signed-off-by line" },
   strategy: {
     short: "s",
@@ -79,6 +82,18 @@ function defaultMessage(repo: Repository, heads: readonly MergeHead[]): string {
   const quoted = names.map((name) => name.slice("branch ".length));
   const subject = areBranches ? `branches ${quoted.slice(0, -1).join(", ")} and ${quoted.at(-1)}` : names.join(", ");
   return `Merge ${subject}${branch === "master" || branch === "main" ? "" : ` into ${branch}`}\n${heads.map(({ note }) => (note ? `\n${note}` : "")).join("")}`;
+}
+
+async function shortLog(repo: Repository, head: Commit, others: readonly MergeHead[], limit = 0): Promise<string> {
+  let text = "";
+  for (const { commit, description } of limit > 0 ? others : []) {
+    const commits = (await listCommits(repo, [commit.oid], { excluded: [head.oid] })).filter(
+      ({ parents }) => parents.length < 2,
+    );
+    const lines = [...commits.slice(0, limit).map(subjectOf), ...(commits.length > limit ? ["..."] : [])];
+    text += `\n* ${description.replace(/^.*branch '(.*)'$/, "$1")}:${commits.length > limit ? ` (${commits.length} commits)` : ""}\n${indentedList(lines, "  ")}`;
+  }
+  return text;
 }
 
 class Merge {
@@ -243,7 +258,10 @@ export async function mergeInto(
   try {
     return await (isBehind && others.length === 1
       ? merge.fastForward(message !== undefined)
-      : merge.threeWay(message ?? defaultMessage(repo, others), !isBehind));
+      : merge.threeWay(
+          (message ?? defaultMessage(repo, others)) + (await shortLog(repo, head, others, flags.log)),
+          !isBehind,
+        ));
   } catch (error) {
     if (error instanceof GitError && !repo.has("MERGE_HEAD")) await restoreAutostash(repo, AUTOSTASH);
     throw error;

@@ -1,5 +1,5 @@
 // Bringing a remote's refs up to date here, for fetch, pull and clone.
-import { type Flags, integer } from "../../../system/index.js";
+import { type Flags, integer, stripTrailingSlashes } from "../../../system/index.js";
 import { fatal } from "../errors.js";
 import { isAncestor } from "../history/ancestry.js";
 import { checkedOutAt } from "../history/branches.js";
@@ -175,7 +175,7 @@ export async function fetchRemote(
     if (reason !== undefined && !flags.dryRun) repo.refs.update(target, ref.oid, action && `${action}: ${reason}`);
     rows.push([mark, summary, shortName(ref.name), shortName(target), remark && `  (${remark})`]);
   }
-  const place = url.replace(/(\.git)?\/*$/, "");
+  const place = stripTrailingSlashes(url).replace(/\.git$/, "");
   if (action !== undefined && !flags.dryRun) recordFetchHead(repo, [...wanted, ...tags], place);
   const width = rows.reduce((most, row) => Math.max(most, row[2].length), 10);
   const lines = rows.map(

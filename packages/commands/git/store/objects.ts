@@ -213,7 +213,7 @@ export class ObjectStore {
 }
 
 /** Gives undefined for data that zlib refuses. */
-async function attemptInflate(run: () => Buffer | Promise<Buffer>): Promise<Buffer | undefined> {
+export async function attemptInflate(run: () => Buffer | Promise<Buffer>): Promise<Buffer | undefined> {
   try {
     return await run();
   } catch (error) {

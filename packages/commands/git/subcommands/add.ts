@@ -7,6 +7,7 @@ import { defineSubcommand } from "../subcommand.js";
 import { Ignores } from "../tree/ignore.js";
 import { indentedList } from "../tree/names.js";
 import { Pathspec } from "../tree/pathspec.js";
+import { stageHunks } from "../tree/picking.js";
 import { scanOthers } from "../tree/untracked.js";
 import { checkPath, statWorkFile, workVersion } from "../tree/work-tree.js";
 
@@ -28,6 +29,7 @@ export const add = defineSubcommand({
   usage: "[PATH]...",
   options: {
     all: { short: "A", help: "stage every change, new files included" },
+    patch: { short: "p", help: "choose hunks, with answers from stdin" },
     update: { short: "u", help: "stage only tracked files" },
     ignoreRemoval: { long: ["ignore-removal", "no-all"], help: "stage no deletions" },
     renormalize: { help: "stage tracked files afresh, converting line endings" },
@@ -40,6 +42,7 @@ export const add = defineSubcommand({
   async run(git, { flags, words }) {
     const { repo } = git;
     const { index } = repo;
+    if (flags.patch) return stageHunks(repo, Pathspec.parse(repo, words));
     const isTrackedOnly = flags.update || flags.renormalize;
     if (words.length === 0 && !flags.all && !isTrackedOnly) {
       git.warn("Nothing specified, nothing added.");

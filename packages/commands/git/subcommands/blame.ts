@@ -1,12 +1,13 @@
 import { count, type Flags, named } from "../../../system/index.js";
 import { lineKey } from "../../../text/diff/index.js";
-import { compileRegex, displayWidth } from "../../../text/index.js";
+import { displayWidth } from "../../../text/index.js";
 import { treeChanges } from "../diff/changes.js";
 import { lineEdits, linesOf } from "../diff/lines.js";
 import { findRenames } from "../diff/renames.js";
 import { fatal } from "../errors.js";
 import { reachable } from "../history/ancestry.js";
 import { formatDate, now } from "../history/dates.js";
+import { parseLineRange } from "../history/line-log.js";
 import { mapIdentity } from "../history/mailmap.js";
 import { parseRevision, resolveCommit } from "../history/revisions.js";
 import { listCommits } from "../history/walk.js";
@@ -23,7 +24,7 @@ const options = {
     long: false,
     value: named("START,END"),
     many: true,
-    help: "only these lines: numbers, +COUNT or /REGEX/",
+    help: "only these lines: numbers, +COUNT, /REGEX/ or :FUNCTION",
   },
   suppress: { short: "s", long: false, help: "leave out authors and dates" },
   showEmail: { short: "e", help: "show addresses instead of names" },
@@ -124,25 +125,11 @@ async function assignBlame(
   return verdicts;
 }
 
-function parseRange(text: string, lines: string[], path: string): number[] {
-  const [, from = "", to = ""] =
-    /^(\/(?:[^/\\]|\\.)*\/|\d*)(?:,(\/.*\/|[-+]?\d*))?$/.exec(text) ??
-    usageError("blame [-L <start>,<end>] [<rev>] [--] <file>");
-  const search = (pattern: string, after: number): number => {
-    const regex = compileRegex(pattern.slice(1, -1), { dialect: "basic" });
-    const found = lines.findIndex((line, at) => at >= after && regex.test(line.replace(/\n$/, ""))) + 1;
-    return found || fatal(`-L parameter '${pattern.slice(1, -1)}' starting at line ${after + 1}: No match`);
-  };
-  const start = from.startsWith("/") ? search(from, 0) : Number(from || 1);
-  if (start < 1) fatal(`-L invalid line number: ${start}`);
-  if (start > lines.length) fatal(`file ${path} has only ${lines.length} line${lines.length === 1 ? "" : "s"}`);
-  const end = to.startsWith("/")
-    ? search(to, start)
-    : /^[-+]/.test(to)
-      ? start + Number(to) - Math.sign(Number(to))
-      : Number(to || lines.length);
-  const [first, last] = [Math.max(1, Math.min(start, end)), Math.min(lines.length, Math.max(start, end))];
-  return Array.from({ length: last - first + 1 }, (_, at) => first - 1 + at);
+function linesIn(ranges: readonly string[], lines: string[], path: string): number[] {
+  const spans = ranges.map((text) => parseLineRange(text, lines, path));
+  return [...lines.keys()].filter(
+    (line) => spans.length === 0 || spans.some(([start, end]) => line >= start && line < end),
+  );
 }
 
 function details(repo: Repository, { commit, path, previous, isBoundary }: Suspect): string {
@@ -234,10 +221,7 @@ export const blame = defineSubcommand({
         ? await localSuspect(repo, commit, path)
         : ((await fileIn(repo, commit, path)) ?? fatal(`no such path ${path} in ${tip?.name}`));
     const lines = await linesOf(git, await contentOf(repo, start.version));
-    const wanted =
-      flags.ranges.length === 0
-        ? [...lines.keys()]
-        : [...new Set(flags.ranges.flatMap((text) => parseRange(text, lines, path)))].sort((a, b) => a - b);
+    const wanted = linesIn(flags.ranges, lines, path);
     start.lines = wanted.map((line) => [line, line]);
     const excluded: string[] = [];
     for (const { oid, isExcluded } of revisions) if (isExcluded) excluded.push((await resolveCommit(repo, oid)).oid);

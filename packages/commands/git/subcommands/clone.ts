@@ -1,4 +1,4 @@
-import { baseName, type Flags, named, resolveLexically } from "../../../system/index.js";
+import { baseName, type Flags, named, resolveLexically, stripTrailingSlashes } from "../../../system/index.js";
 import { fatal } from "../errors.js";
 import { fetchOptions, fetchRemote } from "../remote/fetching.js";
 import { openLocalTransport } from "../remote/local.js";
@@ -90,12 +90,14 @@ export const clone = defineSubcommand({
   async run(git, { flags, words }) {
     if (words.length === 0 || words.length > 2) usageError("clone [<options>] [--] <repo> [<dir>]");
     const isBare = flags.bare || flags.mirror;
-    const [source, directory = baseName(source.replace(/\/*(\/\.git|\.git)?\/*$/, "")) + (isBare ? ".git" : "")] =
-      words;
+    const [
+      source,
+      directory = baseName(stripTrailingSlashes(source).replace(/\/?\.git$/, "")) + (isBare ? ".git" : ""),
+    ] = words;
     const isPath = localPath(source) === source;
     if (isPath && openLocalTransport(git, git.cwd, source) === undefined)
       fatal(`repository '${source}' does not exist`);
-    const url = isPath ? git.path(source.replace(/(?<=.)\/+$/, "")) : source;
+    const url = isPath ? git.path(stripTrailingSlashes(source)) : source;
     const offer = await openTransport(git, url).listRefs();
     const target = resolveLexically(git.cwd, directory);
     const existing = git.fs.tryStat(target);

@@ -1,4 +1,6 @@
 import { type Flags, named, oneOf, path } from "../../../system/index.js";
+import { stagedChanges } from "../diff/changes.js";
+import { DiffOutput } from "../diff/output.js";
 import { fatal, GitError } from "../errors.js";
 import { parseLooseDate } from "../history/dates.js";
 import { appendTrailer, cleanMessage, subjectOf } from "../history/message.js";
@@ -29,6 +31,7 @@ const options = {
   fixup: { value: revision, help: "a correction for rebase --autosquash to fold into COMMIT" },
   squash: { value: revision, help: "--fixup, keeping this message too" },
   edit: { short: "e", help: "edit the message" },
+  verbose: { short: "v", help: "show the changes in the editor, as comments" },
   noEdit: { help: "use the message as it is" },
   cleanup: { value: oneOf("MODE", ["strip", "whitespace", "verbatim", "default"]), help: "how to tidy the message" },
   signoff: { short: "s", help: "add a Signed-off-by line" },
@@ -126,7 +129,12 @@ async function composeMessage(
     flags.trailer.reduce((text, line) => appendTrailer(text, line.replace(/\s*[:=]\s*/, ": ")), signed),
   );
   if (!(await repo.runHook("prepare-commit-msg", [file, draft.source].filter(Boolean)))) return undefined;
-  if (edits) await editMessage(repo, repo.read(name) ?? "");
+  let patch = "";
+  if (edits && flags.verbose)
+    await new DiffOutput(repo.git, { noColor: true }, true).write(await stagedChanges(repo), (text) => {
+      patch += text;
+    });
+  if (edits) await editMessage(repo, (repo.read(name) ?? "") + patch.replace(/^(?=.)/gm, "# "));
   if (!flags.noVerify && !(await repo.runHook("commit-msg", [file]))) return undefined;
   const message = tidy(repo.read(name) ?? "", mode === "strip" || (mode === "default" && edits));
   if (message.trim() === "" && !flags.allowEmptyMessage)

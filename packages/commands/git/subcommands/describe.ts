@@ -1,6 +1,7 @@
 import { count, type Flags, named } from "../../../system/index.js";
 import { fatal } from "../errors.js";
 import { reachable } from "../history/ancestry.js";
+import { nameFrom, namingOrder } from "../history/naming.js";
 import { resolveCommit } from "../history/revisions.js";
 import { listCommits } from "../history/walk.js";
 import { hasLocalChanges } from "../merge/stashes.js";
@@ -12,6 +13,7 @@ import { defineSubcommand } from "../subcommand.js";
 const options = {
   tags: { help: "use tags that are not annotated too" },
   all: { help: "use any ref" },
+  contains: { help: "name the commit from a later tag instead" },
   long: { help: "add the count and id even at a tag" },
   always: { help: "give the id if no tag will do" },
   abbrev: { value: count, implied: undefined, help: "shorten the id to NUM digits; 0 gives only the tag" },
@@ -32,14 +34,16 @@ interface Name {
   readonly time: number;
 }
 
+function isAllowed(ref: string, { match, exclude }: DescribeFlags): boolean {
+  return anyWildcard(match)(shortName(ref)) && !(exclude.length > 0 && anyWildcard(exclude)(shortName(ref)));
+}
+
 /** The best name of each commit that has one. */
 async function namesByCommit(repo: Repository, flags: DescribeFlags): Promise<Map<string, Name>> {
-  const [matches, excludes] = [anyWildcard(flags.match), anyWildcard(flags.exclude)];
   const names = new Map<string, Name>();
   for (const { name, oid } of repo.refs.list(flags.all ? "refs/" : TAGS)) {
     const target = await repo.objects.peel(oid);
-    if (target === undefined || !matches(shortName(name)) || (flags.exclude.length > 0 && excludes(shortName(name))))
-      continue;
+    if (target === undefined || !isAllowed(name, flags)) continue;
     const rank = target !== oid ? 2 : Number(name.startsWith(TAGS));
     const time = target === oid ? 0 : ((await repo.objects.tag(oid)).tagger?.time ?? 0);
     const rival = names.get(target);
@@ -55,6 +59,14 @@ async function describeCommit(
   names: Map<string, Name>,
   flags: DescribeFlags,
 ): Promise<string> {
+  if (flags.contains) {
+    const refs = await namingOrder(
+      repo,
+      repo.refs.list(flags.all ? "refs/" : TAGS).filter(({ name }) => isAllowed(name, flags)),
+    );
+    const name = (await nameFrom(repo, refs, oid))?.slice(flags.all ? 0 : "tags/".length);
+    return name ?? (flags.always ? repo.abbreviate(oid) : fatal(`cannot describe '${oid}'`));
+  }
   const history = await listCommits(repo, [oid], { firstParent: flags.firstParent });
   const named = history.filter((commit) => names.has(commit.oid));
   const usable = named.filter((commit) => flags.tags || flags.all || names.get(commit.oid)?.rank === 2);

@@ -79,9 +79,9 @@ async function revisionChanges(
 ): Promise<Change[]> {
   const isSymmetric = revisions.some(({ side }) => side !== undefined);
   if (isSymmetric && revisions[0].side !== "base") fatal(`${revisions[0].name}...${revisions[1].name}: no merge base`);
-  const [first, second, extra] = isSymmetric
-    ? [revisions[0], revisions.at(-1)]
-    : revisions.toSorted((a, b) => Number(!a.isExcluded) - Number(!b.isExcluded));
+  const base = revisions.find(({ isExcluded }) => isExcluded);
+  const tips = revisions.filter(({ isExcluded, side }) => !isExcluded && side !== "left");
+  const [first, second, extra] = base === undefined ? tips : [base, ...tips];
   if (extra !== undefined || (flags.cached && second !== undefined))
     usageError("diff [<options>] [<commit> [<commit>]] [--] [<path>...]");
   if (first === undefined) return flags.cached ? stagedChanges(repo, spec) : unstagedChanges(repo, spec);
@@ -94,12 +94,12 @@ async function revisionChanges(
       : [{ ...changeOf(path, { mode: after?.mode ?? REGULAR, oid: first.oid }, after), oldPath: name(first) }];
   }
   const commit = async (name: string): Promise<string[]> => [(await resolveCommit(repo, name)).oid];
-  const base = flags.mergeBase
+  const from = flags.mergeBase
     ? ((await mergeBases(repo, await commit(first.oid), await commit(second?.oid ?? "HEAD")))[0] ??
       fatal("no merge base found"))
     : first.oid;
-  if (second !== undefined) return treeChanges(repo, await treeOf(repo, base), await treeOf(repo, second.oid), spec);
-  return flags.cached ? stagedChanges(repo, spec, base) : localChanges(repo, base, spec);
+  if (second !== undefined) return treeChanges(repo, await treeOf(repo, from), await treeOf(repo, second.oid), spec);
+  return flags.cached ? stagedChanges(repo, spec, from) : localChanges(repo, from, spec);
 }
 
 /** A file in conflict shows as a combined patch, or else as its change from our side. */

@@ -1,6 +1,8 @@
 import { count, type Flags, path as fileName, integer, named, splitLines } from "../../../system/index.js";
+import { startsFunction } from "../../../text/diff/index.js";
 import { compileRegex, decode, type Regex } from "../../../text/index.js";
 import { colorOptions, type Paint, PLAIN, painter } from "../colors.js";
+import { functionSpan } from "../diff/patch.js";
 import { fatal } from "../errors.js";
 import { type Revision, splitOperands } from "../history/revisions.js";
 import { dialectOf, dialectOptions, findAll } from "../patterns.js";
@@ -44,6 +46,8 @@ const options = {
   afterContext: { short: "A", value: count, help: "show NUM lines after each match" },
   beforeContext: { short: "B", value: count, help: "show NUM lines before each match" },
   context: { short: "C", value: count, default: 0, help: "show NUM lines around each match" },
+  showFunction: { short: "p", help: "show the line that starts each match's function" },
+  functionContext: { short: "W", help: "show each match's whole function" },
   heading: { help: "name each file once, above its lines" },
   break: { help: "put a blank line between files" },
   text: { short: "a", help: "treat binary files as text" },
@@ -90,8 +94,9 @@ class Search {
     return this.flags.null ? "\0" : this.paint("cyan", sign);
   }
 
-  private line(name: string, at: number, text: string, isHit: boolean): string {
+  private line(name: string, at: number, text: string, sign: ":" | "-" | "="): string {
     const { flags, paint } = this;
+    const isHit = sign === ":";
     const needsSpans = isHit && (flags.onlyMatching || flags.column || paint !== PLAIN);
     const all = needsSpans
       ? this.query.flat().flatMap(({ regex, isNegated }) => (isNegated ? [] : findAll(regex, text)))
@@ -108,7 +113,7 @@ class Search {
         ...(flags.noFilename || flags.heading ? [] : [name]),
         ...numbers.flatMap((number) => (number ? paint("green", String(number)) : [])),
       ];
-      return fields.map((field) => field + this.separator(isHit ? ":" : "-")).join("");
+      return fields.map((field) => field + this.separator(sign)).join("");
     };
     if (flags.onlyMatching)
       return spans.map(({ start, end }) => `${lead(start)}${paint("bold red", text.slice(start, end))}\n`).join("");
@@ -121,15 +126,24 @@ class Search {
   private async printLines(name: string, lines: string[], hits: number[]): Promise<void> {
     const { git, flags } = this;
     const [before, after] = [flags.beforeContext ?? flags.context, flags.afterContext ?? flags.context];
-    const divider = before + after > 0 ? `${this.paint("cyan", "--")}\n` : "";
+    const divider = before + after > 0 || flags.functionContext ? `${this.paint("cyan", "--")}\n` : "";
     git.print((this.hasPrinted ? (flags.break ? "\n" : divider) : "") + (flags.heading ? `${name}\n` : ""));
     this.hasPrinted = true;
     const isHit = new Set(hits);
     let next = 0;
+    const marksFunctions = flags.showFunction || flags.functionContext;
     for (const hit of hits) {
-      if (next > 0 && hit - before > next) git.print(divider);
-      for (next = Math.max(next, hit - before); next <= hit + after && next < lines.length; next++) {
-        git.print(this.line(name, next, lines[next], isHit.has(next)));
+      const [top, bottom] = flags.functionContext && hit >= next ? functionSpan(lines, hit, hit) : [hit, hit + 1];
+      const start = Math.max(next, Math.min(top, hit - before));
+      const title =
+        flags.showFunction && !startsFunction(lines[start])
+          ? next + lines.slice(next, start).findLastIndex(startsFunction)
+          : -1;
+      if (next > 0 && start > next) git.print(divider);
+      if (title >= next) git.print(this.line(name, title, lines[title], "="));
+      for (next = start; next < Math.max(bottom, hit + after + 1) && next < lines.length; next++) {
+        const isTitle = marksFunctions && next < hit && startsFunction(lines[next]);
+        git.print(this.line(name, next, lines[next], isHit.has(next) ? ":" : isTitle ? "=" : "-"));
         await git.pace();
       }
     }

@@ -1,8 +1,10 @@
+import { named } from "../../../system/index.js";
 import { fatal } from "../errors.js";
 import { reachable } from "../history/ancestry.js";
 import { Decorations } from "../history/decorations.js";
+import { lineHistory } from "../history/line-log.js";
 import { type LogFlags, LogOutput, logOptions, type Prepared } from "../history/log-output.js";
-import { refNamed } from "../history/revisions.js";
+import { refNamed, resolveCommit } from "../history/revisions.js";
 import {
   commitFilter,
   type LogEntry,
@@ -58,9 +60,13 @@ export const log = defineSubcommand({
   name: "log",
   summary: "Show commits",
   usage: "[REVISION]... [--] [PATH]...",
-  options: logOptions,
+  options: {
+    ...logOptions,
+    lines: { short: "L", long: false, value: named("RANGE:FILE"), many: true, help: "follow some lines of a file" },
+  },
   bareNumber: "maxCount",
   lastWins: [["noPatch", "patch"]],
+  rewrite: (args) => args.flatMap((arg) => (arg === "--oneline" ? [arg, "--pretty=oneline"] : arg)),
   async run(git, parsed) {
     const { repo } = git;
     const { flags } = parsed;
@@ -68,6 +74,16 @@ export const log = defineSubcommand({
     if (flags.follow && selection.spec.items.length !== 1) fatal("--follow requires exactly one pathspec");
     if (flags.graph && flags.reverse) fatal("options '--reverse' and '--graph' cannot be used together");
     const output = await LogOutput.create(repo, flags, selection.spec);
+    if (flags.lines.length > 0) {
+      if (flags.lines.length > 1 || selection.revisions.length > 1 || flags.graph)
+        fatal("-L follows one range from one commit, with no graph");
+      const tip = await resolveCommit(repo, selection.revisions[0].oid);
+      for await (const { commit, patch } of limitEntries(lineHistory(repo, tip, flags.lines[0]), flags)) {
+        output.printer.print({ commit });
+        if (!flags.noPatch) git.print(`\n${patch}`);
+      }
+      return;
+    }
     const decorations = flags.simplifyByDecoration ? await Decorations.load(repo) : undefined;
     const rewritesParents = flags.graph || flags.parents;
     const entries = flags.walkReflogs

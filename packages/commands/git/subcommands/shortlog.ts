@@ -38,9 +38,9 @@ export const shortlog = defineSubcommand({
       }
     } else {
       for (const [, name, email, subject] of (await stdin.text()).matchAll(
-        /^Author: +(.*?) (<.*>)\n(?:.+\n)*\n+ *(.*)/gm,
+        /^Author: ([^<\n]*)(<.*>)\n(?:(?!Author).+\n)*\n+ *(.*)/gm,
       )) {
-        add(flags.email ? `${name} ${email}` : name, subject);
+        add(flags.email ? `${name.trim()} ${email}` : name.trim(), subject);
       }
     }
     const sorted = [...groups].sort(

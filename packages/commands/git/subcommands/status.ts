@@ -1,5 +1,6 @@
 import { oneOf } from "../../../system/index.js";
 import { PLAIN, painter } from "../colors.js";
+import { printChanges } from "../diff/output.js";
 import { STASH } from "../merge/stashes.js";
 import { defineSubcommand, nulTerminated } from "../subcommand.js";
 import { longStatus } from "../tree/long-status.js";
@@ -15,6 +16,7 @@ export const status = defineSubcommand({
     long: { help: "the default format" },
     porcelain: { value: oneOf("VERSION", ["v1", "v2", "1", "2"]), implied: "v1", help: "a stable format for scripts" },
     branch: { short: "b", help: "show the branch in the short formats" },
+    verbose: { short: "v", help: "show the staged changes as a patch" },
     showStash: { help: "say how many stashes there are" },
     untrackedFiles: {
       short: "u",
@@ -22,7 +24,11 @@ export const status = defineSubcommand({
       implied: "all",
       help: "which untracked files to list",
     },
-    ignored: { value: oneOf("MODE", ["traditional", "no"]), implied: "traditional", help: "list ignored files" },
+    ignored: {
+      value: oneOf("MODE", ["traditional", "matching", "no"]),
+      implied: "traditional",
+      help: "list ignored files",
+    },
     noRenames: { help: "detect no renames" },
     z: nulTerminated,
   },
@@ -33,13 +39,14 @@ export const status = defineSubcommand({
     const state = await readStatus(repo, {
       spec,
       untracked: flags.untrackedFiles,
-      ignored: flags.ignored === "traditional",
+      ignored: flags.ignored,
       noRenames: flags.noRenames,
     });
     const isStable = flags.porcelain !== undefined || flags.z;
     if (!isStable && !flags.short && (flags.long || !repo.config.flag("status.short"))) {
       const stashes = flags.showStash ? repo.refs.reflog(STASH).length : 0;
       git.print(await longStatus(repo, state));
+      if (flags.verbose) await printChanges(git, state.staged, { patch: true });
       return git.print(
         stashes === 0 ? "" : `Your stash currently has ${stashes} ${stashes === 1 ? "entry" : "entries"}\n`,
       );

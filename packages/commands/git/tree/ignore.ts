@@ -1,3 +1,4 @@
+// .gitignore. Patterns run on the bounded glob matcher: the `ignore` library would make native regexes of them.
 import { compileWildcard, type Test } from "../patterns.js";
 import type { Repository } from "../store/repository.js";
 

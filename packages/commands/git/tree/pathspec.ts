@@ -1,6 +1,7 @@
 import { isWithin, resolveLexically } from "../../../system/index.js";
 import { fatal, GitError } from "../errors.js";
 import { compileWildcard, type Test } from "../patterns.js";
+import { ancestors } from "../store/index-file.js";
 import type { Repository } from "../store/repository.js";
 
 interface Item {
@@ -53,10 +54,18 @@ export class Pathspec {
   readonly items: readonly Item[];
   private readonly exclusions: readonly Item[];
   private readonly used = new Set<Item>();
+  /** Plain paths are looked up, so that a long list of them costs no more than a short one. */
+  private readonly plain = new Map<string, Item[]>();
+  private readonly patterned: Item[] = [];
 
   private constructor(items: readonly Item[]) {
     this.items = items.filter((item) => !item.excludes);
     this.exclusions = items.filter((item) => item.excludes);
+    for (const item of this.items) {
+      const key = item.pattern.replace(/\/$/, "");
+      if (item.stem !== item.pattern) this.patterned.push(item);
+      else if (!this.plain.get(key)?.push(item)) this.plain.set(key, [item]);
+    }
   }
 
   static parse(repo: Repository, words: readonly string[]): Pathspec {
@@ -86,7 +95,9 @@ export class Pathspec {
 
   matches(path: string): boolean {
     let isSelected = this.items.length === 0;
-    for (const item of this.items) {
+    const named =
+      this.plain.size === 0 ? [] : ["", ...ancestors(path), path].flatMap((key) => this.plain.get(key) ?? []);
+    for (const item of [...named, ...this.patterned]) {
       if ((isSelected && this.used.has(item)) || !item.test(path)) continue;
       this.used.add(item);
       isSelected = true;

@@ -15,7 +15,8 @@ export interface StatusOptions {
   readonly spec?: Pathspec;
   /** "no", "normal" or "all". */
   readonly untracked?: string;
-  readonly ignored?: boolean;
+  /** "no", "traditional" or "matching". */
+  readonly ignored?: string;
   readonly noRenames?: boolean;
   /** What the index is compared with, if not HEAD. */
   readonly base?: string;
@@ -42,7 +43,12 @@ export async function readStatus(repo: Repository, options: StatusOptions = {}):
     const merged = changes.filter(({ status }) => status !== "U");
     return options.noRenames ? merged : findRenames(repo.git, merged);
   };
-  const scan = { spec, collapses: untracked !== "all", listsIgnored: options.ignored };
+  const scan = {
+    spec,
+    collapses: untracked !== "all",
+    listsIgnored: (options.ignored ?? "no") !== "no",
+    keepsToRules: options.ignored === "matching",
+  };
   return {
     ...(untracked === "no" ? { untracked: [], ignored: [] } : await scanOthers(repo, scan)),
     staged: await pair(await stagedChanges(repo, spec, options.base)),

@@ -15,6 +15,8 @@ export interface ScanOptions {
   /** Never collapses the cwd. */
   expandsCwd?: boolean;
   listsIgnored?: boolean;
+  /** Lists as ignored exactly the files and directories that a rule matches. */
+  keepsToRules?: boolean;
 }
 
 /** Directories, other repositories among them, end in a slash. */
@@ -36,7 +38,7 @@ export async function scanOthers(repo: Repository, options: ScanOptions = {}): P
     if (!spec.reaches(directory) || (isIgnored && !options.listsIgnored)) return;
     if (tracked.has(path)) return scan(directory);
     const list = isIgnored ? found.ignored : found.untracked;
-    if (openRepository(git, repo.workFile(path))?.root !== undefined) {
+    if ((isIgnored && options.keepsToRules) || openRepository(git, repo.workFile(path))?.root !== undefined) {
       if (spec.matches(directory) && !index.has(path)) list.push(directory);
       return;
     }
@@ -45,7 +47,7 @@ export async function scanOthers(repo: Repository, options: ScanOptions = {}): P
     if (!collapses || !spec.matches(directory) || (options.expandsCwd && repo.prefix.startsWith(directory))) return;
     const [hasUntracked, hasIgnored] = [found.untracked.length > before[0], found.ignored.length > before[1]];
     if (hasUntracked && !(needsPurity && hasIgnored)) found.untracked.splice(before[0], Infinity, directory);
-    else if (hasIgnored && !hasUntracked) found.ignored.splice(before[1], Infinity, directory);
+    else if (hasIgnored && !hasUntracked && !options.keepsToRules) found.ignored.splice(before[1], Infinity, directory);
     else if (!hasIgnored && keepsEmpty) list.push(directory);
   };
 

@@ -1,0 +1,80 @@
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import { path as fileName, named, oneOf } from "../../../system/index.js";
+import { decode } from "../../../text/index.js";
+import { BLOCK, encodeHeader, padding, TYPES } from "../../archive/tar/header.js";
+import { fatal } from "../errors.js";
+import { resolveObject, tryCommit } from "../history/revisions.js";
+import { EXECUTABLE, GITLINK, SYMLINK, TREE } from "../store/formats.js";
+import { ancestors } from "../store/index-file.js";
+import type { Repository } from "../store/repository.js";
+import { defineSubcommand, usageError } from "../subcommand.js";
+import { attributeOf } from "../tree/attributes.js";
+import { Pathspec } from "../tree/pathspec.js";
+import { readSnapshot } from "../tree/snapshot.js";
+
+const RECORD = 20 * BLOCK;
+
+interface Member {
+  /** A directory's ends in a slash. */
+  readonly name: string;
+  readonly mode: number;
+  readonly content: Buffer;
+}
+
+async function membersOf(repo: Repository, oid: string, spec: Pathspec, prefix: string): Promise<Member[]> {
+  const members = new Map<string, Member>();
+  const addDirectory = (name: string): unknown => members.set(name, { name, mode: TREE, content: Buffer.alloc(0) });
+  if (prefix.endsWith("/")) addDirectory(prefix);
+  for (const [path, { mode, oid: id }] of await readSnapshot(repo, oid, spec)) {
+    if ([...ancestors(path), path].some((part) => attributeOf(repo, part, "export-ignore") === true)) continue;
+    const name = path.slice(repo.prefix.length);
+    for (const directory of ancestors(mode === GITLINK ? `${name}/` : name)) addDirectory(`${prefix}${directory}/`);
+    if (mode === GITLINK) continue;
+    const content = await repo.objects.blob(id);
+    repo.git.ctx.hold(2 * (content.length + BLOCK));
+    members.set(prefix + name, { name: prefix + name, mode, content });
+  }
+  return [...members.values()];
+}
+
+function permissions(mode: number): number {
+  return mode === SYMLINK ? 0o777 : mode === TREE || mode === EXECUTABLE ? 0o775 : 0o664;
+}
+
+function toTar(members: Member[], mtime: number): Buffer {
+  const parts = members.flatMap(({ name, mode, content }) => {
+    const [type, link] =
+      mode === SYMLINK ? [TYPES.symlink, decode(content)] : [mode === TREE ? TYPES.directory : TYPES.file, ""];
+    const body = type === TYPES.file ? content : Buffer.alloc(0);
+    const owner = { uid: 0, gid: 0, user: "root", group: "root" };
+    const header = encodeHeader(
+      { ...owner, name, type, link, mtime, mode: permissions(mode), size: body.length, device: [0, 0] },
+      "pax",
+    );
+    return [header as Buffer, body, Buffer.alloc(padding(body.length))];
+  });
+  return Buffer.concat(parts, Math.ceil(parts.reduce((sum, part) => sum + part.length, 2 * BLOCK) / RECORD) * RECORD);
+}
+
+export const archive = defineSubcommand({
+  name: "archive",
+  summary: "Pack a commit's files with tar",
+  usage: "TREE [PATH]...",
+  options: {
+    format: { value: oneOf("FORMAT", ["tar", "tgz", "tar.gz"]), help: "by default from the output's name, or tar" },
+    prefix: { value: named("TEXT"), default: "", help: "put TEXT before every name" },
+    output: { short: "o", value: fileName, help: "write to FILE instead of stdout" },
+  },
+  async run(git, { flags, words: [name = usageError("archive [<options>] <tree-ish> [<path>...]"), ...paths] }) {
+    const { repo } = git;
+    const format = flags.format ?? /\.(tgz|tar\.gz|zip)$/.exec(flags.output ?? "")?.[1] ?? "tar";
+    if (format === "zip") fatal("Unknown archive format 'zip'");
+    const spec = Pathspec.parseWithinCwd(repo, paths);
+    const members = await membersOf(repo, await resolveObject(repo, name), spec, flags.prefix);
+    for (const { given } of spec.unused()) fatal(`pathspec '${given}' did not match any files`);
+    const tar = toTar(members, (await tryCommit(repo, name))?.committer.time ?? Math.floor(Date.now() / 1000));
+    const bytes = format === "tar" ? tar : await promisify(gzip)(tar);
+    await (flags.output === undefined ? git.ctx.stdout.write(bytes) : git.fs.writeFile(git.path(flags.output), bytes));
+  },
+});

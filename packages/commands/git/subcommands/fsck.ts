@@ -1,0 +1,48 @@
+import { GitError } from "../errors.js";
+import { objectsFrom } from "../history/objects.js";
+import { GITLINK, NULL_ID } from "../store/formats.js";
+import type { Repository } from "../store/repository.js";
+import { defineSubcommand } from "../subcommand.js";
+
+async function linksOf({ objects }: Repository, oid: string): Promise<readonly string[]> {
+  const type = await objects.typeOf(oid);
+  if (type === "tag") return [(await objects.tag(oid)).object];
+  if (type === "tree")
+    return (await objects.tree(oid)).filter(({ mode }) => mode !== GITLINK).map((entry) => entry.oid);
+  const commit = type === "commit" ? await objects.commit(oid) : undefined;
+  return commit === undefined ? [] : [commit.tree, ...commit.parents];
+}
+
+export const fsck = defineSubcommand({
+  name: "fsck",
+  summary: "Check that every object is whole and that none is missing",
+  options: {
+    full: { help: "check packed objects too, as is always so" },
+    unreachable: { help: "list every object that nothing leads to" },
+    noDangling: { help: "list no lost objects" },
+    noReflogs: { help: "do not count what only reflogs lead to" },
+    noProgress: { help: "show no progress, as is always so" },
+  },
+  async run(git, { flags }) {
+    const { repo } = git;
+    const { objects, refs } = repo;
+    const names = ["HEAD", ...refs.list().map(({ name }) => name)];
+    const logged = flags.noReflogs ? [] : names.flatMap((name) => refs.reflog(name).map(({ to }) => to));
+    const staged = repo.index
+      .rows()
+      .flatMap(({ entry }) => (entry.mode === GITLINK || entry.isIntent ? [] : entry.oid));
+    const roots = [...names.flatMap((name) => refs.resolve(name) ?? []), ...logged, ...staged].filter(
+      (oid) => oid !== NULL_ID,
+    );
+    const all = objects.idsStartingWith("").sort();
+    const linked = new Set<string>();
+    for (const oid of all) for (const link of await linksOf(repo, oid)) linked.add(link);
+    const missing = [...new Set([...roots, ...linked])].filter((oid) => !objects.has(oid));
+    if (missing.length > 0) throw new GitError(missing.map((oid) => `missing object ${oid}`).join("\n"), 2);
+    const { oids } = await objectsFrom(repo, roots);
+    for (const oid of all) {
+      if (oids.has(oid) || !(flags.unreachable || (!linked.has(oid) && !flags.noDangling))) continue;
+      git.print(`${flags.unreachable ? "unreachable" : "dangling"} ${await objects.typeOf(oid)} ${oid}\n`);
+    }
+  },
+});
