@@ -190,10 +190,11 @@ function select(columns: Column[], list: string | undefined): Column[] {
 /** Applies the options to the columns, and gives those to show, in order. */
 function arrange(all: Column[], flags: Flags): Column[] {
   for (const column of select(all, flags.tableRight)) column.isRight = true;
-  for (const column of select(all, flags.tableNoextreme)) column.overflow = "spill";
   for (const column of select(all, flags.tableWrap)) column.overflow = "wrap";
   for (const column of select(all, flags.tableTruncate)) column.overflow = "truncate";
   const shown = new Set([...select(all, flags.tableOrder), ...all]);
   for (const column of select(all, flags.tableHide)) shown.delete(column);
+  const yielding = flags.tableNoextreme === undefined ? [...shown].slice(-1) : select(all, flags.tableNoextreme);
+  for (const column of yielding) column.ignoresExtremes = true;
   return [...shown];
 }

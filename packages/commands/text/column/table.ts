@@ -8,7 +8,9 @@ export interface Column {
   width: number;
   isRight: boolean;
   /** What it does with text that is too wide, if the table must be narrowed. */
-  overflow: "truncate" | "wrap" | "spill" | undefined;
+  overflow: "truncate" | "wrap" | undefined;
+  /** Whether it is the first to be narrowed, to the width of its usual text. */
+  ignoresExtremes?: boolean;
 }
 
 export interface Layout {
@@ -23,15 +25,15 @@ export function narrow({ columns, gap }: Layout, rows: Row[], limit: number): vo
   let excess = columns.reduce((sum, { width }) => sum + width + displayWidth(gap), -displayWidth(gap)) - limit;
   if (excess <= 0) return;
   const least = (column: Column): number => Math.max(1, displayWidth(column.name ?? ""));
-  for (const column of columns.filter(({ overflow }) => overflow === "spill")) {
+  for (const column of columns.filter(({ ignoresExtremes }) => ignoresExtremes)) {
     const widths = rows.map(({ cells }) => displayWidth(cells[column.index] ?? ""));
-    const average = Math.floor(widths.reduce((sum, width) => sum + width, 0) / widths.length);
+    const average = Math.floor(widths.reduce((sum, width) => sum + width, 0) / widths.length) || Infinity;
     const usual = widths.reduce((most, width) => (width > 2 * average ? most : Math.max(most, width)), least(column));
     const saved = Math.max(0, Math.min(excess, column.width - usual));
     column.width -= saved;
     excess -= saved;
   }
-  let flexible = columns.filter(({ overflow }) => overflow === "truncate" || overflow === "wrap");
+  let flexible = columns.filter(({ overflow }) => overflow !== undefined);
   while (excess > 0 && flexible.length > 0) {
     flexible = flexible.filter((column) => column.width > least(column));
     for (const column of flexible.slice(0, excess)) column.width--;
@@ -56,7 +58,7 @@ function formatLine({ columns, gap }: Layout, texts: string[]): string {
   let margin = "";
   for (const [index, { width, isRight, overflow }] of columns.entries()) {
     const whole = texts[index];
-    const text = overflow === "truncate" || overflow === "wrap" ? fittingStart(whole, width) : whole;
+    const text = overflow !== undefined ? fittingStart(whole, width) : whole;
     texts[index] = overflow === "wrap" ? whole.slice(text.length) : "";
     const missing = width - displayWidth(text);
     const padding = " ".repeat(Math.max(0, missing));

@@ -80,7 +80,7 @@ class Marked extends Direct {
   }
 }
 
-type Library = (typeof import("iconv-lite"))["default"];
+type Library = typeof import("iconv-lite")["default"];
 
 /** A set that the library has a table for. It marks faults instead of reporting them, so each result is checked. */
 class Tabled implements Codec {

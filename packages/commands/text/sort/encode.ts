@@ -198,7 +198,7 @@ function putVersion(data: Buffer, start: number, end: number, out: Scratch): voi
 
 function randomEncoder(salt: Buffer): Encoder {
   return (data, start, end, out) => {
-    const digest = createHash("md5").update(salt).update(data.subarray(start, end)).digest();
+    const digest = createHash("md5").update(salt).update(data.subarray(start, end)).update("\0").digest();
     out.reserve(digest.length);
     out.putAll(digest, 0, digest.length);
   };
