@@ -28,6 +28,11 @@ scripts([
     "6 -a-c- -a-c-\n-a-c- -[a|&|\\a|\\q]-c-\n1 xaa 0\n",
   ],
   [
+    "substitution in a long text",
+    `awk 'BEGIN { s = sprintf("%5000s", ""); print index(gensub(/ /, "x", 3000, s), "x"), gsub(/ /, "ab", s), length(s), sub(/a/, "b", "a") }' 2>/dev/null`,
+    "3000 5000 10000 1\n",
+  ],
+  [
     "gensub",
     String.raw`awk 'BEGIN { print gensub(/(a)(b)/, "\\2\\1", "g", "abab"), gensub(/a/, "<&>", 2, "aaa"), gensub(/a/, "\\&\\0", 1, "a"), gensub(/a/, "x", 5, "a") }'`,
     "baba a<a>a &a a\n",

@@ -1,5 +1,5 @@
 import { arrayNumbers, arraySorts, arrayTexts } from "./arrays.js";
-import { matchNumbers, matchTexts } from "./matching.js";
+import { matchNumbers, substitutions } from "./matching.js";
 import { mathNumbers } from "./math.js";
 import { stringNumbers, stringTexts } from "./strings.js";
 import { systemCalls, timeNumbers, timeTexts } from "./system.js";
@@ -12,5 +12,5 @@ export const NUMBER_BUILTINS: NumberBuiltins = {
   ...stringNumbers,
   ...timeNumbers,
 };
-export const TEXT_BUILTINS: TextBuiltins = { ...arrayTexts, ...matchTexts, ...stringTexts, ...timeTexts };
-export const BLOCKING_BUILTINS: BlockingBuiltins = { ...arraySorts, ...systemCalls };
+export const TEXT_BUILTINS: TextBuiltins = { ...arrayTexts, ...stringTexts, ...timeTexts };
+export const BLOCKING_BUILTINS: BlockingBuiltins = { ...arraySorts, ...substitutions, ...systemCalls };

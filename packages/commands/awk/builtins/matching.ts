@@ -1,11 +1,14 @@
-import { expandReplacement, memoize, type Regex } from "../../../text/index.js";
+import { type Awaitable, ignore, repeat, then } from "../../../system/index.js";
+import { expandReplacement, memoize, type Regex, type RegexMatch } from "../../../text/index.js";
+import type { Place } from "../compile/places.js";
 import type { AwkArray } from "../runtime/array.js";
+import { flatten } from "../runtime/memory.js";
 import { chargeSearch } from "../runtime/patterns.js";
 import { SLOT } from "../runtime/program.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { fromInput, toNumber } from "../runtime/values.js";
 import { isTarget, WHOLE_RECORD } from "../syntax/ast.js";
-import type { Builder, NumberBuiltins, TextBuiltins } from "./types.js";
+import type { BlockingBuiltins, Builder, NumberBuiltins } from "./types.js";
 
 /** Literal pieces and group numbers. */
 type Template = readonly (string | number)[];
@@ -31,38 +34,65 @@ const gensubTemplate = templates(/(\\.|&)/s, (sequence) => {
 
 const EVERY = 0;
 
-/** Replaces the match with that ordinal, or EVERY match. */
-function replace(rt: Runtime, regex: Regex, text: string, template: Template, which: number): [string, number] {
-  chargeSearch(rt, regex, text);
-  let result = "";
-  let copied = 0;
-  let count = 0;
-  for (let match = regex.exec(text); match; match = regex.next(text, match)) {
-    if (++count < which) continue;
-    result += text.slice(copied, match.index) + expandReplacement(template, match);
-    rt.memory.admitText(result.length);
-    copied = match.index + match[0].length;
-    if (count === which) break;
+const MATCHES_PER_BATCH = 1024;
+
+/** Replaces the match with the ordinal `which`, or EVERY match. A long text is done in batches, with pauses between. */
+class Substitution {
+  count = 0;
+  private done = "";
+  private copied = 0;
+  private match: RegexMatch | null;
+
+  constructor(
+    private readonly rt: Runtime,
+    private readonly regex: Regex,
+    private readonly template: Template,
+    private readonly which: number,
+    private readonly text: string,
+  ) {
+    chargeSearch(rt, regex, text);
+    this.match = regex.exec(text);
   }
-  return [result + text.slice(copied), count];
+
+  run(): Awaitable<string> {
+    return this.match === null ? this.text : repeat(Substitution.batch, this);
+  }
+
+  private static batch(job: Substitution): Awaitable<string | undefined> {
+    const { rt, regex, text, which } = job;
+    let piece = "";
+    for (let left = MATCHES_PER_BATCH; job.match !== null && left > 0; left--) {
+      const { match } = job;
+      if (++job.count >= which) {
+        piece += text.slice(job.copied, match.index) + expandReplacement(job.template, match);
+        job.copied = match.index + match[0].length;
+        rt.memory.admitText(job.done.length + piece.length);
+      }
+      job.match = job.count === which ? null : regex.next(text, match);
+    }
+    if (job.match === null) return job.done + piece + text.slice(job.copied);
+    job.done += flatten(piece);
+    return rt.ctx.tick(MATCHES_PER_BATCH) as Awaitable<undefined>;
+  }
 }
 
-function substitution(which: number): Builder<number> {
+function substitution(which: number): Builder<Awaitable<number>> {
   return (compiler, [first, second, target = WHOLE_RECORD]) => {
     const pattern = compiler.regex(first);
     const replacement = compiler.text(second);
-    if (!isTarget(target)) {
-      const subject = compiler.text(target);
-      return (rt) => replace(rt, pattern(rt), subject(rt), subTemplate(replacement(rt)), which)[1];
-    }
-    const place = compiler.places.place(target);
+    // The result of changing what is not a variable is dropped.
+    const place: Place = isTarget(target)
+      ? compiler.places.place(target)
+      : { locate: ignore, get: compiler.value(target), set: ignore };
     return (rt) => {
       const regex = pattern(rt);
       const template = subTemplate(replacement(rt));
       const handle = place.locate(rt);
-      const [result, count] = replace(rt, regex, rt.text(place.get(rt, handle)), template, which);
-      if (count > 0) place.set(rt, handle, result);
-      return count;
+      const job = new Substitution(rt, regex, template, which, rt.text(place.get(rt, handle)));
+      return then(job.run(), (result) => {
+        if (job.count > 0) place.set(rt, handle, result);
+        return job.count;
+      });
     };
   };
 }
@@ -80,8 +110,6 @@ function recordGroups(rt: Runtime, array: AwkArray, text: string, spans: readonl
 }
 
 export const matchNumbers: NumberBuiltins = {
-  sub: substitution(1),
-  gsub: substitution(EVERY),
   match(compiler, args) {
     const subject = compiler.text(args[0]);
     const pattern = compiler.regex(args[1]);
@@ -110,7 +138,9 @@ function ordinal(rt: Runtime, how: string): number {
   return 1;
 }
 
-export const matchTexts: TextBuiltins = {
+export const substitutions: BlockingBuiltins = {
+  sub: substitution(1),
+  gsub: substitution(EVERY),
   gensub(compiler, [first, second, third, fourth = WHOLE_RECORD]) {
     const pattern = compiler.regex(first);
     const [replacement, how, subject] = [second, third, fourth].map((arg) => compiler.text(arg));
@@ -118,7 +148,7 @@ export const matchTexts: TextBuiltins = {
       const regex = pattern(rt);
       const template = gensubTemplate(replacement(rt));
       const which = ordinal(rt, how(rt));
-      return replace(rt, regex, subject(rt), template, which)[0];
+      return new Substitution(rt, regex, template, which, subject(rt)).run();
     };
   },
 };

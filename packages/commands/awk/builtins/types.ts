@@ -8,4 +8,4 @@ export type Builder<T> = (compiler: ExpressionCompiler, args: readonly Expr[]) =
 
 export type NumberBuiltins = Readonly<Record<string, Builder<number>>>;
 export type TextBuiltins = Readonly<Record<string, Builder<string>>>;
-export type BlockingBuiltins = Readonly<Record<string, Builder<Awaitable<number>>>>;
+export type BlockingBuiltins = Readonly<Record<string, Builder<Awaitable<number | string>>>>;

@@ -130,6 +130,12 @@ export class Lowering {
     });
   }
 
+  /** Evaluates an expression for its effects alone. */
+  perform(expr: Expr): void {
+    const rest = this.lower(expr);
+    if (!waitsItself(expr)) this.code.run(this.compiler.value(rest));
+  }
+
   /** Jumps to `label` if the truth of `test` is `when`. */
   branch(test: Expr, when: boolean, label: Label): void {
     this.code.branch(this.compiler.test(this.lower(test)), when, label);
@@ -157,10 +163,10 @@ export class Lowering {
     return this.choice({ kind: "conditional", test: left, yes, no });
   }
 
-  private wait(effect: Evaluate<Awaitable<number>>): Expr {
+  private wait(effect: Evaluate<Awaitable<number | string>>): Expr {
     const result = this.compiler.scope.temporary();
     this.code.emit((next) => {
-      const finish = (value: number, rt: Runtime): number => {
+      const finish = (value: number | string, rt: Runtime): number => {
         rt.frame[result.slot] = value;
         return next;
       };

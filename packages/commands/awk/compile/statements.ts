@@ -42,7 +42,7 @@ export class StatementCompiler {
     compiler.scope.where = statement.where;
     switch (statement.kind) {
       case "expression":
-        code.run(compiler.value(lowering.lower(statement.expr)));
+        lowering.perform(statement.expr);
         break;
       case "block":
         statement.body.forEach(this.compile, this);

@@ -19,6 +19,12 @@ function elementBytes(key: Key, value: Value): number {
   return ELEMENT_BYTES + textBytes(key) + textBytes(value);
 }
 
+/** V8 keeps a text built by appending as a tree, which costs far more than its characters, until it is searched. */
+export function flatten(text: string): string {
+  isSingleUnit(text);
+  return text;
+}
+
 /** Counts a program's variables against the memory limit. */
 export class Memory {
   private grown = 0;
@@ -29,7 +35,9 @@ export class Memory {
 
   /** Call it before building a text of that length. */
   admitText(length: number): void {
-    if (length > SMALL_BYTES) this.rt.ctx.admit(BYTES_PER_UNIT * length);
+    if (length <= SMALL_BYTES) return;
+    this.rt.ctx.admit(BYTES_PER_UNIT * length);
+    this.rt.expectText(length);
   }
 
   admitSlots(count: number): void {
@@ -56,11 +64,10 @@ export class Memory {
     const after = textBytes(value);
     if (after <= before) return;
     this.grow(after - before);
-    // V8 keeps a text built by appending as a tree, which costs far more than its characters, until a search
-    // flattens it. Searching each time it has grown by a sixteenth bounds that cost in linear time.
+    // Flattening each time a text has grown by a sixteenth bounds the cost of its tree, in linear time.
     if (after > 1024 && (after ^ before) > after >> 4 && typeof value === "string") {
       this.rt.fuel -= after >> 8;
-      isSingleUnit(value);
+      flatten(value);
     }
   }
 

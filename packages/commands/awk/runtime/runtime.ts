@@ -23,8 +23,10 @@ import {
 } from "./values.js";
 
 /** Steps between two looks at the budget. Work on long texts counts as several. */
-export const FUEL = 2048;
+const FUEL = 2048;
 const STEPS_PER_TICK = 16;
+/** About how many characters can be scanned in the time that may pass between those looks. */
+const CHARACTERS_PER_REFUEL = 2 ** 25;
 const EXTENSIONS = new Set(["IGNORECASE", "FPAT", "FIELDWIDTHS"]);
 
 export interface Mode {
@@ -71,6 +73,7 @@ export class Runtime {
   readonly record: CurrentRecord;
   readonly streams: Streams;
   readonly input: MainInput;
+  private tank = FUEL;
   private waiting: Promise<number> | undefined = undefined;
 
   constructor(
@@ -96,8 +99,14 @@ export class Runtime {
   }
 
   private refuel(next: number): number {
-    this.fuel = FUEL;
+    this.fuel = this.tank;
     return this.after(this.ctx.tick(FUEL / STEPS_PER_TICK), next);
+  }
+
+  /** Any step may scan a text that exists, so the longer the longest is, the sooner the budget is consulted. */
+  expectText(length: number): void {
+    this.tank = Math.min(this.tank, Math.ceil(CHARACTERS_PER_REFUEL / length));
+    this.fuel = Math.min(this.fuel, this.tank);
   }
 
   private async resume(): Promise<void> {

@@ -3,7 +3,7 @@ export interface Signature {
   readonly max: number;
   /** The positions of arguments that are, or may be, arrays or places to assign to. */
   readonly places: readonly number[];
-  /** Whether it may have to wait: for a stream, a command or a comparison function. */
+  /** Whether it may have to wait: for a stream, a command, a comparison function or the budget. */
   readonly blocks: boolean;
   /** A gawk extension, whose name a program may take for a parameter. */
   readonly extension: boolean;
@@ -24,7 +24,7 @@ export const SIGNATURES: ReadonlyMap<string, Signature> = new Map(
     cos: posix(1),
     exp: posix(1),
     fflush: posix(0, 1, [], true),
-    gsub: posix(2, 3, [2]),
+    gsub: posix(2, 3, [2], true),
     index: posix(2),
     int: posix(1),
     length: posix(0, 1, [0]),
@@ -36,7 +36,7 @@ export const SIGNATURES: ReadonlyMap<string, Signature> = new Map(
     sprintf: posix(1, Infinity),
     sqrt: posix(1),
     srand: posix(0, 1),
-    sub: posix(2, 3, [2]),
+    sub: posix(2, 3, [2], true),
     substr: posix(2, 3),
     system: posix(1, 1, [], true),
     tolower: posix(1),
@@ -45,7 +45,7 @@ export const SIGNATURES: ReadonlyMap<string, Signature> = new Map(
     asort: gawk(1, 3, [0, 1], true),
     asorti: gawk(1, 3, [0, 1], true),
     compl: gawk(1),
-    gensub: gawk(3, 4),
+    gensub: gawk(3, 4, [], true),
     isarray: gawk(1, 1, [0]),
     lshift: gawk(2),
     mkbool: gawk(1),
