@@ -18,6 +18,11 @@ scripts([
     "2 2 2 0 0 3\n3 -- - 1\n",
   ],
   [
+    "splitting a long text",
+    `awk 'BEGIN { for (i = 1; i <= 8192; i++) s = s i " "; $0 = s; print NF, $8192, split(s, a), a[4097], split(s, a, / /), a[8192] }'`,
+    "8192 8192 8192 4097 8193 8192\n",
+  ],
+  [
     "patsplit",
     `awk 'BEGIN { n = patsplit("x12y345z", p, /[0-9]+/, s); print n, p[2], s[0], s[1], s[2] }'`,
     "2 345 x y z\n",

@@ -1,12 +1,18 @@
-import { type Awaitable, then } from "../../../system/index.js";
+import { type Awaitable, repeat, then } from "../../../system/index.js";
 import type { ExpressionCompiler } from "../compile/expressions.js";
 import { AwkArray, type Cell } from "../runtime/array.js";
 import { type Entry, sortedEntries } from "../runtime/order.js";
 import { compilePattern } from "../runtime/patterns.js";
 import type { Evaluate } from "../runtime/program.js";
-import { ALL_FIELDS } from "../runtime/record.js";
 import type { Runtime } from "../runtime/runtime.js";
-import { fieldSplitter, patternSplitter, regexSplitter, type Splitter } from "../runtime/splitters.js";
+import {
+  FIELDS_PER_BATCH,
+  FINISHED,
+  fieldSplitter,
+  patternSplitter,
+  regexSplitter,
+  type Splitter,
+} from "../runtime/splitters.js";
 import { Fatal, fromInput, NumericText, TypedRegex, Unbound, type Value } from "../runtime/values.js";
 import type { Expr } from "../syntax/ast.js";
 import type { BlockingBuiltins, Builder, NumberBuiltins, TextBuiltins } from "./types.js";
@@ -14,7 +20,7 @@ import type { BlockingBuiltins, Builder, NumberBuiltins, TextBuiltins } from "./
 function splitting(
   name: string,
   splitterOf: (compiler: ExpressionCompiler, rule: Expr | undefined) => Evaluate<Splitter>,
-): Builder<number> {
+): Builder<Awaitable<number>> {
   return (compiler, args) => {
     const subject = compiler.text(args[0]);
     const pieces = compiler.places.arrayArgument(args[1], `${name}: second`);
@@ -29,11 +35,19 @@ function splitting(
       const fields: string[] = [];
       const gaps: string[] | undefined = gapArray && [];
       rt.memory.admitSlots(text.length);
-      if (text !== "") split(text, 0, fields, ALL_FIELDS, gaps);
-      rt.fill(array, fields.map(fromInput));
+      array.clear();
       gapArray?.clear();
-      gaps?.forEach((gap, index) => void rt.add(gapArray as AwkArray, index, fromInput(gap)));
-      return fields.length;
+      let from = text === "" ? FINISHED : 0;
+      const batch = (): Awaitable<number | undefined> => {
+        const goal = array.size + FIELDS_PER_BATCH;
+        if (from !== FINISHED) from = split(text, from, fields, goal, gaps);
+        const end = Math.min(goal, fields.length);
+        for (let index = array.size; index < end; index++) rt.add(array, index + 1, fromInput(fields[index]));
+        if (from !== FINISHED || end < fields.length) return rt.ctx.tick(FIELDS_PER_BATCH) as Awaitable<undefined>;
+        gaps?.forEach((gap, index) => void rt.add(gapArray as AwkArray, index, fromInput(gap)));
+        return end;
+      };
+      return repeat(batch, undefined);
     };
   };
 }
@@ -97,8 +111,6 @@ function typeName(value: Value): string {
 }
 
 export const arrayNumbers: NumberBuiltins = {
-  split: splitting("split", separatorRule),
-  patsplit: splitting("patsplit", contentRule),
   isarray(compiler, [arg]) {
     const content = compiler.places.content(arg);
     return (rt) => Number(content(rt) instanceof AwkArray);
@@ -119,7 +131,9 @@ export const arrayTexts: TextBuiltins = {
   },
 };
 
-export const arraySorts: BlockingBuiltins = {
+export const arrayFillers: BlockingBuiltins = {
+  split: splitting("split", separatorRule),
+  patsplit: splitting("patsplit", contentRule),
   asort: sorting("asort", "@val_type_asc", (rt, { value }) => copy(rt, value)),
   asorti: sorting("asorti", "@ind_str_asc", (_, { key }) => `${key}`),
 };

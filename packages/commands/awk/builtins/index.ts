@@ -1,4 +1,4 @@
-import { arrayNumbers, arraySorts, arrayTexts } from "./arrays.js";
+import { arrayFillers, arrayNumbers, arrayTexts } from "./arrays.js";
 import { matchNumbers, substitutions } from "./matching.js";
 import { mathNumbers } from "./math.js";
 import { stringNumbers, stringTexts } from "./strings.js";
@@ -13,4 +13,4 @@ export const NUMBER_BUILTINS: NumberBuiltins = {
   ...timeNumbers,
 };
 export const TEXT_BUILTINS: TextBuiltins = { ...arrayTexts, ...stringTexts, ...timeTexts };
-export const BLOCKING_BUILTINS: BlockingBuiltins = { ...arraySorts, ...substitutions, ...systemCalls };
+export const BLOCKING_BUILTINS: BlockingBuiltins = { ...arrayFillers, ...substitutions, ...systemCalls };

@@ -55,23 +55,23 @@ class Substitution {
   }
 
   run(): Awaitable<string> {
-    return this.match === null ? this.text : repeat(Substitution.batch, this);
+    return this.match === null ? this.text : repeat((job) => job.batch(), this);
   }
 
-  private static batch(job: Substitution): Awaitable<string | undefined> {
-    const { rt, regex, text, which } = job;
+  private batch(): Awaitable<string | undefined> {
+    const { rt, regex, text, which } = this;
     let piece = "";
-    for (let left = MATCHES_PER_BATCH; job.match !== null && left > 0; left--) {
-      const { match } = job;
-      if (++job.count >= which) {
-        piece += text.slice(job.copied, match.index) + expandReplacement(job.template, match);
-        job.copied = match.index + match[0].length;
-        rt.memory.admitText(job.done.length + piece.length);
+    for (let left = MATCHES_PER_BATCH; this.match !== null && left > 0; left--) {
+      const { match } = this;
+      if (++this.count >= which) {
+        piece += text.slice(this.copied, match.index) + expandReplacement(this.template, match);
+        this.copied = match.index + match[0].length;
+        rt.memory.admitText(this.done.length + piece.length);
       }
-      job.match = job.count === which ? null : regex.next(text, match);
+      this.match = this.count === which ? null : regex.next(text, match);
     }
-    if (job.match === null) return job.done + piece + text.slice(job.copied);
-    job.done += flatten(piece);
+    if (this.match === null) return this.done + piece + text.slice(this.copied);
+    this.done += flatten(piece);
     return rt.ctx.tick(MATCHES_PER_BATCH) as Awaitable<undefined>;
   }
 }

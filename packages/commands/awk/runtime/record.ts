@@ -1,6 +1,7 @@
+import { LINE_OVERHEAD } from "../../../system/index.js";
 import { formatNumber } from "../builtins/printf.js";
 import type { Runtime } from "./runtime.js";
-import { FINISHED, type Splitter, splitAtBlanks } from "./splitters.js";
+import { FIELDS_PER_BATCH, FINISHED, type Splitter, splitAtBlanks } from "./splitters.js";
 import { Fatal, fromInput, parseNumber, type Scalar, toNumber } from "./values.js";
 
 /** More fields than any record has, yet still a small integer to the engine. */
@@ -50,8 +51,20 @@ export class CurrentRecord {
 
   private split(wanted: number): void {
     if (this.splitFrom === FINISHED) return;
-    this.rt.memory.admitSlots(this.line.length >> 1);
-    this.splitFrom = this.activeSplitter(this.line, this.splitFrom, this.fields, wanted);
+    const { rt, line, fields } = this;
+    rt.memory.admitSlots(line.length >> 1);
+    for (;;) {
+      this.splitFrom = this.activeSplitter(
+        line,
+        this.splitFrom,
+        fields,
+        Math.min(wanted, fields.length + FIELDS_PER_BATCH),
+      );
+      if (this.splitFrom === FINISHED || fields.length >= wanted) return;
+      // An expression cannot pause, but it can be stopped.
+      rt.ctx.admit(fields.length * LINE_OVERHEAD);
+      rt.ctx.process.budget.checkClock();
+    }
   }
 
   count(): number {

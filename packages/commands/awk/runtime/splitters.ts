@@ -11,6 +11,8 @@ import { Fatal } from "./values.js";
 export type Splitter = (text: string, from: number, fields: string[], wanted: number, gaps?: string[]) => number;
 
 export const FINISHED = -1;
+/** How many fields are made between two looks at the budget. */
+export const FIELDS_PER_BATCH = 4096;
 
 function isBlank(code: number): boolean {
   return code <= 32 && (code === 32 || code === 9 || code === 10);
