@@ -84,6 +84,11 @@ export function defineSubcommand<const Table extends OptionTable = Record<never,
   };
 }
 
+/** Finds a subcommand's own verb, such as the `pop` of `git stash pop`. */
+export function findVerb(verbs: readonly Subcommand[], word: string | undefined): Subcommand | undefined {
+  return verbs.find(({ name }) => name.split(" ")[1] === word);
+}
+
 export function usageError(usage: string): never {
   throw new GitError(`usage: git ${usage}`, USAGE_STATUS);
 }

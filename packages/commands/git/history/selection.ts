@@ -70,7 +70,7 @@ export interface LogEntry {
   readonly reflog?: ReflogEntry & { ref: string; position: number };
 }
 
-const REF_GROUPS = new Map(Object.entries({ all: "refs/", branches: HEADS, tags: TAGS, remotes: REMOTES }));
+export const REF_GROUPS = new Map(Object.entries({ all: "refs/", branches: HEADS, tags: TAGS, remotes: REMOTES }));
 
 function refGroup(repo: Repository, prefix: string, glob: unknown): Revision[] {
   const isNarrowed = typeof glob === "string" && glob !== "";

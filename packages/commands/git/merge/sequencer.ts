@@ -15,7 +15,7 @@ import { longStatus } from "../tree/long-status.js";
 import { readSnapshot, writeSnapshot } from "../tree/snapshot.js";
 import { readStatus } from "../tree/status.js";
 import { replay, stoppedAt } from "./replay.js";
-import { clearMergeState, instructionLines, requireResolved, saveMergeMessage } from "./state.js";
+import { clearMergeState, EMPTY_PICK, instructionLines, requireResolved, saveMergeMessage } from "./state.js";
 import { favorOf } from "./trees.js";
 
 export const sequencerOptions = {
@@ -177,10 +177,7 @@ export class Sequencer {
     const wasEmpty =
       original.parents.length > 0 && (await repo.objects.commit(original.parents[0])).tree === original.tree;
     if (tree === (await repo.headTree()) && !(settings.keepRedundantCommits || (settings.allowEmpty && wasEmpty))) {
-      if (!reverts)
-        repo.git.warn(
-          "The previous cherry-pick is now empty. Use 'git commit --allow-empty' or 'git cherry-pick --skip'.",
-        );
+      if (!reverts) repo.git.warn(EMPTY_PICK);
       repo.git.print(await longStatus(repo, await readStatus(repo)));
       return false;
     }

@@ -2,6 +2,9 @@
 import { GitError, hintText } from "../errors.js";
 import type { Repository } from "../store/repository.js";
 
+export const EMPTY_PICK =
+  "The previous cherry-pick is now empty. Use 'git commit --allow-empty' or 'git cherry-pick --skip'.";
+
 export function mergeHeads(repo: Repository): string[] {
   return repo.read("MERGE_HEAD")?.split("\n").filter(Boolean) ?? [];
 }

@@ -60,7 +60,7 @@ function idsInPack(index: Buffer, prefix: string): string[] {
 
 export class ObjectStore {
   /** What every call to isomorphic-git takes. The cache is this store's own. */
-  readonly location: { fs: PromiseFsClient; gitdir: string; cache: object };
+  private readonly location: { fs: PromiseFsClient; gitdir: string; cache: object };
   private readonly commits = new Map<string, Commit>();
   private readonly trees = new Map<string, TreeEntry[]>();
   private indexes: Buffer[] | undefined = undefined;
@@ -70,7 +70,7 @@ export class ObjectStore {
     private readonly git: Session,
     private readonly gitDir: string,
   ) {
-    this.location = { fs: volumeFor(git.fs), gitdir: gitDir, cache: {} };
+    this.location = { fs: volumeFor(git), gitdir: gitDir, cache: {} };
   }
 
   loosePath(oid: string): string {
@@ -82,13 +82,13 @@ export class ObjectStore {
     return this.git.fs.existsSync(path) ? this.git.fs.readdirSync(path) : [];
   }
 
-  packIndexFiles(): string[] {
+  private packIndexFiles(): string[] {
     return this.list("pack")
       .filter((name) => name.endsWith(".idx"))
       .map((name) => `${this.gitDir}/objects/pack/${name}`);
   }
 
-  packedIds(prefix = ""): string[] {
+  private packedIds(prefix: string): string[] {
     this.indexes ??= this.packIndexFiles().map((file) => this.git.fs.readFileSync(file));
     return this.indexes.flatMap((index) => idsInPack(index, prefix));
   }
@@ -117,24 +117,26 @@ export class ObjectStore {
     if (!this.isStored(oid)) fatal(`bad object ${oid}`);
     const found = await readObject({ ...this.location, oid, format: "deflated" });
     const content = toBytes(found.object as Uint8Array);
-    return found.format === "deflated" ? this.unwrap(oid, content) : { type: found.type as ObjectType, content };
+    const object =
+      found.format === "deflated" ? await this.unwrap(content) : { type: found.type as ObjectType, content };
+    // An object that is not what its id says could make history or a tree contain itself.
+    return object !== undefined && hashObject(object.type, object.content) === oid
+      ? object
+      : fatal(`object ${oid} is corrupt`);
   }
 
-  private async unwrap(oid: string, deflated: Buffer): Promise<GitObject> {
-    const corrupt = (): never => fatal(`loose object ${oid} (stored in ${this.loosePath(oid)}) is corrupt`);
+  private async unwrap(deflated: Buffer): Promise<GitObject | undefined> {
     const start = await attemptInflate(() =>
       inflateSync(deflated.subarray(0, HEADER_BYTES), { finishFlush: constants.Z_SYNC_FLUSH }),
     );
-    const [head, type, size] = /^(\w+) (\d+)\0/.exec(start?.toString("latin1", 0, 32) ?? "") ?? corrupt();
+    const [head, type, size] = /^(\w+) (\d+)\0/.exec(start?.toString("latin1", 0, 32) ?? "") ?? [];
+    if (head === undefined || !OBJECT_TYPES.includes(type)) return undefined;
     const length = head.length + Number(size);
     this.git.ctx.admit(length);
     const inflater = length > BACKGROUND_BYTES ? promisify(inflate) : inflateSync;
     const whole =
       start?.length === length ? start : await attemptInflate(() => inflater(deflated, { maxOutputLength: length }));
-    if (whole?.length !== length || !OBJECT_TYPES.includes(type)) return corrupt();
-    const object = { type: type as ObjectType, content: whole.subarray(head.length) };
-    // An object that is not what its id says could make history or a tree contain itself.
-    return hashObject(object.type, object.content) === oid ? object : corrupt();
+    return whole && { type: type as ObjectType, content: whole.subarray(head.length) };
   }
 
   async write(type: ObjectType, data: string | Buffer): Promise<string> {
@@ -149,12 +151,17 @@ export class ObjectStore {
     return writeObject({ ...this.location, object, oid, format: "deflated" });
   }
 
-  /** Writes one pack of these objects, and gives the path of its index. */
-  async pack(oids: string[]): Promise<string> {
+  async pack(oids: string[]): Promise<void> {
+    // isomorphic-git builds the pack in memory, and keeps what it inflates while indexing it.
+    for (const oid of oids) this.git.ctx.hold(2 * (await this.read(oid)).content.length);
     const { filename } = await packObjects({ ...this.location, oids, write: true });
-    await indexPack({ ...this.location, dir: this.gitDir, filepath: `objects/pack/${filename}` });
+    await indexPack({
+      ...this.location,
+      onProgress: () => this.git.pace(100),
+      dir: this.gitDir,
+      filepath: `objects/pack/${filename}`,
+    });
     this.indexes = undefined;
-    return `${this.gitDir}/objects/pack/${filename.replace(/pack$/, "idx")}`;
   }
 
   private async contentOf(oid: string, wanted: ObjectType): Promise<Buffer> {

@@ -199,6 +199,11 @@ export function openRepository(git: Session, directory: string): Repository | un
   return isGitDirectory(git, directory) ? new Repository(git, directory, undefined) : undefined;
 }
 
+/** For commands that also work outside a repository: there, the cwd is a work tree with nothing tracked. */
+export function repositoryOrCwd(git: Session): Repository {
+  return git.findRepository() ?? new Repository(git, joinPath(git.cwd, ".git"), git.cwd);
+}
+
 export function discoverRepository(git: Session): Repository | undefined {
   const { GIT_DIR, GIT_WORK_TREE } = git.env;
   const root = GIT_WORK_TREE === undefined ? undefined : resolveLexically(git.cwd, GIT_WORK_TREE);

@@ -1,13 +1,15 @@
 import type { PromiseFsClient } from "isomorphic-git";
-import type { FileSystem } from "../../../system/index.js";
+import type { Session } from "../session.js";
 
 /** The shell's files as isomorphic-git wants to see them. Our errors have the `code` that it looks for. */
-export function volumeFor(fs: FileSystem): PromiseFsClient {
+export function volumeFor(git: Session): PromiseFsClient {
+  const { fs } = git;
   return {
     promises: {
       // isomorphic-git calls this with no path, to learn whether it gives promises.
       readFile: async (path?: string, options?: string | { encoding?: string }) => {
         if (path === undefined) return undefined;
+        await git.pace();
         const isText = typeof options === "string" || options?.encoding !== undefined;
         return isText ? fs.readFileSync(path, "utf8") : fs.readFileSync(path);
       },

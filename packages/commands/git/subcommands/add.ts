@@ -1,6 +1,6 @@
 import { oneOf } from "../../../system/index.js";
 import { fatal } from "../errors.js";
-import { EMPTY_BLOB, EXECUTABLE, GITLINK, isSameKind, isSameVersion, REGULAR } from "../store/formats.js";
+import { EXECUTABLE, GITLINK, isSameKind, isSameVersion, REGULAR } from "../store/formats.js";
 import { ancestors } from "../store/index-file.js";
 import type { Repository } from "../store/repository.js";
 import { defineSubcommand } from "../subcommand.js";
@@ -59,7 +59,8 @@ export const add = defineSubcommand({
       let version = await workVersion(repo, path, !flags.dryRun && !flags.intentToAdd);
       if (version === undefined && !index.has(path)) fatal(`'${path}/' does not have a commit checked out`);
       if (version === undefined ? flags.ignoreRemoval : flags.intentToAdd && index.has(path)) continue;
-      if (version !== undefined && flags.intentToAdd) version = { mode: version.mode, oid: EMPTY_BLOB, isIntent: true };
+      if (version !== undefined && flags.intentToAdd)
+        version = { mode: version.mode, oid: await repo.objects.write("blob", ""), isIntent: true };
       if (version !== undefined && flags.chmod && isSameKind(version.mode, REGULAR)) {
         version = { ...version, mode: flags.chmod === "+x" ? EXECUTABLE : REGULAR };
       }

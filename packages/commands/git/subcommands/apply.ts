@@ -7,7 +7,7 @@ import { refuse } from "../errors.js";
 import { anyWildcard } from "../patterns.js";
 import type { Session } from "../session.js";
 import { REGULAR } from "../store/formats.js";
-import { Repository } from "../store/repository.js";
+import { repositoryOrCwd } from "../store/repository.js";
 import { defineSubcommand, quiet } from "../subcommand.js";
 import { plural } from "../tree/names.js";
 
@@ -88,7 +88,7 @@ export const apply = defineSubcommand({
   },
   async run(git, { flags, words }) {
     const needsRepository = flags.index || flags.cached || flags.threeWay;
-    const repo = needsRepository ? git.repo : (git.findRepository() ?? new Repository(git, `${git.cwd}/.git`, git.cwd));
+    const repo = needsRepository ? git.repo : repositoryOrCwd(git);
     const [includes, excludes] = [anyWildcard(flags.include), anyWildcard(flags.exclude)];
     const patches: Located[] = [];
     for (const word of words.length > 0 ? words : ["-"]) {

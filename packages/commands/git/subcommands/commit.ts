@@ -8,7 +8,7 @@ import { commitToHead, editMessage, printCommitSummary, signOff } from "../histo
 import { allCommitTips, resolveCommit } from "../history/revisions.js";
 import { commitsByDate } from "../history/walk.js";
 import { restoreAutostash } from "../merge/stashes.js";
-import { clearMergeState, mergeHeads, requireResolved } from "../merge/state.js";
+import { clearMergeState, EMPTY_PICK, mergeHeads, requireResolved } from "../merge/state.js";
 import { address, type Commit, EMPTY_TREE, type Person } from "../store/formats.js";
 import { cleanName, identity } from "../store/identity.js";
 import { Index, type Snapshot, sortedPaths } from "../store/index-file.js";
@@ -144,7 +144,8 @@ async function composeMessage(
 
 async function reportNothing(repo: Repository, isAmending: boolean, base: string | undefined): Promise<number> {
   repo.git.print(await longStatus(repo, await readStatus(repo, { base }), true));
-  if (isAmending)
+  if (repo.has("CHERRY_PICK_HEAD")) repo.git.warn(EMPTY_PICK);
+  else if (isAmending)
     repo.git.warn('Amending would leave the commit empty. Use --allow-empty, or remove it with "git reset HEAD^".');
   return 1;
 }

@@ -9,7 +9,7 @@ import { dialectOf, dialectOptions, findAll } from "../patterns.js";
 import type { Session } from "../session.js";
 import { isSameKind, REGULAR, type Version } from "../store/formats.js";
 import { type Snapshot, sortedPaths } from "../store/index-file.js";
-import { Repository } from "../store/repository.js";
+import { type Repository, repositoryOrCwd } from "../store/repository.js";
 import { defineSubcommand } from "../subcommand.js";
 import { isBinary } from "../tree/attributes.js";
 import { Ignores } from "../tree/ignore.js";
@@ -221,7 +221,7 @@ export const grep = defineSubcommand({
   options,
   bareNumber: "context",
   async run(git, { flags, given, operands, paths }) {
-    const repo = flags.noIndex ? (git.findRepository() ?? new Repository(git, `${git.cwd}/.git`, git.cwd)) : git.repo;
+    const repo = flags.noIndex ? repositoryOrCwd(git) : git.repo;
     const isImplicit = flags.patterns.length + flags.file.length === 0;
     const implicit = isImplicit
       ? [{ key: "patterns", value: operands.shift() ?? paths?.shift() ?? fatal("no pattern given") }]

@@ -6,7 +6,7 @@ import { defaultFetchSpec, fetchSpecs, remoteNames, trackingRef } from "../remot
 import { openTransport } from "../remote/transport.js";
 import { HEADS, isValidRefName, REMOTES, shortName } from "../store/refs.js";
 import type { Repository } from "../store/repository.js";
-import { defineSubcommand, type Subcommand, USAGE_STATUS, usageError } from "../subcommand.js";
+import { defineSubcommand, findVerb, type Subcommand, USAGE_STATUS, usageError } from "../subcommand.js";
 import { fetch } from "./fetch.js";
 
 function requireRemote(repo: Repository, name: string | undefined, colon = ""): string {
@@ -222,7 +222,7 @@ export const remote: Subcommand = {
   name: "remote",
   run(git, args) {
     if (args.length === 0 || args[0].startsWith("-")) return list.run(git, args);
-    const verb = verbs.find(({ name }) => name === `remote ${args[0] === "rm" ? "remove" : args[0]}`);
+    const verb = findVerb(verbs, args[0] === "rm" ? "remove" : args[0]);
     return (verb ?? refuse(`unknown subcommand: \`${args[0]}'`, USAGE_STATUS)).run(git, args.slice(1));
   },
 };

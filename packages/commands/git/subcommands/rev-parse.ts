@@ -1,7 +1,8 @@
-import { count, type Flags, isWithin, oneOf } from "../../../system/index.js";
+import { count, type Flags, isWithin, named, oneOf } from "../../../system/index.js";
 import { fatal } from "../errors.js";
 import { parseRevision, type Revision, refNamed, requirePath } from "../history/revisions.js";
-import { HEADS, REMOTES, shortName, TAGS } from "../store/refs.js";
+import { REF_GROUPS } from "../history/selection.js";
+import { shortName } from "../store/refs.js";
 import type { Repository } from "../store/repository.js";
 import { defineSubcommand } from "../subcommand.js";
 import { relativePath } from "../tree/names.js";
@@ -23,14 +24,12 @@ const options = {
   gitDir: { help: "the repository's directory" },
   absoluteGitDir: { help: "the same, as an absolute path" },
   gitCommonDir: { help: "the directory that all work trees share" },
-  gitPath: { value: { name: "NAME", parse: String }, help: "where one of the repository's files is" },
+  gitPath: { value: named("NAME"), help: "where one of the repository's files is" },
   isInsideWorkTree: { help: "true or false" },
   isInsideGitDir: { help: "true or false" },
   isBareRepository: { help: "true or false" },
   isShallowRepository: { help: "true or false" },
 } as const;
-
-const REF_GROUPS = new Map(Object.entries({ all: "refs/", branches: HEADS, tags: TAGS, remotes: REMOTES }));
 
 function answer(repo: Repository, question: string, value: unknown): string | boolean | undefined {
   const { git, root, gitDir, prefix } = repo;

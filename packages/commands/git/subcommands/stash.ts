@@ -9,7 +9,7 @@ import { needsMergeLines } from "../merge/state.js";
 import { mergeSnapshots } from "../merge/trees.js";
 import { type Commit, EMPTY_TREE } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
-import { defineSubcommand, quiet, type Subcommand } from "../subcommand.js";
+import { defineSubcommand, findVerb, quiet, type Subcommand } from "../subcommand.js";
 import { forceFiles, resetEntries } from "../tree/checkout.js";
 import { Ignores } from "../tree/ignore.js";
 import { longStatus } from "../tree/long-status.js";
@@ -229,7 +229,7 @@ export const stash: Subcommand = {
   name: "stash",
   run(git, args) {
     if (args.length === 0 || args[0].startsWith("-")) return verbs[0].run(git, args);
-    const verb = verbs.find(({ name }) => name === `stash ${args[0]}`);
+    const verb = findVerb(verbs, args[0]);
     return (
       verb ?? fatal(`subcommand wasn't specified; 'push' can't be assumed due to unexpected token '${args[0]}'`)
     ).run(git, args.slice(1));

@@ -5,7 +5,7 @@ import { oneLine } from "../history/recording.js";
 import { NULL_ID } from "../store/formats.js";
 import { HEADS } from "../store/refs.js";
 import { Repository, removeTree } from "../store/repository.js";
-import { defineSubcommand, quiet, type Subcommand, USAGE_STATUS, usageError } from "../subcommand.js";
+import { defineSubcommand, findVerb, quiet, type Subcommand, USAGE_STATUS, usageError } from "../subcommand.js";
 import { forceFiles } from "../tree/checkout.js";
 import { readSnapshot } from "../tree/snapshot.js";
 import { readStatus } from "../tree/status.js";
@@ -110,7 +110,7 @@ const prune = defineSubcommand({
 export const worktree: Subcommand = {
   name: "worktree",
   run(git, [verb, ...args]) {
-    const found = [add, list, remove, prune].find(({ name }) => name === `worktree ${verb}`);
+    const found = findVerb([add, list, remove, prune], verb);
     return (found ?? refuse("need one of add, list, remove and prune", USAGE_STATUS)).run(git, args);
   },
 };
