@@ -15,8 +15,8 @@ export interface Job {
 
 export type WorkerMessage =
   | { kind: "call"; name: CallName; args: unknown[] }
-  /** A write for which the worker does not wait. */
-  | { kind: "output"; fd: number; bytes: Uint8Array }
+  /** A call for which the worker does not wait. If it fails, the command ends. */
+  | { kind: "post"; name: CallName; args: unknown[] }
   | { kind: "result"; value: unknown }
   | { kind: "crash"; message: string };
 

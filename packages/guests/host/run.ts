@@ -61,7 +61,7 @@ class Session {
         throw new CommandError(message.message, CRASHED);
       }
       this.thread.isBlocked = true;
-      if (message.kind === "output") await this.calls.write(message.fd, message.bytes);
+      if (message.kind === "post") await Reflect.apply(this.calls[message.name], this.calls, message.args);
       else this.thread.answer(await this.perform(message.name, message.args));
       this.thread.isBlocked = false;
       await this.ctx.tick();

@@ -64,15 +64,17 @@ export class SystemCalls {
     return channel;
   }
 
-  /** A directory may be opened for reading. */
-  open(path: string, mode: OpenMode, permissions = 0o666): { fd: number; status: FileStatus } {
+  /** A directory may be opened for reading. Up to `ahead` bytes of a regular file are read at once, as `start`. */
+  open(path: string, mode: OpenMode, permissions = 0o666, ahead = 0): { fd: number; status: FileStatus; start: Uint8Array } {
     const free = this.#channels.indexOf(undefined, 3);
     const fd = free < 0 ? this.#channels.length : free;
     if (fd >= MAX_DESCRIPTORS) throw new SystemError("EMFILE", { path });
     const channel = openChannel(this.#process, path, mode, permissions, !mode.write);
     channel.retain();
     this.#channels[fd] = channel;
-    return { fd, status: statusOf(channel.stat()) };
+    const stats = channel.stat();
+    const start = ahead > 0 && stats.isFile() ? (this.read(fd, ahead) as Uint8Array) : new Uint8Array();
+    return { fd, status: statusOf(stats), start };
   }
 
   close(fd: number): void {
@@ -109,8 +111,8 @@ export class SystemCalls {
     this.#channel(fd).unread(toBytes(bytes));
   }
 
-  write(fd: number, bytes: Uint8Array): Awaitable<void> {
-    return this.#process.writeTo(this.#channels[fd], toBytes(bytes));
+  write(fd: number, data: string | Uint8Array): Awaitable<void> {
+    return this.#process.writeTo(this.#channels[fd], typeof data === "string" ? data : toBytes(data));
   }
 
   writeAt(fd: number, position: number, bytes: Uint8Array): void {

@@ -2,20 +2,24 @@
 import type { Environment } from "../../system/index.js";
 import { encode } from "../../text/bytes.js";
 import { resizeHeap, runtimeImports, type Tenant } from "../wasm/emscripten.js";
-import { Heap } from "../wasm/heap.js";
+import { Heap, PAGE_BYTES } from "../wasm/heap.js";
+import { Image } from "../wasm/image.js";
 import { Exit, instantiate, readPackageFile } from "../wasm/module.js";
 import type { Kernel } from "../worker/kernel.js";
+import { lowerFilter } from "./grammar.js";
 import { Library } from "./library.js";
 import { Streams, streamImports } from "./streams.js";
 import { strptime } from "./strptime.js";
 
 export interface JqRequest {
-  args: string[];
-  env: Environment;
-  /** The filter's text, from which the builtins that it needs are worked out. */
+  /** As jq 1.7 takes them. */
+  options: readonly string[];
   filter: string;
-  /** A path that jq is going to look for, and that does not exist. */
-  absent?: string;
+  /** What follows the filter. */
+  operands: readonly string[];
+  env: Environment;
+  /** Whether there is a ~/.jq. */
+  hasStartupFile: boolean;
   /** Whether stdout is written after each result. */
   unbuffered?: boolean;
 }
@@ -28,8 +32,9 @@ interface Exports {
   emscripten_stack_get_current(): number;
 }
 
-/** The module's own stack, of 64 KB, overflows at 100 levels of nesting. This one lies between it and the heap. */
-const STACK_BYTES = 6 * 2 ** 20;
+/** The module's own stack, of 64 KB, overflows at 100 levels of nesting. This one lies between it and the heap.
+ * Nothing guards its end, so it is larger than the worker's own stack, whose overflow is caught. */
+const STACK_BYTES = 32 * 2 ** 20;
 
 const module = new WebAssembly.Module(readPackageFile("jq-web/jq.wasm"));
 let library: Library | undefined;
@@ -40,10 +45,7 @@ class Engine implements Tenant {
   env!: Environment;
   streams!: Streams;
   private readonly exports: Exports;
-  private readonly image: Buffer;
-  private readonly initialSize: number;
-  /** Where `sbrk` keeps the end of the heap. */
-  private readonly breakAddress: number;
+  readonly image: Image;
 
   constructor() {
     this.exports = instantiate(module, {
@@ -52,25 +54,22 @@ class Engine implements Tenant {
       strptime: (text: number, format: number, time: number) => strptime(this.heap, text, format, time),
     }) as unknown as Exports;
     this.heap = new Heap(this.exports.memory);
-    this.initialSize = this.heap.bytes.length;
-    const heapStart = this.exports.emscripten_stack_get_current();
-    this.image = Buffer.from(this.heap.bytes.subarray(0, heapStart));
-    this.breakAddress = 4 * new Int32Array(this.exports.memory.buffer, 0, heapStart / 4).lastIndexOf(heapStart);
-  }
-
-  /** Memory never shrinks, so an instance that has grown is not kept. */
-  get hasGrown(): boolean {
-    return this.heap.bytes.length > this.initialSize;
+    this.heap.memory.grow(STACK_BYTES / PAGE_BYTES);
+    const stackTop = this.exports.emscripten_stack_get_current();
+    this.image = new Image(this.heap, stackTop, stackTop);
   }
 
   run(kernel: Kernel, request: JqRequest): number {
     this.kernel = kernel;
     this.env = request.env;
-    this.streams = new Streams(kernel, request);
-    library ??= new Library(this.image);
-    const argv = ["jq", ...request.args].map((arg) => encode(`${arg}\0`));
+    const usesModules = request.hasStartupFile || /\b(?:import|include|modulemeta)\b/.test(request.filter);
+    this.streams = new Streams(kernel, usesModules, request.unbuffered);
+    library ??= new Library(this.image.data);
+    // A filter that starts with a dash would be taken for an option.
+    const filter = lowerFilter(request.filter).replace(/^-/, " -");
+    const argv = ["jq", ...request.options, filter, ...request.operands].map((arg) => encode(`${arg}\0`));
     const pointers = this.load(argv);
-    library.install(this.heap.bytes, request.filter, request.absent === undefined);
+    library.install(this.heap.bytes, filter, usesModules, request.env.TZ ?? "");
     try {
       this.exports.__wasm_call_ctors();
       return this.exports.__main_argc_argv(argv.length, pointers);
@@ -85,9 +84,8 @@ class Engine implements Tenant {
   /** Clears what the last call left, and lays out the stack, the arguments and the heap. Gives the address of argv. */
   private load(argv: Buffer[]): number {
     const { heap, image } = this;
-    const stackTop = image.length + STACK_BYTES;
-    heap.bytes.fill(0, stackTop, Math.max(stackTop, heap.word(this.breakAddress)));
-    heap.bytes.set(image);
+    const stackTop = image.data.length + STACK_BYTES;
+    image.restore(stackTop);
     let at = stackTop + 4 * (argv.length + 1);
     const end = argv.reduce((sum, arg) => sum + arg.length, at);
     if (end > heap.bytes.length) resizeHeap(this, end);
@@ -95,7 +93,7 @@ class Engine implements Tenant {
       heap.setWord(stackTop + 4 * index, at);
       at += arg.copy(heap.bytes, at);
     }
-    heap.setWord(this.breakAddress, (end + 15) & ~15);
+    image.moveHeap(end);
     this.exports._emscripten_stack_restore(stackTop);
     return stackTop;
   }
@@ -108,6 +106,6 @@ export function run(kernel: Kernel, request: JqRequest): number {
   try {
     return engine.run(kernel, request);
   } finally {
-    if (engine.hasGrown) engine = undefined;
+    if (engine.image.isOutgrown) engine = undefined;
   }
 }

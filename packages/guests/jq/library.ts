@@ -1,11 +1,10 @@
 // Most of jq's builtins are jq source in the module's data, and parsing it takes most of a small call's time. Before
 // each call it is overwritten with just the definitions that the filter can reach, ours among them.
+import { seasonsOf } from "../wasm/emscripten.js";
 import { DEFINITIONS } from "./definitions.js";
 
 const FIRST_DEFINITION = "def halt_error:";
 const NAME = /(?<![\w$.])[A-Za-z_]\w*/g;
-/** A filter with one of these may reach any builtin. */
-const OPEN_ENDED = ["builtins", "import", "include", "modulemeta"];
 /** What the parser calls for `..`, `=` and `|=`, and the operators built on that. */
 const IMPLICIT: [string, string[]][] = [
   ["..", ["recurse"]],
@@ -47,6 +46,11 @@ function merge(original: Definition[], ours: Definition[]): Definition[] {
   return [...new Map([...original, ...ours].map((definition) => [definition.signature, definition])).values()];
 }
 
+/** A zone's abbreviations by offset, as JSON. The engine's `strftime` knows neither. */
+function zoneNames(zone: string): string {
+  return JSON.stringify(Object.fromEntries(seasonsOf(zone).map(({ offset, abbreviation }) => [offset, abbreviation])));
+}
+
 export class Library {
   private readonly start: number;
   private readonly end: number;
@@ -63,12 +67,13 @@ export class Library {
     }
   }
 
-  install(memory: Buffer, filter: string, needsAll: boolean): void {
+  install(memory: Buffer, filter: string, needsAll: boolean, zone: string): void {
     const needed = new Set(namesIn(filter));
-    const all = needsAll || OPEN_ENDED.some((name) => needed.has(name));
+    const all = needsAll || needed.has("builtins");
     for (const name of needed) for (const used of this.uses.get(name) ?? []) needed.add(used);
     const chosen = all ? this.definitions : this.definitions.filter(({ name }) => needed.has(name));
-    const source = `${chosen.map((definition) => definition.source).join("")}def _: .;`;
+    const zones = all || needed.has("_zones") ? zoneNames(zone) : "{}";
+    const source = `def _zones:${zones};${chosen.map((definition) => definition.source).join("")}`;
     if (source.length > this.end - this.start) throw new Error("the builtins outgrew their place in the engine");
     // The length is compiled in, so the rest is blanked.
     memory.fill(" ", this.start + memory.write(source, this.start, "latin1"), this.end);

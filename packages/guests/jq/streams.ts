@@ -1,11 +1,10 @@
 // jq's files. Its C library moves 1 KB at a time, so these buffer again to spare calls to the host.
 
 import type { FileStatus } from "../host/system-calls.js";
-import { openModeOf, type Tenant, writeStatus } from "../wasm/emscripten.js";
+import { linkImports, openModeOf, type Tenant, writeStatus } from "../wasm/emscripten.js";
 import { linuxCall, wasiCall } from "../wasm/errno.js";
 import type { Imports } from "../wasm/module.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
-import type { JqRequest } from "./guest.js";
 
 const READ_BYTES = 2 ** 20;
 const WRITE_BYTES = 65_536;
@@ -26,30 +25,35 @@ interface Source {
 
 export class Streams {
   private readonly sources = new Map<number, Source>([[0, { unread: EMPTY, left: Infinity }]]);
-  private readonly closed: number[] = [];
   private outputFd = 1;
   private outputLength = 0;
 
   constructor(
     private readonly kernel: Kernel,
-    private readonly request: JqRequest,
+    /** jq looks at paths only to find modules, and does so at every start. */
+    private readonly usesModules: boolean,
+    private readonly unbuffered = false,
   ) {}
 
   open(path: string, flags: number): number {
-    for (const fd of this.closed.splice(0)) this.kernel.call("close", fd);
-    const { fd, status } = this.kernel.call("open", path, openModeOf(flags));
-    this.sources.set(fd, { unread: EMPTY, status, left: (status.mode & S_IFMT) === S_IFREG ? status.size : Infinity });
+    const { fd, status, start } = this.kernel.call("open", path, openModeOf(flags), 0, READ_BYTES);
+    const left = (status.mode & S_IFMT) === S_IFREG ? status.size - start.length : Infinity;
+    this.sources.set(fd, { unread: start, status, left });
     return fd;
   }
 
-  /** The host closes what is open at the end, so the last file needs no call. */
   close(fd: number): void {
-    if (fd > 2 && this.sources.delete(fd)) this.closed.push(fd);
+    if (fd > 2 && this.sources.delete(fd)) this.kernel.post("close", fd);
   }
 
   stat(path: string, follow: boolean): FileStatus {
-    if (path === this.request.absent) throw new CallError("ENOENT");
+    if (!this.usesModules) throw new CallError("ENOENT");
     return this.kernel.call("stat", path, follow);
+  }
+
+  readlink(path: string): string {
+    if (!this.usesModules) throw new CallError("ENOENT");
+    return this.kernel.call("readlink", path);
   }
 
   fstat(fd: number): FileStatus {
@@ -87,7 +91,7 @@ export class Streams {
       }
       count += part.length;
     }
-    if (fd === 2 ? output[this.outputLength - 1] === 10 : this.request.unbuffered) this.flush();
+    if (fd === 2 ? output[this.outputLength - 1] === 10 : this.unbuffered) this.flush();
     return count;
   }
 
@@ -116,6 +120,7 @@ export function streamImports(tenant: Tenant & { streams: Streams }): Imports {
     __syscall_fstat64: linuxCall((fd: number, address: number) =>
       writeStatus(tenant.heap, address, tenant.streams.fstat(fd)),
     ),
+    ...linkImports(tenant, (path) => tenant.streams.readlink(path)),
     // Only descriptor flags are set through this, and nothing is ever executed.
     __syscall_fcntl64: () => 0,
     __syscall_ioctl: linuxCall(refuse),

@@ -29,8 +29,8 @@ function runAll(session: Session, { setup, commands }: SqliteRequest): number {
   return commands.length > 0 || runScript(session, 0) ? 0 : 1;
 }
 
-export function run(kernel: Kernel, request: SqliteRequest): number {
-  const session = Object.assign(new Session(new Engine(kernel, request.env), request.path), request.switches);
+function runSession(engine: Engine, request: SqliteRequest): number {
+  const session = Object.assign(new Session(engine, request.path), request.switches);
   let status: number;
   try {
     status = runAll(session, request);
@@ -42,4 +42,16 @@ export function run(kernel: Kernel, request: SqliteRequest): number {
   session.redirect(session.stdout);
   session.stdout.flush();
   return status;
+}
+
+let engine: Engine | undefined;
+
+export function run(kernel: Kernel, request: SqliteRequest): number {
+  engine ??= new Engine();
+  engine.reset(kernel, request.env);
+  try {
+    return runSession(engine, request);
+  } finally {
+    if (engine.image.isOutgrown) engine = undefined;
+  }
 }

@@ -1,4 +1,4 @@
-import { decode, encode, joinBytes } from "../../text/bytes.js";
+import { decode, joinBytes } from "../../text/bytes.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
 import { ShellError } from "./errors.js";
 
@@ -31,7 +31,7 @@ export class Sink {
     const { pending } = this;
     this.pending = "";
     try {
-      if (pending !== "") this.kernel.write(this.fd, encode(pending));
+      if (pending !== "") this.kernel.write(this.fd, pending);
     } catch (error) {
       throw error instanceof CallError ? new ShellError(`Error: cannot write to ${this.name}: ${error.reason}`) : error;
     }

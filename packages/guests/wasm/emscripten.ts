@@ -1,7 +1,7 @@
 // The imports that Emscripten's C library needs whatever the program does with files.
 import type { Environment, OpenMode } from "../../system/index.js";
 import { encode } from "../../text/bytes.js";
-import { civilFromSeconds, daysFromCivil, findTimeZone } from "../../text/time/index.js";
+import { civilFromSeconds, daysFromCivil, findTimeZone, type ZoneState } from "../../text/time/index.js";
 import type { FileStatus } from "../host/system-calls.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
 import { linuxCall, wasiCall } from "./errno.js";
@@ -50,13 +50,16 @@ export function writeTime(heap: Heap, address: number, seconds: number): void {
   for (const [index, value] of fields.entries()) heap.setWord(address + 4 * index, value);
 }
 
+/** What holds in a zone through the coming year, with standard time first and summer time last. */
+export function seasonsOf(zone: string): ZoneState[] {
+  const now = Date.now() / 1000;
+  const states = [0, 1, 2, 3].map((quarter) => findTimeZone(zone)(now + quarter * 91 * 86_400));
+  return states.sort((a, b) => a.offset - b.offset);
+}
+
 function timeImports(tenant: Tenant): Imports {
-  const zoneAt = (seconds: number): { offset: number; abbreviation: string } =>
-    findTimeZone(tenant.env.TZ ?? "")(seconds);
-  const seasons = (): ReturnType<typeof zoneAt>[] => {
-    const now = Date.now() / 1000;
-    return [0, 1, 2, 3].map((quarter) => zoneAt(now + quarter * 91 * 86_400)).sort((a, b) => a.offset - b.offset);
-  };
+  const zoneAt = (seconds: number): ZoneState => findTimeZone(tenant.env.TZ ?? "")(seconds);
+  const seasons = (): ZoneState[] => seasonsOf(tenant.env.TZ ?? "");
   return {
     emscripten_date_now: () => Date.now(),
     _gmtime_js: (time: bigint, address: number) => writeTime(tenant.heap, address, Number(time)),
@@ -103,8 +106,13 @@ function environmentImports(tenant: Tenant): Imports {
       if (encode(tenant.kernel.cwd).length >= size) throw new CallError("ENAMETOOLONG");
       return tenant.heap.setText(buffer, tenant.kernel.cwd);
     }),
+  };
+}
+
+export function linkImports(tenant: Tenant, readlink: (path: string) => string): Imports {
+  return {
     __syscall_readlinkat: linuxCall((_directory: number, path: number, buffer: number, size: number) =>
-      encode(tenant.kernel.call("readlink", tenant.heap.text(path))).copy(tenant.heap.bytes, buffer, 0, size),
+      encode(readlink(tenant.heap.text(path))).copy(tenant.heap.bytes, buffer, 0, size),
     ),
   };
 }

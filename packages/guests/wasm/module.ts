@@ -14,19 +14,18 @@ export function readPackageFile(specifier: string): Buffer {
   return readFileSync(createRequire(import.meta.url).resolve(specifier));
 }
 
-/** Instantiates a module with no imports but those allowed. `nameOf` undoes the shortening of their names. */
+/** Instantiates a module with no imports but those allowed. */
 export function instantiate(
   module: WebAssembly.Module,
   allowed: Imports,
-  nameOf = (name: string): string => name,
 ): Record<string, unknown> {
   const imports: Record<string, Imports> = Object.create(null);
   for (const { module: group, name, kind } of WebAssembly.Module.imports(module)) {
-    if (kind !== "function" || !Object.hasOwn(allowed, nameOf(name))) {
+    if (kind !== "function" || !Object.hasOwn(allowed, name)) {
       throw new Error(`forbidden import: ${group}.${name}`);
     }
     imports[group] ??= Object.create(null);
-    imports[group][name] = allowed[nameOf(name)];
+    imports[group][name] = allowed[name];
   }
   return new WebAssembly.Instance(module, imports).exports;
 }

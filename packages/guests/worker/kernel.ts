@@ -24,8 +24,8 @@ export class CallError {
 export class Cancelled {}
 
 /** How much output may be on its way before the guest waits for the host. */
-const WINDOW_BYTES = 131_072;
-/** What a write counts for at the least, so that small ones cannot flood the host. */
+const WINDOW_BYTES = 262_144;
+/** What a posted call counts for, so that small ones cannot flood the host. */
 const MESSAGE_BYTES = 2048;
 /** Memory is charged in steps of at least this, to save calls. The first is free. */
 const MEMORY_STEP = 2 ** 20;
@@ -74,12 +74,19 @@ export class Kernel {
     }
   }
 
-  /** Writes to a descriptor. Writes to stdout seldom wait for the host, and one that fails may end the command. */
-  write(fd: number, data: Uint8Array): void {
-    const bytes = isolated(data);
-    this.unconfirmed += Math.max(bytes.length, MESSAGE_BYTES);
-    if (fd === 1 && this.unconfirmed < WINDOW_BYTES) this.send({ kind: "output", fd, bytes });
-    else this.call("write", fd, bytes);
+  /** Makes a call without waiting for it. If it fails, the command ends. */
+  post<Name extends CallName>(name: Name, ...args: Parameters<SystemCalls[Name]>): void {
+    this.unconfirmed += MESSAGE_BYTES;
+    if (this.unconfirmed < WINDOW_BYTES) this.send({ kind: "post", name, args });
+    else this.call(name, ...args);
+  }
+
+  /** Writes to a descriptor. Writes to stdout are posted. */
+  write(fd: number, data: string | Uint8Array): void {
+    const chunk = typeof data === "string" ? data : isolated(data);
+    this.unconfirmed += chunk.length;
+    if (fd === 1) this.post("write", fd, chunk);
+    else this.call("write", fd, chunk);
   }
 
   /** Charges memory that is about to be used, or, if negative, that has been freed. Past the limit, the run ends. */

@@ -15,10 +15,8 @@ export function runEngine(ctx: Context, invocation: Invocation, streams?: GuestO
   const { filter, options, operands = [], unbuffered } = invocation;
   const env = { ...ctx.env };
   const startup = `${env.HOME}/.jq`;
-  const absent = ctx.fs.existsSync(startup) || ctx.fs.existsSync(`${startup}.jq`) ? undefined : startup;
-  // The engine would take a filter that starts with a dash for an option.
-  const args = [...options, filter.startsWith("-") ? ` ${filter}` : filter, ...operands];
-  return runGuest(ctx, "jq", { args, env, filter, absent, unbuffered }, streams);
+  const hasStartupFile = ctx.fs.existsSync(startup) || ctx.fs.existsSync(`${startup}.jq`);
+  return runGuest(ctx, "jq", { options, filter, operands, env, hasStartupFile, unbuffered }, streams);
 }
 
 /**

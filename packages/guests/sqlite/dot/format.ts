@@ -31,7 +31,6 @@ function setMode(session: Session, args: string[]): void {
   const { settings } = session;
   const { options, operands } = parseOptions(args, ["quote", "noquote", "ww"], ["wrap", "wordwrap"]);
   if (operands.length === 0) session.print(`current output mode: ${describeMode(settings)}`);
-  if (args.length === 0) return;
   const [word = settings.mode, table = "table"] = operands;
   const mode = MODES.find((name) => name.startsWith(word) || `${name}s` === word);
   if (mode === undefined) throw new ShellError(`Error: mode should be one of: ${MODES.toSorted().join(" ")}`);

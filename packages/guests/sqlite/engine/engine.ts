@@ -4,6 +4,7 @@ import type { Environment } from "../../../system/index.js";
 import { encode } from "../../../text/bytes.js";
 import { runtimeImports, type Tenant } from "../../wasm/emscripten.js";
 import { Heap } from "../../wasm/heap.js";
+import { Image } from "../../wasm/image.js";
 import { instantiate, readPackageFile } from "../../wasm/module.js";
 import type { Kernel } from "../../worker/kernel.js";
 import { Files, fileImports } from "./files.js";
@@ -20,19 +21,23 @@ const adapter = new WebAssembly.Module(
 
 const NEVER_SIGNALLED = new Int32Array(new SharedArrayBuffer(4));
 
+type Callback = (context: number, count: number, values: number) => void;
+
+
 export class Engine implements Tenant {
   readonly heap: Heap;
-  readonly files: Files;
   readonly api: Api;
+  readonly image: Image;
+  kernel!: Kernel;
+  env!: Environment;
+  files!: Files;
   /** Room for two results that C gives through pointers. */
-  readonly scratch: number;
+  scratch = 0;
   private readonly table: WebAssembly.Table;
+  private readonly pointers: number[] = [];
+  private callbacks: Callback[] = [];
 
-  constructor(
-    readonly kernel: Kernel,
-    readonly env: Environment,
-  ) {
-    this.files = new Files(kernel);
+  constructor() {
     const exports = instantiate(module, {
       ...runtimeImports(this),
       ...fileImports(this),
@@ -50,12 +55,20 @@ export class Engine implements Tenant {
     });
     this.heap = new Heap(exports.memory as WebAssembly.Memory);
     this.table = exports.__indirect_function_table as WebAssembly.Table;
-    const api = exports as Api;
-    api.emscripten_stack_init();
-    api.__set_stack_limits(api.emscripten_stack_get_base(), api.emscripten_stack_get_end());
-    api.__wasm_call_ctors();
-    this.api = api;
-    this.scratch = api.malloc(8);
+    this.api = exports as Api;
+    this.api.emscripten_stack_init();
+    const [stackTop, stackEnd] = [this.api.emscripten_stack_get_base(), this.api.emscripten_stack_get_end()];
+    this.api.__set_stack_limits(stackTop, stackEnd);
+    this.image = new Image(this.heap, stackEnd, stackTop);
+  }
+
+  /** Makes the instance as good as new, for a call. */
+  reset(kernel: Kernel, env: Environment): void {
+    Object.assign(this, { kernel, env, files: new Files(kernel), callbacks: [] });
+    this.image.restore();
+    this.api._emscripten_stack_restore(this.api.emscripten_stack_get_base());
+    this.api.__wasm_call_ctors();
+    this.scratch = this.api.malloc(8);
   }
 
   /** Lends C a terminated copy of some text or bytes. */
@@ -73,9 +86,13 @@ export class Engine implements Tenant {
   }
 
   /** A pointer through which C can call a function. */
-  pointerTo(f: (context: number, count: number, values: number) => void): number {
-    const index = this.table.grow(1);
-    this.table.set(index, new WebAssembly.Instance(adapter, { e: { f } }).exports.f);
-    return index;
+  pointerTo(callback: Callback): number {
+    const index = this.callbacks.push(callback) - 1;
+    if (index === this.pointers.length) {
+      const f: Callback = (context, count, values) => this.callbacks[index](context, count, values);
+      this.pointers.push(this.table.grow(1));
+      this.table.set(this.pointers[index], new WebAssembly.Instance(adapter, { e: { f } }).exports.f);
+    }
+    return this.pointers[index];
   }
 }

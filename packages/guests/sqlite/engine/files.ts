@@ -1,7 +1,7 @@
 // The system calls of SQLite's Unix layer. Journals and temporary files live in the worker alone.
 import { randomFillSync } from "node:crypto";
 import type { FileStatus } from "../../host/system-calls.js";
-import { openModeOf, type Tenant, writeStatus } from "../../wasm/emscripten.js";
+import { linkImports, openModeOf, type Tenant, writeStatus } from "../../wasm/emscripten.js";
 import { linuxCall, wasiCall } from "../../wasm/errno.js";
 import type { Imports } from "../../wasm/module.js";
 import { CallError, type Kernel } from "../../worker/kernel.js";
@@ -14,6 +14,8 @@ const O_CREAT = 0o100;
 const F_GETLK = [5, 12];
 const F_SETLK = [6, 13];
 const F_UNLCK = 2;
+/** A lock on this byte alone only keeps new readers from starving a writer, which is not worth three calls. */
+const PENDING_BYTE = 0x40000000;
 const LOCK_KINDS = ["shared", "exclusive", "none"] as const;
 
 let lastInode = 0;
@@ -28,6 +30,8 @@ export class Files {
   readonly = false;
   private readonly descriptors = new Map<number, { file: PagedFile; position: number }>();
   private readonly privateFiles = new Map<string, PagedFile>();
+  /** Journals and logs that the volume was seen not to have. No other sqlite3 of the shell would put one there. */
+  private readonly absent = new Set<string>();
   private lastFd = 2;
 
   constructor(private readonly kernel: Kernel) {}
@@ -59,6 +63,8 @@ export class Files {
     if (path.endsWith("-wal") && this.find(path.slice(0, -4))) {
       throw new ShellError(`Error: cannot use the write-ahead log "${path}": checkpoint the database first`);
     }
+    // A directory is opened only to sync it, which SQLite skips if it cannot.
+    if ([...this.privateFiles.keys()].some((name) => name.startsWith(`${path}/`))) throw new CallError("EISDIR");
     const mode = openModeOf(flags);
     if (this.readonly && mode.write) throw new CallError("EROFS");
     const { fd, status } = kernel.call("open", path, mode, 0o644);
@@ -68,13 +74,18 @@ export class Files {
   close(fd: number): void {
     const { file } = this.at(fd);
     this.descriptors.delete(fd);
-    if (file.fd !== undefined) this.kernel.call("close", file.fd);
+    if (file.fd !== undefined) this.kernel.post("close", file.fd);
     if (this.privateFiles.get(file.path) !== file) file.drop(0);
   }
 
   stat(path: string, follow: boolean): FileStatus {
     const file = this.privateFiles.get(path);
-    return file === undefined ? this.kernel.call("stat", path, follow) : { ...file.status, size: file.size };
+    if (file !== undefined) return { ...file.status, size: file.size };
+    if (!/-(?:journal|wal)$/.test(path)) return this.kernel.call("stat", path, follow);
+    const status = this.absent.has(path) ? undefined : this.kernel.attempt("stat", path, follow);
+    if (status !== undefined) return status;
+    this.absent.add(path);
+    throw new CallError("ENOENT");
   }
 
   unlink(path: string): void {
@@ -93,6 +104,7 @@ function controlFile({ heap, files }: Tenant & { files: Files }, fd: number, com
   const lock = heap.word(rest);
   const kind = LOCK_KINDS[heap.bytes.readInt16LE(lock)];
   const [start, length] = [heap.word(lock + 8), heap.word(lock + 16)];
+  if (start === PENDING_BYTE && length === 1) return;
   const { file } = files.at(fd);
   try {
     if (kind !== "exclusive") file.commit();
@@ -104,13 +116,12 @@ function controlFile({ heap, files }: Tenant & { files: Files }, fd: number, com
 }
 
 export function fileImports(tenant: Tenant & { files: Files }): Imports {
-  const { files, kernel } = tenant;
   const text = (address: number): string => tenant.heap.text(address);
   const stat = (path: number, address: number, follow: boolean): void =>
-    writeStatus(tenant.heap, address, files.stat(text(path), follow));
+    writeStatus(tenant.heap, address, tenant.files.stat(text(path), follow));
   const transfer = (direction: "read" | "write"): Imports[string] =>
     wasiCall((fd: number, vectors: number, count: number, result: number) => {
-      const descriptor = files.at(fd);
+      const descriptor = tenant.files.at(fd);
       const start = descriptor.position;
       for (const buffer of tenant.heap.vectors(vectors, count)) {
         descriptor.position += descriptor.file[direction](descriptor.position, buffer);
@@ -124,28 +135,29 @@ export function fileImports(tenant: Tenant & { files: Files }): Imports {
   const unneeded = "fchmod chmod fchown32 mkdirat rmdir utimensat".split(" ").map((name) => `__syscall_${name}`);
   return {
     ...Object.fromEntries([...unneeded, "_mmap_js", "_munmap_js"].map((name) => [name, refused])),
+    ...linkImports(tenant, (path) => tenant.kernel.call("readlink", path)),
     __syscall_geteuid32: () => 1000,
     // `fsync` asks only whether the descriptor is open.
-    fd_fdstat_get: wasiCall((fd: number) => void files.at(fd)),
-    __syscall_openat: linuxCall((_directory: number, path: number, flags: number) => files.open(text(path), flags)),
+    fd_fdstat_get: wasiCall((fd: number) => void tenant.files.at(fd)),
+    __syscall_openat: linuxCall((_directory: number, path: number, flags: number) => tenant.files.open(text(path), flags)),
     __syscall_faccessat: linuxCall((_directory: number, path: number, rights: number) =>
-      kernel.call("access", text(path), rights),
+      tenant.kernel.call("access", text(path), rights),
     ),
     __syscall_stat64: linuxCall((path: number, address: number) => stat(path, address, true)),
     __syscall_lstat64: linuxCall((path: number, address: number) => stat(path, address, false)),
     __syscall_newfstatat: linuxCall((_directory: number, path: number, address: number) => stat(path, address, true)),
     __syscall_fstat64: linuxCall((fd: number, address: number) => {
-      const { status, size } = files.at(fd).file;
+      const { status, size } = tenant.files.at(fd).file;
       writeStatus(tenant.heap, address, { ...status, size });
     }),
     __syscall_fcntl64: linuxCall((fd: number, command: number, rest: number) => controlFile(tenant, fd, command, rest)),
-    __syscall_ftruncate64: linuxCall((fd: number, size: bigint) => files.at(fd).file.truncate(Number(size))),
-    __syscall_unlinkat: linuxCall((_directory: number, path: number) => files.unlink(text(path))),
-    fd_close: wasiCall((fd: number) => files.close(fd)),
-    fd_sync: wasiCall((fd: number) => files.at(fd).file.commit()),
+    __syscall_ftruncate64: linuxCall((fd: number, size: bigint) => tenant.files.at(fd).file.truncate(Number(size))),
+    __syscall_unlinkat: linuxCall((_directory: number, path: number) => tenant.files.unlink(text(path))),
+    fd_close: wasiCall((fd: number) => tenant.files.close(fd)),
+    fd_sync: wasiCall((fd: number) => tenant.files.at(fd).file.commit()),
     // SQLite seeks only from the start.
     fd_seek: wasiCall((fd: number, offset: bigint, _whence: number, result: number) => {
-      files.at(fd).position = Number(offset);
+      tenant.files.at(fd).position = Number(offset);
       tenant.heap.setLong(result, Number(offset));
     }),
     fd_read: transfer("read"),

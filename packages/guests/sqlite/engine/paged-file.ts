@@ -71,6 +71,10 @@ export class PagedFile {
 
   lock(kind: LockKind, start: number, end: number): void {
     if (this.fd === undefined) return;
+    if (kind === "none") {
+      this.kernel.post("lock", this.fd, kind, start, end);
+      return;
+    }
     const size = this.kernel.call("lock", this.fd, kind, start, end);
     if (this.isDirty || kind === "exclusive") return;
     this.size = this.storedSize = size;

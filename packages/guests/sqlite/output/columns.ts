@@ -1,5 +1,5 @@
 // The modes that measure a whole result before they print it.
-import { characterCount } from "../../../text/bytes.js";
+import { byteLength, characterCount } from "../../../text/bytes.js";
 import type { Sink } from "../io.js";
 import type { Mode, Settings } from "./settings.js";
 
@@ -30,41 +30,53 @@ export const FRAMES: Partial<Record<Mode, Frame>> = {
 
 const TAB_WIDTH = 8;
 
-/** Where a line that is too long breaks: after a space if one is near, or else at the edge of a word. */
+/** Where a line that is too long breaks: after a space in its second half, or else at the edge of a word there. */
 function wordBreak(characters: string[], start: number, end: number): number {
   const isWord = (at: number): boolean => /[A-Za-z0-9]/.test(characters[at]);
-  const tests = [(at: number) => characters[at - 1] === " ", (at: number) => isWord(at - 1) !== isWord(at)];
-  for (const test of tests) for (let at = end; at - start > (end - start) / 2; at--) if (test(at)) return at;
+  const size = (until: number): number => byteLength(characters.slice(start, until).join(""));
+  const half = size(end) >> 1;
+  const tests = [(at: number) => /\s/.test(characters[at - 1]), (at: number) => isWord(at - 1) !== isWord(at)];
+  for (const test of tests) {
+    let at = end;
+    while (at > start && !test(at)) at--;
+    if (size(at) > half) return at;
+  }
   return end;
 }
 
-function wrapLine(line: string, width: number, byWords: boolean): string[] {
-  if (width === 0 || line.length <= width) return [line];
-  const characters = [...line];
+/** Expands tabs, and stops when a line is full. Gives the line and where the next one starts. */
+function fillLine(characters: string[], start: number, end: number, width: number): [string, number] {
+  let [line, column, at] = ["", 0, start];
+  for (; at < end && column < width; at++) {
+    const isTab = characters[at] === "\t";
+    const advance = isTab ? Math.min(TAB_WIDTH - (column % TAB_WIDTH), width - column) : 1;
+    line += isTab ? " ".repeat(advance) : characters[at];
+    column += advance;
+  }
+  return [line, at];
+}
+
+function wrapLine(text: string, width: number, byWords: boolean): string[] {
+  if (text.length <= width && !text.includes("\t")) return [text];
+  const characters = [...text];
   const lines: string[] = [];
   for (let at = 0; at < characters.length; ) {
-    let end = at + width;
+    let [line, end] = fillLine(characters, at, characters.length, width);
     if (byWords && end < characters.length) {
-      end = wordBreak(characters, at, end);
+      [line, end] = fillLine(characters, at, wordBreak(characters, at, end), width);
       while (characters[end] === " ") end++;
     }
-    lines.push(characters.slice(at, end).join(""));
+    lines.push(line);
     at = end;
   }
   return lines;
-}
-
-function expandTabs(line: string): string {
-  return line.replace(/([^\t]*)\t|[^\t]+/g, (rest, before?: string) =>
-    before === undefined ? rest : before + " ".repeat(TAB_WIDTH - (characterCount(before) % TAB_WIDTH)),
-  );
 }
 
 /** Any control character but a tab ends a line. */
 function cellLines(text: string, width: number, byWords: boolean): string[] {
   const lines = text.split(/\r\n|[^\t -\uffff]/);
   if (lines.length > 1 && lines.at(-1) === "") lines.pop();
-  return lines.flatMap((line) => wrapLine(expandTabs(line), width, byWords));
+  return lines.flatMap((line) => wrapLine(line, width || Infinity, byWords));
 }
 
 export function printColumns(sink: Sink, settings: Settings, frame: Frame, names: string[], rows: string[][]): void {

@@ -1,0 +1,29 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { Shell } from "../../packages/shell/index.js";
+import { scripts } from "../support/run.js";
+
+const SPIN = "jq -n 'until(false; .)'";
+
+scripts([
+  ["a pipeline may be longer than the pool's first workers", `seq 30000 ${"| jq . ".repeat(8)} | tail -1`, "30000\n"],
+  ["jobs beyond the pool's size wait their turn", "for i in {1..50}; do jq -n 1 & done | wc -l", "50\n"],
+  ["a signal stops a guest", `timeout 0.3 ${SPIN}; echo $?; jq -n 1`, "124\n1\n"],
+  ["a crash costs one call", "jq -n 'reduce range(1e6) as $i (0; [.]) | . == [.]' 2>/dev/null; echo $?; jq -n 1", "134\n1\n"],
+  ["a failed write is reported", "jq -n 1 > /dev/full", { stderr: expect.stringContaining("No space left"), exitCode: 2 }],
+]);
+
+test.for([
+  ["timeoutMs", SPIN, 300],
+  ["memoryBytes", "jq -n '[range(1e9)]'", 30_000],
+])("%s stops a guest, and the next call works", async ([limit, script, timeoutMs]) => {
+  const shell = new Shell({ limits: { memoryBytes: 2 ** 25 } });
+  expect((await shell.run(script, { timeoutMs })).limit).toBe(limit);
+  expect((await shell.run("jq -n 1")).stdout).toBe("1\n");
+});
+
+test("workers inherit no options, and let Node exit", () => {
+  const source = `import { Shell } from ${JSON.stringify(new URL("../../dist/index.js", import.meta.url))};
+    console.log((await new Shell().run("jq -n 1; sleep 100 | jq . &")).stdout);`;
+  expect(execFileSync(process.execPath, ["--input-type=module", "-e", source], { encoding: "utf8", timeout: 25_000 })).toBe("1\n\n");
+});
