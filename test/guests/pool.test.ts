@@ -9,8 +9,16 @@ scripts([
   ["a pipeline may be longer than the pool's first workers", `seq 30000 ${"| jq . ".repeat(8)} | tail -1`, "30000\n"],
   ["jobs beyond the pool's size wait their turn", "for i in {1..50}; do jq -n 1 & done | wc -l", "50\n"],
   ["a signal stops a guest", `timeout 0.3 ${SPIN}; echo $?; jq -n 1`, "124\n1\n"],
-  ["a crash costs one call", "jq -n 'reduce range(1e6) as $i (0; [.]) | . == [.]' 2>/dev/null; echo $?; jq -n 1", "134\n1\n"],
-  ["a failed write is reported", "jq -n 1 > /dev/full", { stderr: expect.stringContaining("No space left"), exitCode: 2 }],
+  [
+    "a crash costs one call",
+    "jq -n 'reduce range(1e6) as $i (0; [.]) | . == [.]' 2>/dev/null; echo $?; jq -n 1",
+    "134\n1\n",
+  ],
+  [
+    "a failed write is reported",
+    "jq -n 1 > /dev/full",
+    { stderr: expect.stringContaining("No space left"), exitCode: 2 },
+  ],
 ]);
 
 test.for([
@@ -25,5 +33,7 @@ test.for([
 test("workers inherit no options, and let Node exit", () => {
   const source = `import { Shell } from ${JSON.stringify(new URL("../../dist/index.js", import.meta.url))};
     console.log((await new Shell().run("jq -n 1; sleep 100 | jq . &")).stdout);`;
-  expect(execFileSync(process.execPath, ["--input-type=module", "-e", source], { encoding: "utf8", timeout: 25_000 })).toBe("1\n\n");
+  expect(
+    execFileSync(process.execPath, ["--input-type=module", "-e", source], { encoding: "utf8", timeout: 25_000 }),
+  ).toBe("1\n\n");
 });

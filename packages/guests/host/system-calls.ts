@@ -65,7 +65,12 @@ export class SystemCalls {
   }
 
   /** A directory may be opened for reading. Up to `ahead` bytes of a regular file are read at once, as `start`. */
-  open(path: string, mode: OpenMode, permissions = 0o666, ahead = 0): { fd: number; status: FileStatus; start: Uint8Array } {
+  open(
+    path: string,
+    mode: OpenMode,
+    permissions = 0o666,
+    ahead = 0,
+  ): { fd: number; status: FileStatus; start: Uint8Array } {
     const free = this.#channels.indexOf(undefined, 3);
     const fd = free < 0 ? this.#channels.length : free;
     if (fd >= MAX_DESCRIPTORS) throw new SystemError("EMFILE", { path });

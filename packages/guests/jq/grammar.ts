@@ -78,7 +78,8 @@ class Rewriter {
   /** Adds to a token the rest of what it opens. */
   private complete({ space, text }: Item, depth: number): Item {
     const closer = CLOSERS.get(text);
-    if (closer !== undefined) return { space, text: text + this.sequence(closer, depth + 1), isCompound: text === "if" };
+    if (closer !== undefined)
+      return { space, text: text + this.sequence(closer, depth + 1), isCompound: text === "if" };
     if (text === "@urid") return { space, text: "_urid" };
     if (text !== '"') return { space, text };
     let string = text;

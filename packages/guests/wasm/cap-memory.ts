@@ -35,7 +35,11 @@ export function capMemory(module: Uint8Array, maxBytes: number): Uint8Array {
       const maximum = Math.min(flags === HAS_MAXIMUM ? readNumber() : MAX_PAGES, Math.floor(maxBytes / PAGE_BYTES));
       if (initial > maximum) throw new Error(`the module needs ${initial * PAGE_BYTES} bytes of memory to start`);
       const section = [1, HAS_MAXIMUM, ...encodeNumber(initial), ...encodeNumber(maximum)];
-      return Buffer.concat([module.subarray(0, start), Uint8Array.of(section.length, ...section), module.subarray(end)]);
+      return Buffer.concat([
+        module.subarray(0, start),
+        Uint8Array.of(section.length, ...section),
+        module.subarray(end),
+      ]);
     }
     at = end;
   }

@@ -15,10 +15,7 @@ export function readPackageFile(specifier: string): Buffer {
 }
 
 /** Instantiates a module with no imports but those allowed. */
-export function instantiate(
-  module: WebAssembly.Module,
-  allowed: Imports,
-): Record<string, unknown> {
+export function instantiate(module: WebAssembly.Module, allowed: Imports): Record<string, unknown> {
   const imports: Record<string, Imports> = Object.create(null);
   for (const { module: group, name, kind } of WebAssembly.Module.imports(module)) {
     if (kind !== "function" || !Object.hasOwn(allowed, name)) {

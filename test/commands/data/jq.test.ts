@@ -4,31 +4,61 @@ import { evaluateFilter } from "../../../packages/commands/data/jq/engine.js";
 import { lowerFilter } from "../../../packages/guests/jq/grammar.js";
 import { run, scripts } from "../../support/run.js";
 
-const files = { a: '{"n":1}\n', b: '\ufeff{"n":2}\r\n', "f.jq": "\ufeff.n # double\r\n| . * 2\r\n", "lib/m.jq": "def f: [limit(1; 7, 8)];" };
+const files = {
+  a: '{"n":1}\n',
+  b: '\ufeff{"n":2}\r\n',
+  "f.jq": "\ufeff.n # double\r\n| . * 2\r\n",
+  "lib/m.jq": "def f: [limit(1; 7, 8)];",
+};
 
 scripts([
   ["reads files in turn", "jq -c '[.n, input_filename]' a; jq .n b", '[1,"a"]\n2\n', { files }],
   ["takes its filter from a file", "jq -f f.jq a", "2\n", { files }],
   ["loads modules", `jq -nc -L lib 'import "m" as m; m::f'`, "[7]\n", { files }],
   ["loads ~/.jq", "echo 'def two: [1, 1] | add;' > .jq; jq -n two", "2\n"],
-  ["binds arguments", "jq -nc --arg s -x --argjson j 1 --slurpfile v a '[$s, $j, $v, $ARGS.positional]' --args p -- -q", '["-x",1,[{"n":1}],["p","-q"]]\n', { files }],
+  [
+    "binds arguments",
+    "jq -nc --arg s -x --argjson j 1 --slurpfile v a '[$s, $j, $v, $ARGS.positional]' --args p -- -q",
+    '["-x",1,[{"n":1}],["p","-q"]]\n',
+    { files },
+  ],
   ["takes JSON operands", "jq -nc '$ARGS.positional' --jsonargs -1 '{}'", "[-1,{}]\n"],
   ["takes a negative filter", "jq -n -1", "-1\n"],
   ["formats", `echo '{"b":[],"a":"é"}' | jq -Sa --tab .`, '{\n\t"a": "\\u00e9",\n\t"b": []\n}\n'],
   ["streams events", "echo '[1]' | jq -c --stream .; jq -n --seq 1", "[[0],1]\n[[0]]\n\x1e1\n"],
   ["reads raw lines", "printf 'a\\nb' | jq -Rnj '[inputs] | join(\"+\")'", "a+b"],
   ["sees the shell's environment alone", "env -i X=1 jq -nc env", '{"X":"1"}\n'],
-  ["keeps output before an error", "jq -n '1, error(\"x\")' 2>&1", { stdout: "1\njq: error (at <unknown>): x\n", exitCode: 5 }],
-  ["has jq's statuses", "for f in null empty '(' halt_error; do jq -ne \"$f\" &>/dev/null; echo $?; done; jq . no 2>/dev/null; echo $?", "1\n4\n3\n5\n2\n"],
+  [
+    "keeps output before an error",
+    "jq -n '1, error(\"x\")' 2>&1",
+    { stdout: "1\njq: error (at <unknown>): x\n", exitCode: 5 },
+  ],
+  [
+    "has jq's statuses",
+    "for f in null empty '(' halt_error; do jq -ne \"$f\" &>/dev/null; echo $?; done; jq . no 2>/dev/null; echo $?",
+    "1\n4\n3\n5\n2\n",
+  ],
   ["stops when its reader does", "yes 1 | jq '. + 1' | head -1", "2\n"],
-  ["answers before its input ends", "mkfifo p; { echo 1; read -r x < p; echo $x; } | jq '. + 1' | { read -r y; echo $y > p; cat; }", "3\n"],
+  [
+    "answers before its input ends",
+    "mkfifo p; { echo 1; read -r x < p; echo $x; } | jq '. + 1' | { read -r y; echo $y > p; cat; }",
+    "3\n",
+  ],
   ["converts dates", `jq -nr '"2024-02-29T12:00:00Z" | fromdate | ., todate'`, "1709208000\n2024-02-29T12:00:00Z\n"],
   ["parses other dates", `jq -nc '"5 march 99 1:02 PM" | strptime("%e %B %y %I:%M %p")'`, "[1999,2,5,13,2,0,5,63]\n"],
   ["follows the shell's time zone", `TZ=Asia/Tokyo jq -nr '0 | strflocaltime("%H %Z %z")'`, "09 JST +0900\n"],
   ["nests deeply", "jq -n 'reduce range(3000) as $i (0; [.]) | flatten[0]'", "0\n"],
   ["has room for all builtins", `jq -n 'builtins | contains(["trim/0", "walk/1"])'`, "true\n"],
-  ["has 1.8's builtins", `jq -nc '[(" a " | trim, ltrim, rtrim), add(1, 2), [skip(1; 1, 2)], ("true" | toboolean), ("éa" | index("a")), ("%C3%A9+" | @urid)]'`, '["a","a "," a",3,[2],true,1,"é+"]\n'],
-  ["has 1.8's grammar", `jq -nc '{if: 1 + 1, end: .x // "\\({a: 1 * 3}.a)", c: if . then 1 else [4] end[0]}, (2 * 3 as $x | -$x)'`, '{"if":2,"end":"3","c":4}\n-6\n'],
+  [
+    "has 1.8's builtins",
+    `jq -nc '[(" a " | trim, ltrim, rtrim), add(1, 2), [skip(1; 1, 2)], ("true" | toboolean), ("éa" | index("a")), ("%C3%A9+" | @urid)]'`,
+    '["a","a "," a",3,[2],true,1,"é+"]\n',
+  ],
+  [
+    "has 1.8's grammar",
+    `jq -nc '{if: 1 + 1, end: .x // "\\({a: 1 * 3}.a)", c: if . then 1 else [4] end[0]}, (2 * 3 as $x | -$x)'`,
+    '{"if":2,"end":"3","c":4}\n-6\n',
+  ],
 ]);
 
 test("lowering adds nothing but parentheses", () => {
@@ -42,8 +72,14 @@ test("lowering adds nothing but parentheses", () => {
 
 test("another command can evaluate a filter", async () => {
   const plugins = [
-    { name: "each", run: async (ctx, [filter]) => ctx.stdout.write(`${await evaluateFilter(ctx, filter, ["[1,2]", '["a"]'])}`) },
+    {
+      name: "each",
+      run: async (ctx, [filter]) => ctx.stdout.write(`${await evaluateFilter(ctx, filter, ["[1,2]", '["a"]'])}`),
+    },
   ];
   expect((await run("each '.[]'", { plugins })).stdout).toBe('1,2,"a"');
-  expect(await run(`each '.[1] // empty | error("no")'`, { plugins })).toMatchObject({ stderr: "each: no\n", exitCode: 5 });
+  expect(await run(`each '.[1] // empty | error("no")'`, { plugins })).toMatchObject({
+    stderr: "each: no\n",
+    exitCode: 5,
+  });
 });

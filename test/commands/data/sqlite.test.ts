@@ -7,17 +7,34 @@ const SETUP = "sqlite3 db 'CREATE TABLE t(a); INSERT INTO t VALUES (1)';";
 const CHECK = "sqlite3 db 'PRAGMA integrity_check; SELECT count(*) FROM t'";
 
 scripts([
-  ["keeps 64-bit integers and blobs exact", `sqlite3 -quote :memory: "SELECT 9223372036854775807, x'00ff'"`, "9223372036854775807,X'00ff'\n"],
+  [
+    "keeps 64-bit integers and blobs exact",
+    `sqlite3 -quote :memory: "SELECT 9223372036854775807, x'00ff'"`,
+    "9223372036854775807,X'00ff'\n",
+  ],
   ["prints reals with 15 digits", "sqlite3 :memory: \"SELECT 0.1 + 0.2, (1.0 / 3) || ''\"", "0.3|0.333333333333333\n"],
-  ["reads a script with a BOM and CRLF", "sqlite3 < s.sql", "a\n1\n", { files: { "s.sql": "\ufeff.headers on\r\nSELECT 1 AS a;\r\n" } }],
+  [
+    "reads a script with a BOM and CRLF",
+    "sqlite3 < s.sql",
+    "a\n1\n",
+    { files: { "s.sql": "\ufeff.headers on\r\nSELECT 1 AS a;\r\n" } },
+  ],
   [
     "imports CSV as a spreadsheet saves it",
     "sqlite3 -json :memory: '.import --csv s.csv s' 'SELECT * FROM s'",
     '[{"a":"x\\r\\ny","b":"say \\"hi\\""},\n{"a":"é","b":""}]\n',
     { files: { "s.csv": '\ufeffa,b\r\n"x\r\ny","say ""hi"""\r\né,' } },
   ],
-  ["drops a transaction that is not committed", `${SETUP} cp db was; sqlite3 db 'BEGIN; DELETE FROM t'; cmp db was; ls`, "db\nwas\n"],
-  ["keeps what came before a failure", `${SETUP} sqlite3 db 'INSERT INTO t VALUES (2); no' 2>/dev/null; ${CHECK}`, "ok\n2\n"],
+  [
+    "drops a transaction that is not committed",
+    `${SETUP} cp db was; sqlite3 db 'BEGIN; DELETE FROM t'; cmp db was; ls`,
+    "db\nwas\n",
+  ],
+  [
+    "keeps what came before a failure",
+    `${SETUP} sqlite3 db 'INSERT INTO t VALUES (2); no' 2>/dev/null; ${CHECK}`,
+    "ok\n2\n",
+  ],
   [
     "loses no row of concurrent writers",
     `${SETUP} for w in 1 2 3 4; do yes 'INSERT INTO t VALUES (2);' | head -25 | sqlite3 db & done; wait; ${CHECK}`,
@@ -30,18 +47,38 @@ scripts([
     { files: { other: `${CHECK}; sqlite3 db '.timeout 0' 'DELETE FROM t' 2>&1; true` } },
   ],
   ["stops when its reader does", `sqlite3 :memory: '${ENDLESS} SELECT n FROM c' | head -1`, "1\n"],
-  ["follows the shell's time zone", `TZ=Asia/Tokyo sqlite3 :memory: "SELECT datetime(0, 'unixepoch', 'localtime')"`, "1970-01-01 09:00:00\n"],
+  [
+    "follows the shell's time zone",
+    `TZ=Asia/Tokyo sqlite3 :memory: "SELECT datetime(0, 'unixepoch', 'localtime')"`,
+    "1970-01-01 09:00:00\n",
+  ],
   ["respects permissions", `${SETUP} chmod 444 db; sqlite3 db 'DELETE FROM t'`, { exitCode: 8 }],
-  ["reaches no file in safe mode", "sqlite3 -safe :memory: \"ATTACH 'x' AS x\" || sqlite3 -safe :memory: '.once y'; ls", { stdout: "" }],
-  ["bounds the nesting of .read", "echo .read s > s; sqlite3 < s", { exitCode: 1, stderr: expect.stringContaining("nested") }],
-  ["sorts more than its cache holds", `sqlite3 db 'SELECT count(*) FROM (${ENDLESS} SELECT DISTINCT printf("%0200d", n) FROM c LIMIT 30000)'; ls`, "30000\ndb\n"],
+  [
+    "reaches no file in safe mode",
+    "sqlite3 -safe :memory: \"ATTACH 'x' AS x\" || sqlite3 -safe :memory: '.once y'; ls",
+    { stdout: "" },
+  ],
+  [
+    "bounds the nesting of .read",
+    "echo .read s > s; sqlite3 < s",
+    { exitCode: 1, stderr: expect.stringContaining("nested") },
+  ],
+  [
+    "sorts more than its cache holds",
+    `sqlite3 db 'SELECT count(*) FROM (${ENDLESS} SELECT DISTINCT printf("%0200d", n) FROM c LIMIT 30000)'; ls`,
+    "30000\ndb\n",
+  ],
 ]);
 
 test.for([
   ["the deadline", { timeoutMs: 1000 }, `${ENDLESS} INSERT INTO t SELECT zeroblob(900) FROM c WHERE n < 5000 OR n < 0`],
   ["the memory limit", { memoryBytes: 2 ** 24 }, `${ENDLESS} INSERT INTO t SELECT zeroblob(900) FROM c`],
   ["a full volume", { fileSystemBytes: 2 ** 16 }, "INSERT INTO t VALUES (zeroblob(100000))"],
-  ["a full volume, unsynced", { fileSystemBytes: 2 ** 16 }, "PRAGMA synchronous=0; PRAGMA journal_mode=off; INSERT INTO t VALUES (zeroblob(100000))"],
+  [
+    "a full volume, unsynced",
+    { fileSystemBytes: 2 ** 16 },
+    "PRAGMA synchronous=0; PRAGMA journal_mode=off; INSERT INTO t VALUES (zeroblob(100000))",
+  ],
 ])("%s leaves the file as it was", async ([, limits, sql]) => {
   const setup = new Shell();
   await setup.run(SETUP);

@@ -23,7 +23,6 @@ const NEVER_SIGNALLED = new Int32Array(new SharedArrayBuffer(4));
 
 type Callback = (context: number, count: number, values: number) => void;
 
-
 export class Engine implements Tenant {
   readonly heap: Heap;
   readonly api: Api;

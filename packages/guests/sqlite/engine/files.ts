@@ -139,7 +139,9 @@ export function fileImports(tenant: Tenant & { files: Files }): Imports {
     __syscall_geteuid32: () => 1000,
     // `fsync` asks only whether the descriptor is open.
     fd_fdstat_get: wasiCall((fd: number) => void tenant.files.at(fd)),
-    __syscall_openat: linuxCall((_directory: number, path: number, flags: number) => tenant.files.open(text(path), flags)),
+    __syscall_openat: linuxCall((_directory: number, path: number, flags: number) =>
+      tenant.files.open(text(path), flags),
+    ),
     __syscall_faccessat: linuxCall((_directory: number, path: number, rights: number) =>
       tenant.kernel.call("access", text(path), rights),
     ),
