@@ -11,11 +11,20 @@ import {
   fieldSplitter,
   patternSplitter,
   regexSplitter,
+  Spans,
   type Splitter,
 } from "../runtime/splitters.js";
 import { Fatal, fromInput, NumericText, TypedRegex, Unbound, type Value } from "../runtime/values.js";
 import type { Expr } from "../syntax/ast.js";
 import type { BlockingBuiltins, Builder, NumberBuiltins, TextBuiltins } from "./types.js";
+
+/** What lies before the first field and after the last is left out if it is empty, unless `keepEnds`. */
+function storeGaps(rt: Runtime, array: AwkArray, text: string, spans: Spans, keepEnds: boolean): void {
+  for (let index = 0; index <= spans.count; index++) {
+    const gap = spans.gap(text, index);
+    if (gap !== "" || keepEnds || (index > 0 && index < spans.count)) rt.add(array, index, fromInput(gap));
+  }
+}
 
 function splitting(
   name: string,
@@ -32,19 +41,20 @@ function splitting(
       const split = splitter(rt);
       const gapArray = separators?.(rt);
       if (gapArray === array) throw new Fatal(`${name}: cannot use the same array for second and fourth args`);
-      const fields: string[] = [];
-      const gaps: string[] | undefined = gapArray && [];
+      const spans = new Spans();
       rt.memory.admitSlots(text.length);
       array.clear();
       gapArray?.clear();
-      let from = text === "" ? FINISHED : 0;
+      if (text === "") return 0;
+      let from = 0;
       const batch = (): Awaitable<number | undefined> => {
         const goal = array.size + FIELDS_PER_BATCH;
-        if (from !== FINISHED) from = split(text, from, fields, goal, gaps);
-        const end = Math.min(goal, fields.length);
-        for (let index = array.size; index < end; index++) rt.add(array, index + 1, fromInput(fields[index]));
-        if (from !== FINISHED || end < fields.length) return rt.ctx.tick(FIELDS_PER_BATCH) as Awaitable<undefined>;
-        gaps?.forEach((gap, index) => void rt.add(gapArray as AwkArray, index, fromInput(gap)));
+        if (from !== FINISHED) from = split(text, from, spans, goal);
+        const end = Math.min(goal, spans.count);
+        for (let index = array.size + 1; index <= end; index++)
+          rt.add(array, index, fromInput(spans.field(text, index)));
+        if (from !== FINISHED || end < spans.count) return rt.ctx.tick(FIELDS_PER_BATCH) as Awaitable<undefined>;
+        if (gapArray !== undefined) storeGaps(rt, gapArray, text, spans, name === "patsplit");
         return end;
       };
       return repeat(batch, undefined);

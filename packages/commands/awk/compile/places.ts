@@ -67,6 +67,10 @@ export class PlaceCompiler {
   }
 
   fieldIndex({ index }: Field): Evaluate<number> {
+    if (index.kind === "number") {
+      const fixed = toFieldIndex(index.value);
+      return () => fixed;
+    }
     const position = this.compiler.number(index);
     return (rt) => toFieldIndex(position(rt));
   }

@@ -1,4 +1,4 @@
-import { compileRegex, type Regex, type RegexOptions, TextError } from "../../../text/index.js";
+import { compileRegex, type Regex, type RegexMatch, type RegexOptions, TextError } from "../../../text/index.js";
 import type { Runtime } from "./runtime.js";
 import { Fatal } from "./values.js";
 
@@ -17,6 +17,13 @@ export function compilePattern(source: string, ignoreCase: boolean): Regex {
 export function chargeSearch(rt: Runtime, regex: Regex, text: string): void {
   if (text.length > regex.fastLength) rt.fuel = 0;
   else rt.fuel -= text.length >> 2;
+}
+
+/** The next match that is not empty. */
+export function findSeparator(regex: Regex, text: string, from: number): RegexMatch | null {
+  let match = regex.exec(text, from);
+  while (match?.[0] === "") match = regex.next(text, match);
+  return match;
 }
 
 export function matches(rt: Runtime, regex: Regex, text: string): boolean {

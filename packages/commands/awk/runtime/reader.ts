@@ -1,6 +1,6 @@
 import { type Awaitable, CHUNK_BYTES, type Input, repeat, then } from "../../../system/index.js";
 import { byteToText, encode } from "../../../text/index.js";
-import { chargeSearch, compilePattern } from "./patterns.js";
+import { chargeSearch, compilePattern, findSeparator } from "./patterns.js";
 import { SLOT } from "./program.js";
 import type { Runtime } from "./runtime.js";
 
@@ -74,8 +74,7 @@ export class RecordReader {
     const { buffer, rt } = this;
     const regex = compilePattern(separator, rt.ignoreCase);
     chargeSearch(rt, regex, buffer);
-    let match = regex.exec(buffer, this.at);
-    while (match?.[0] === "") match = regex.next(buffer, match);
+    const match = findSeparator(regex, buffer, this.at);
     return match === null ? this.takeRest("") : this.takeBefore(match.index, match.index + match[0].length);
   }
 

@@ -1,7 +1,7 @@
 import { LINE_OVERHEAD } from "../../../system/index.js";
 import { formatNumber } from "../builtins/printf.js";
 import type { Runtime } from "./runtime.js";
-import { FIELDS_PER_BATCH, FINISHED, type Splitter, splitAtBlanks } from "./splitters.js";
+import { FIELDS_PER_BATCH, FINISHED, Spans, type Splitter, splitAtBlanks } from "./splitters.js";
 import { Fatal, fromInput, parseNumber, type Scalar, toNumber } from "./values.js";
 
 /** More fields than any record has, yet still a small integer to the engine. */
@@ -14,7 +14,9 @@ export class CurrentRecord {
   private activeSplitter = splitAtBlanks;
   private line = "";
   private isStale = false;
-  private fields: string[] = [];
+  private readonly spans = new Spans();
+  /** Once the program has changed a field, all of them. */
+  private fields: string[] | undefined = undefined;
   private splitFrom = FINISHED;
   /** The values that the program gave to fields, which keep their types. */
   private assigned: Scalar[] | undefined = undefined;
@@ -24,7 +26,8 @@ export class CurrentRecord {
   load(line: string): void {
     this.line = line;
     this.isStale = false;
-    this.fields = [];
+    this.spans.count = 0;
+    this.fields = undefined;
     this.splitFrom = line === "" ? FINISHED : 0;
     this.activeSplitter = this.splitter;
     this.assigned = undefined;
@@ -32,13 +35,13 @@ export class CurrentRecord {
 
   /** What it keeps in memory. */
   contents(): string[] {
-    return [this.line].concat(this.fields);
+    return [this.line].concat(this.fields ?? []);
   }
 
   /** Brings the text up to date with the fields, and gives it. */
   settle(): string {
     if (this.isStale) {
-      const { fields, rt } = this;
+      const { fields = [], rt } = this;
       let length = fields.length * rt.outputFieldSeparator.length;
       for (const field of fields) length += field.length;
       rt.memory.admitText(length);
@@ -50,32 +53,30 @@ export class CurrentRecord {
   }
 
   private split(wanted: number): void {
-    if (this.splitFrom === FINISHED) return;
-    const { rt, line, fields } = this;
-    rt.memory.admitSlots(line.length >> 1);
-    for (;;) {
-      this.splitFrom = this.activeSplitter(
-        line,
-        this.splitFrom,
-        fields,
-        Math.min(wanted, fields.length + FIELDS_PER_BATCH),
-      );
-      if (this.splitFrom === FINISHED || fields.length >= wanted) return;
+    const { rt, line, spans } = this;
+    if (this.splitFrom === 0) rt.memory.admitSlots(line.length >> 1);
+    while (this.splitFrom !== FINISHED && spans.count < wanted) {
+      const goal = Math.min(wanted, spans.count + FIELDS_PER_BATCH);
+      this.splitFrom = this.activeSplitter(line, this.splitFrom, spans, goal);
+      if (spans.count < FIELDS_PER_BATCH) continue;
       // An expression cannot pause, but it can be stopped.
-      rt.ctx.admit(fields.length * LINE_OVERHEAD);
+      rt.ctx.admit(spans.count * LINE_OVERHEAD);
       rt.ctx.process.budget.checkClock();
     }
   }
 
   count(): number {
+    if (this.fields !== undefined) return this.fields.length;
     this.split(ALL_FIELDS);
-    return this.fields.length;
+    return this.spans.count;
   }
 
   text(index: number): string {
     if (index === 0) return this.settle();
-    if (index > this.fields.length) this.split(index);
-    return index > this.fields.length ? "" : this.fields[index - 1];
+    const { fields, spans } = this;
+    if (fields !== undefined) return fields[index - 1] ?? "";
+    if (index > spans.count) this.split(index);
+    return index > spans.count ? "" : spans.field(this.line, index);
   }
 
   /** As `print` shows it. */
@@ -97,18 +98,20 @@ export class CurrentRecord {
     const text = this.rt.text(value);
     if (index === 0) this.load(text);
     else {
-      this.resize(Math.max(index, this.count()));
-      this.rt.memory.noteStore(this.fields[index - 1], text);
-      this.fields[index - 1] = text;
+      const fields = this.resize(Math.max(index, this.count()));
+      this.rt.memory.noteStore(fields[index - 1], text);
+      fields[index - 1] = text;
     }
     this.assigned ??= [];
     this.assigned[index] = value;
   }
 
-  resize(count: number): void {
+  resize(count: number): string[] {
     if (!(count >= 0)) throw new Fatal("NF set to negative value");
     const present = this.count();
-    const { fields, assigned } = this;
+    const { fields = [], assigned } = this;
+    while (fields.length < present) fields.push(this.spans.field(this.line, fields.length + 1));
+    this.fields = fields;
     if (count > present) this.rt.memory.admitSlots(4 * count);
     while (fields.length < count) fields.push("");
     if (count < present) fields.length = count;
@@ -117,5 +120,6 @@ export class CurrentRecord {
       if (assigned.length > count + 1) assigned.length = count + 1;
     }
     this.isStale = true;
+    return fields;
   }
 }

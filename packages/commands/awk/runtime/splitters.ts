@@ -1,14 +1,39 @@
 // The ways in which a text divides into fields.
-import { characterCount, escapeRegex, type Regex, sliceCharacters } from "../../../text/index.js";
-import { chargeSearch, compilePattern } from "./patterns.js";
+import { escapeRegex, type Regex, sliceCharacters } from "../../../text/index.js";
+import { chargeSearch, compilePattern, findSeparator } from "./patterns.js";
 import type { Runtime } from "./runtime.js";
 import { Fatal } from "./values.js";
 
+/** Where the fields of a text are. Most are never looked at, so they are not cut out until they are. */
+export class Spans {
+  count = 0;
+  private readonly edges: number[] = [];
+
+  add(start: number, end: number): void {
+    const at = 2 * this.count++;
+    this.edges[at] = start;
+    this.edges[at + 1] = end;
+  }
+
+  /** The field with that number, from 1. */
+  field(text: string, index: number): string {
+    return text.slice(this.edges[2 * index - 2], this.edges[2 * index - 1]);
+  }
+
+  /** What follows the field with that number; with 0, what precedes the first. */
+  gap(text: string, index: number): string {
+    return text.slice(
+      index === 0 ? 0 : this.edges[2 * index - 1],
+      index === this.count ? text.length : this.edges[2 * index],
+    );
+  }
+}
+
 /**
- * Adds the fields of a text that is not empty, starting at `from`. It may stop once there are `wanted`, and then gives
- * the position to go on from; otherwise FINISHED. `gaps[n]` receives what follows the nth field.
+ * Finds the fields of a text that is not empty, starting at `from`. It may stop once there are `wanted`, and then gives
+ * the position to go on from; otherwise FINISHED.
  */
-export type Splitter = (text: string, from: number, fields: string[], wanted: number, gaps?: string[]) => number;
+export type Splitter = (text: string, from: number, spans: Spans, wanted: number) => number;
 
 export const FINISHED = -1;
 /** How many fields are made between two looks at the budget. */
@@ -18,37 +43,39 @@ function isBlank(code: number): boolean {
   return code <= 32 && (code === 32 || code === 9 || code === 10);
 }
 
-export const splitAtBlanks: Splitter = (text, from, fields, wanted, gaps) => {
+export const splitAtBlanks: Splitter = (text, from, spans, wanted) => {
   const { length } = text;
-  let at = from;
-  while (fields.length < wanted) {
-    const gap = at;
-    while (at < length && isBlank(text.charCodeAt(at))) at++;
-    if (gaps !== undefined && at > gap) gaps[fields.length] = text.slice(gap, at);
-    if (at === length) return FINISHED;
-    const start = at++;
-    while (at < length && !isBlank(text.charCodeAt(at))) at++;
-    fields.push(text.slice(start, at));
+  let start = -1;
+  for (let at = from; at < length; at++) {
+    if (!isBlank(text.charCodeAt(at))) {
+      if (start < 0) start = at;
+    } else if (start >= 0) {
+      spans.add(start, at);
+      if (spans.count >= wanted) return at + 1;
+      start = -1;
+    }
   }
-  return at;
-};
-
-const splitIntoCharacters: Splitter = (text, _from, fields, _wanted, gaps) => {
-  for (const character of text) {
-    if (gaps !== undefined && fields.length > 0) gaps[fields.length] = "";
-    fields.push(character);
-  }
+  if (start >= 0) spans.add(start, length);
   return FINISHED;
 };
 
+const splitIntoCharacters: Splitter = (text, from, spans, wanted) => {
+  let at = from;
+  while (at < text.length && spans.count < wanted) {
+    const start = at;
+    at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
+    spans.add(start, at);
+  }
+  return at < text.length ? at : FINISHED;
+};
+
 function literalSplitter(separator: string): Splitter {
-  return (text, from, fields, wanted, gaps) => {
+  return (text, from, spans, wanted) => {
     let at = from;
-    while (fields.length < wanted) {
+    while (spans.count < wanted) {
       const end = text.indexOf(separator, at);
-      fields.push(text.slice(at, end < 0 ? text.length : end));
+      spans.add(at, end < 0 ? text.length : end);
       if (end < 0) return FINISHED;
-      if (gaps !== undefined) gaps[fields.length] = separator;
       at = end + separator.length;
     }
     return at;
@@ -56,15 +83,16 @@ function literalSplitter(separator: string): Splitter {
 }
 
 export function regexSplitter(rt: Runtime, regex: Regex): Splitter {
-  return (text, _from, fields, _wanted, gaps) => {
+  return (text, from, spans, wanted) => {
     chargeSearch(rt, regex, text);
-    for (const field of regex.split(text)) fields.push(field);
-    if (gaps === undefined) return FINISHED;
-    let count = 0;
-    for (let match = regex.exec(text); match; match = regex.next(text, match)) {
-      if (match[0] !== "") gaps[++count] = match[0];
+    let at = from;
+    while (spans.count < wanted) {
+      const match = findSeparator(regex, text, at);
+      spans.add(at, match === null ? text.length : match.index);
+      if (match === null) return FINISHED;
+      at = match.index + match[0].length;
     }
-    return FINISHED;
+    return at;
   };
 }
 
@@ -86,15 +114,11 @@ export function fieldSplitter(rt: Runtime, separator: string, paragraphs = false
 /** What a value of FPAT means: the fields are the matches. */
 export function patternSplitter(rt: Runtime, pattern: string): Splitter {
   const regex = compilePattern(pattern, rt.ignoreCase);
-  return (text, _from, fields, _wanted, gaps) => {
+  return (text, _from, spans) => {
     chargeSearch(rt, regex, text);
-    let end = 0;
     for (let match = regex.exec(text); match; match = regex.next(text, match)) {
-      if (gaps !== undefined) gaps[fields.length] = text.slice(end, match.index);
-      fields.push(match[0]);
-      end = match.index + match[0].length;
+      spans.add(match.index, match.index + match[0].length);
     }
-    if (gaps !== undefined) gaps[fields.length] = text.slice(end);
     return FINISHED;
   };
 }
@@ -108,13 +132,14 @@ export function widthSplitter(widths: string): Splitter {
     if (width === "*" && index < words.length - 1) throw new Fatal("`*' must be the last designator in FIELDWIDTHS");
     return { skip: Number(skip), width: width === "*" ? Infinity : Number(width) };
   });
-  return (text, _from, fields) => {
-    const length = characterCount(text);
-    let at = 0;
+  return (text, _from, spans) => {
+    const after = (at: number, count: number): number => at + sliceCharacters(text.slice(at), 0, count).length;
+    let end = 0;
     for (const { skip, width } of columns) {
-      if (at >= length) break;
-      fields.push(sliceCharacters(text, at + skip, at + skip + width));
-      at += skip + width;
+      if (end >= text.length) break;
+      const start = after(end, skip);
+      end = after(start, width);
+      spans.add(start, end);
     }
     return FINISHED;
   };
