@@ -69,6 +69,11 @@ export function ratio({ plainSize, packedSize, overhead }: Passage): string {
   return `${(plainSize === 0 ? 0 : (100 * (plainSize - packedSize + overhead)) / plainSize).toFixed(1).padStart(5)}%`;
 }
 
+/** Not every codec counts its bytes. */
+function saving(passage: Passage): string {
+  return passage.packedSize > 0 ? ratio(passage) : " done";
+}
+
 export class Compressor {
   private readonly suffixes: Codec["suffixes"];
   private readonly level: number;
@@ -170,7 +175,7 @@ export class Compressor {
     input.close();
     if (task.onTested) return task.onTested(passage, name === "stdin" ? "stdout" : (this.plainName(name) ?? name));
     const label = name === "stdin" ? "" : `${name}:\t`;
-    if (task.flags.verbose) ctx.stderr.write(`${label}${task.mode === "test" ? " OK" : ratio(passage)}\n`);
+    if (task.flags.verbose) ctx.stderr.write(`${label}${task.mode === "test" ? " OK" : saving(passage)}\n`);
   }
 
   private async replace(name: string, usualName: string, stats: Stats): Promise<void> {
@@ -204,7 +209,7 @@ export class Compressor {
     fs.utimesSync(target, stats.atime, (restoresName && passage.mtime) || stats.mtime);
     if (!flags.keep) fs.unlinkSync(name);
     if (flags.verbose)
-      stderr.write(`${name}:\t${ratio(passage)} -- ${flags.keep ? "created" : "replaced with"} ${target}\n`);
+      stderr.write(`${name}:\t${saving(passage)} -- ${flags.keep ? "created" : "replaced with"} ${target}\n`);
   }
 
   /** Streams may follow one another, and zeros may pad the end. */
