@@ -7,6 +7,7 @@ import {
   openOperand,
   type Plugin,
 } from "../../system/index.js";
+import { toByteString } from "../../text/index.js";
 
 interface Encoding {
   /** A group of this many bytes becomes this many digits. */
@@ -32,7 +33,7 @@ function encodeBase32(bytes: Buffer): string {
     const pair = (bytes[bit >> 3] << 8) | (bytes[(bit >> 3) + 1] ?? 0);
     digits[bit / 5] = BASE32_DIGITS[(pair >> (11 - (bit & 7))) & 31];
   }
-  return digits.toString("latin1");
+  return toByteString(digits);
 }
 
 function decodeBase32(digits: string): Buffer {
@@ -75,7 +76,7 @@ async function decodeInput(ctx: Context, input: Input, encoding: Encoding, ignor
   };
   let rest = "";
   for await (const chunk of input) {
-    rest += chunk.toString("latin1").replace(ignoresGarbage ? encoding.garbage : /\n/g, "");
+    rest += toByteString(chunk).replace(ignoresGarbage ? encoding.garbage : /\n/g, "");
     while (rest.length >= encoding.digits) {
       const found = rest.search(encoding.nonDigit);
       const clean = found < 0 ? rest.length : found;

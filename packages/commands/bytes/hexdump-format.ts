@@ -2,15 +2,15 @@
 import { CommandError, type Context } from "../../system/index.js";
 import {
   type Conversion,
-  encode,
   expandEscapes,
   formatFloat,
   formatInteger,
   parseConversion,
+  toByteString,
 } from "../../text/index.js";
 import { byteTable, CONTROL_NAMES, DOTTED, ESCAPED, isPrintable, padRow, readInteger } from "./rows.js";
 
-/** Text here is Latin-1, a character for each byte. */
+/** Text here is a byte string. */
 interface Field {
   /** The bytes that it uses up. */
   size: number;
@@ -75,12 +75,12 @@ function compileField(ctx: Context, directive: string, bytes: number | undefined
   if (bytes === undefined && conversion.precision < 0)
     throw new CommandError("%s requires a precision or a byte count");
   return field([bytes ?? conversion.precision], (row, at, size) =>
-    pad(conversion, row.toString("latin1", at, at + size).split("\0")[0]),
+    pad(conversion, toByteString(row.subarray(at, at + size)).split("\0")[0]),
   );
 }
 
 function compileUnit(ctx: Context, count: string | undefined, bytes: string | undefined, format: string): Unit {
-  const pieces = encode(expandEscapes(format, "printf").text).toString("latin1").split(DIRECTIVE);
+  const pieces = toByteString(expandEscapes(format, "printf").text).split(DIRECTIVE);
   const parts = pieces
     .map((piece, index) => (index % 2 === 0 ? piece : compileField(ctx, piece, Number(bytes) || undefined)))
     .filter((part) => part !== "");

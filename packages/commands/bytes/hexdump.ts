@@ -1,5 +1,5 @@
 import { CommandError, defineCommand, inputs, named, type Plugin, path } from "../../system/index.js";
-import { cleanSource } from "../../text/index.js";
+import { cleanSource, fromByteString } from "../../text/index.js";
 import { Layout } from "./hexdump-format.js";
 import { byteCount, rowFormatter, wholeRows } from "./rows.js";
 
@@ -54,12 +54,12 @@ function dumper(name: string, always: string[]): Plugin {
       let address = flags.skip;
       for await (const piece of wholeRows(ctx, inputs(ctx, operands), stretch, layout.width)) {
         for (let at = 0; at < piece.length; at += step) {
-          await ctx.stdout.write(Buffer.from(format(piece.subarray(at, at + step), address + at), "latin1"));
+          await ctx.stdout.write(fromByteString(format(piece.subarray(at, at + step), address + at)));
         }
         address += piece.length;
       }
       address -= stretch.skip;
-      if (address > 0) await ctx.stdout.write(Buffer.from(layout.showEnd(address), "latin1"));
+      if (address > 0) await ctx.stdout.write(fromByteString(layout.showEnd(address)));
       else if (ctx.status !== 0) throw new CommandError("all input file arguments failed");
     },
   });

@@ -1,4 +1,5 @@
 import { CommandError, type Context, type Input, type Output } from "../../system/index.js";
+import { toByteString } from "../../text/index.js";
 
 const ZEROS = Buffer.alloc(65_536);
 
@@ -7,7 +8,7 @@ export async function revertPlain(input: Input, writer: SeekingWriter, position:
   let half = "";
   let next = position;
   for await (const chunk of input) {
-    const text = half + chunk.toString("latin1").replace(/[ \t\r\n]+/g, "");
+    const text = half + toByteString(chunk).replace(/[ \t\r\n]+/g, "");
     const runs = text.split(/[^\da-fA-F]+/);
     const last = runs[runs.length - 1];
     half = last.length % 2 === 1 ? last.slice(-1) : "";

@@ -1,5 +1,6 @@
 import { type Context, defineCommand, type Input, named, openOperand, UsageError } from "../../system/index.js";
 import { parseOffset, skipBytes } from "../bytes/rows.js";
+import { visible } from "../text/cat.js";
 import { countDelimiters } from "../text/newlines.js";
 
 function amount(text: string, option: string): number {
@@ -8,11 +9,7 @@ function amount(text: string, option: string): number {
   return value;
 }
 
-function visible(byte: number): string {
-  if (byte >= 0x80) return `M-${visible(byte - 0x80)}`;
-  return byte < 0x20 || byte === 0x7f ? `^${String.fromCharCode(byte ^ 0x40)}` : String.fromCharCode(byte);
-}
-
+const character = (byte: number): string => visible(String.fromCharCode(byte));
 const octal = (byte: number): string => byte.toString(8).padStart(3);
 
 export const cmp = defineCommand({
@@ -70,7 +67,7 @@ async function compare(
       if (left[at] === right[at]) continue;
       if (report === "none") return 1;
       const [a, b] = [left[at], right[at]];
-      const shown = `${octal(a)} ${visible(a).padEnd(report === "all" ? 4 : 0)} ${octal(b)} ${visible(b)}`;
+      const shown = `${octal(a)} ${character(a).padEnd(report === "all" ? 4 : 0)} ${octal(b)} ${character(b)}`;
       if (report === "first") {
         const place = `byte ${done + at + 1}, line ${lines + countDelimiters(left.subarray(0, at), "\n") + 1}`;
         ctx.stdout.queue(`${pair[0].name} ${pair[1].name} differ: ${place}${showsBytes ? ` is ${shown}` : ""}\n`);

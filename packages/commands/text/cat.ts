@@ -50,7 +50,8 @@ function wouldChaseItself({ file: source }: Input, { file: target }: Output): bo
   return source !== undefined && source.position < source.size && source.stat().isSameFile(target?.stat());
 }
 
-function visible(character: string): string {
+/** A byte in ^ and M- notation. */
+export function visible(character: string): string {
   const byte = character.charCodeAt(0);
   if (byte >= 0x80) return `M-${visible(String.fromCharCode(byte - 0x80))}`;
   return byte < 0x20 || byte === 0x7f ? `^${String.fromCharCode(byte ^ 0x40)}` : character;

@@ -1,5 +1,5 @@
 // tar's 512-byte headers. They are written here, not by a library, to keep GNU's format and names that are not UTF-8.
-import { byteLength, decode, encode } from "../../../text/index.js";
+import { byteLength, decode, encode, toByteString } from "../../../text/index.js";
 
 export const BLOCK = 512;
 
@@ -120,7 +120,7 @@ const SPARSE = "S";
 export function parsePax(body: Buffer): Partial<Member> | undefined {
   const fields: Partial<Member> = {};
   for (let at = 0; at < body.length && body[at] !== 0; ) {
-    const end = at + Number.parseInt(body.toString("latin1", at, at + 20), 10);
+    const end = at + Number.parseInt(toByteString(body.subarray(at, at + 20)), 10);
     const [, key, value] = (end > at && /^\d+ ([^=]+)=(.*)\n$/s.exec(decode(body, at, end))) || [];
     if (key === undefined) return undefined;
     const text = PAX_TEXTS.get(key as "path");
@@ -146,7 +146,7 @@ function encodeBlock(member: Member, isGnu: boolean, prefix = ""): Buffer {
   writeNumber(block, MTIME, Math.floor(member.mtime));
   block[TYPE] = member.type.charCodeAt(0);
   writeText(block, LINK, member.link);
-  block.write(isGnu ? "ustar  " : "ustar\x0000", MAGIC[0], "latin1");
+  block.write(isGnu ? "ustar  " : "ustar\x0000", MAGIC[0]);
   writeText(block, USER, member.user);
   writeText(block, GROUP, member.group);
   if (member.type === TYPES.character) {

@@ -7,7 +7,7 @@ import {
   type Stats,
   SystemError,
 } from "../../../system/index.js";
-import { decode, findTimeZone, joinBytes } from "../../../text/index.js";
+import { decode, findTimeZone, fromByteString, joinBytes, toByteString } from "../../../text/index.js";
 import { timeZoneOf } from "../../files/shared/times.js";
 import { CorruptData } from "../deflate.js";
 import { Target } from "../target.js";
@@ -104,9 +104,9 @@ export class Extractor {
     for await (const bytes of this.archive.content(entry)) {
       if (!this.converts(entry)) await output.write(bytes);
       else {
-        const text: string = bytes.toString("latin1", afterReturn && bytes[0] === 0x0a ? 1 : 0);
+        const text: string = toByteString(bytes.subarray(afterReturn && bytes[0] === 0x0a ? 1 : 0));
         afterReturn = text.endsWith("\r");
-        await output.write(Buffer.from(text.replace(/\r\n?/g, "\n"), "latin1"));
+        await output.write(fromByteString(text.replace(/\r\n?/g, "\n")));
       }
     }
   }

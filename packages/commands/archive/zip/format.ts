@@ -84,7 +84,7 @@ export class ZipDirectory {
   constructor(readonly file: OpenFile) {
     const tailStart = Math.max(0, file.size - END_BYTES - MAX16 - LOCATOR_BYTES);
     const tail = file.readAt(tailStart, file.size);
-    const at = tail.length < END_BYTES ? -1 : tail.lastIndexOf("PK\x05\x06", tail.length - END_BYTES, "latin1");
+    const at = tail.length < END_BYTES ? -1 : tail.lastIndexOf("PK\x05\x06", tail.length - END_BYTES);
     if (at < 0) throw new CorruptData("End-of-central-directory signature not found");
     const isWide = at >= LOCATOR_BYTES && tail.readUInt32LE(at - LOCATOR_BYTES) === LOCATOR64;
     this.comment = decode(tail.subarray(at + END_BYTES, at + END_BYTES + tail.readUInt16LE(at + 20)));

@@ -1,6 +1,6 @@
 // The files that zip stores.
 import { baseName, type Context, S_IFREG, type Stats, walk } from "../../../system/index.js";
-import { cleanSource, encode, findTimeZone } from "../../../text/index.js";
+import { cleanSource, encode, findTimeZone, fromByteString, toByteString, toBytes } from "../../../text/index.js";
 import { timeZoneOf } from "../../files/shared/times.js";
 import { deflate } from "../deflate.js";
 import { Tally } from "../tally.js";
@@ -76,7 +76,7 @@ export async function packSource(
   const isText = content.length > 0 && !source.stats?.isSymbolicLink() && !content.includes(0);
   if (isText && flags.toCrlf > 0) {
     const [from, to] = flags.toCrlf === 1 ? ["\n", "\r\n"] : ["\r\n", "\n"];
-    content = Buffer.from(content.toString("latin1").replaceAll(from, to), "latin1");
+    content = toBytes(fromByteString(toByteString(content).replaceAll(from, to)));
   }
   const isPacked = flags.suffixes.split(/[:;]/).some((suffix) => suffix !== "" && name.endsWith(suffix));
   const deflated: Buffer[] = [];
