@@ -63,7 +63,7 @@ export class Packer {
     }
     if (list.idle.length === 0 || list.names.length === 0) return;
     ctx.fail(
-      "The following options were used after non-option arguments.  These options are positional and affect only arguments that follow them.  Please, rearrange them properly.",
+      "The following options were used after any non-optional arguments in archive create or update mode.  These options are positional and affect only arguments that follow them.  Please, rearrange them properly.",
     );
     for (const option of list.idle) ctx.fail(`${option} has no effect`);
   }

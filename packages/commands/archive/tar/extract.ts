@@ -22,6 +22,10 @@ export function localName(session: Session, name: string, kind: NameKind = "r"):
   return `${local.replace(/^\.\//, "")}/`.startsWith(`${top}/`) ? local : joinPath(top, local);
 }
 
+export function shownName({ flags }: Session, { name, type }: Member, local: string): string {
+  return flags.showTransformedNames ? (type === TYPES.directory ? joinPath(local, "") : local) : name;
+}
+
 function climbs(name: string): boolean {
   return name.includes("..") && name.split("/").includes("..");
 }
@@ -64,7 +68,7 @@ export class Unpacker {
       return ctx.fail(`${escapeUnprintable(member.name)}: Member name contains '..'`);
     }
     if (local === "") return;
-    const pause = session.show(member, flags.showTransformedNames ? local : member.name);
+    const pause = session.show(member, shownName(session, member, local));
     if (pause) await pause;
     if (!KNOWN_TYPES.has(member.type)) {
       return ctx.fail(`${escapeUnprintable(member.name)}: Cannot extract a member of type '${member.type}'`);

@@ -4,8 +4,8 @@ import { readArchive, writeArchive } from "./archive.js";
 import { compareMember } from "./compare.js";
 import { Packer } from "./create.js";
 import { deleteMembers, extend } from "./edit.js";
-import { localName, Unpacker } from "./extract.js";
-import { type Member, TYPES } from "./header.js";
+import { localName, shownName, Unpacker } from "./extract.js";
+import type { Member } from "./header.js";
 import { NameList } from "./names.js";
 import { expandBundle, options } from "./options.js";
 import { TarReader } from "./reader.js";
@@ -77,9 +77,7 @@ async function create(session: Session): Promise<number> {
 }
 
 function listMember(session: Session, member: Member): Promise<void> | void {
-  const local = localName(session, member.name);
-  if (!session.flags.showTransformedNames) return session.show(member, member.name);
-  return session.show(member, member.type === TYPES.directory && local !== "" ? `${local}/` : local);
+  return session.show(member, shownName(session, member, localName(session, member.name)));
 }
 
 async function read(session: Session): Promise<number> {
