@@ -20,7 +20,7 @@ export function statOf({ change, edits, binarySizes }: Comparison): FileStat {
 }
 
 /** The path, or for a rename a form such as `src/{old => new}/file`. */
-export function changeName(git: Session, { oldPath, path }: Change): string {
+function changeName(git: Session, { oldPath, path }: Change): string {
   const [from, to] = [quotePath(git, oldPath), quotePath(git, path)];
   if (oldPath === path) return to;
   if (from !== oldPath || to !== path) return `${from} => ${to}`;

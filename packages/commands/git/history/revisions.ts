@@ -16,7 +16,7 @@ const HOW_TO_SEPARATE = `Use '--' to separate paths from revisions, like this:
 'git <command> [<revision>...] -- [<file>...]'`;
 
 /** The branch or commit that was checked out `steps` switches ago. */
-export function previousCheckout(repo: Repository, steps: number): string | undefined {
+function previousCheckout(repo: Repository, steps: number): string | undefined {
   const switches = repo.refs
     .reflog("HEAD")
     .flatMap(({ message }) => /^checkout: moving from (\S+) to /.exec(message)?.[1] ?? []);

@@ -20,7 +20,7 @@ export interface WalkOptions {
 }
 
 /** The newest commit comes out first; among equals, the one that went in first. */
-export class DateQueue {
+class DateQueue {
   private readonly commits: Commit[] = [];
 
   push(commit: Commit): void {

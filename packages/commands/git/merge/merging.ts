@@ -194,9 +194,14 @@ class Merge {
     if (flags.squash) await this.noteSquash();
     else repo.write("MERGE_HEAD", otherIds.map((oid) => `${oid}\n`).join(""));
     saveMergeMessage(repo, flags.squash ? "" : draft);
-    if (!isClean) return git.print("Automatic merge failed; fix conflicts and then commit the result.\n") ?? 1;
-    if (flags.squash || flags.noCommit)
-      return git.warn("Automatic merge went well; stopped before committing as requested") ?? 0;
+    if (!isClean) {
+      git.print("Automatic merge failed; fix conflicts and then commit the result.\n");
+      return 1;
+    }
+    if (flags.squash || flags.noCommit) {
+      git.warn("Automatic merge went well; stopped before committing as requested");
+      return 0;
+    }
     const message = await this.approveMessage(draft);
     const parents = keepsHead ? [head.oid, ...otherIds] : otherIds;
     const commit = await writeCommit(repo, {
@@ -236,15 +241,18 @@ export async function mergeInto(
   if (head === undefined) {
     await switchFiles(repo, new Map(), await readSnapshot(repo, heads[0].commit.tree), "merge");
     repo.saveIndex();
-    return repo.refs.update("HEAD", heads[0].commit.oid, "initial pull") ?? 0;
+    repo.refs.update("HEAD", heads[0].commit.oid, "initial pull");
+    return 0;
   }
   if (flags.squash && flags.noFf) fatal("options '--squash' and '--no-ff.' cannot be used together");
   const policy = flags.ffOnly ? "only" : flags.noFf ? "false" : flags.ff ? "true" : repo.config.get("merge.ff");
   const others: MergeHead[] = [];
   for (const other of heads) if (!(await isAncestor(repo, other.commit.oid, head.oid))) others.push(other);
   repo.refs.update("ORIG_HEAD", head.oid);
-  if (others.length === 0)
-    return repo.git.print(flags.quiet ? "" : `Already up to date.${flags.squash ? " (nothing to squash)" : ""}\n`) ?? 0;
+  if (others.length === 0) {
+    repo.git.print(flags.quiet ? "" : `Already up to date.${flags.squash ? " (nothing to squash)" : ""}\n`);
+    return 0;
+  }
   const bases = await mergeBases(
     repo,
     [head.oid],

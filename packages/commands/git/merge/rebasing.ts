@@ -118,7 +118,10 @@ export class Rebaser {
     const { git } = repo;
     const { verb = refuse(`invalid line: ${line}`), argument } = parseStep(line);
     if (verb === "drop" || verb === "noop") return undefined;
-    if (verb === "break") return git.warn(`Stopped at ${stoppedAt(repo, await resolveCommit(repo, "HEAD"))}`) ?? 0;
+    if (verb === "break") {
+      git.warn(`Stopped at ${stoppedAt(repo, await resolveCommit(repo, "HEAD"))}`);
+      return 0;
+    }
     if (verb === "exec") {
       if (!this.has("quiet")) git.warn(`Executing: ${argument}`);
       const status = await git.runShell(argument, [], repo.root);
@@ -152,7 +155,10 @@ export class Rebaser {
     const favor = favorOf(instructionLines(repo.read(`${STATE}/favor`)));
     if (this.has("root")) await forceFiles(repo, new Map());
     const result = await replay(repo, commit, { favor });
-    if (result.conflicts.size === 0) return (await this.conclude(verb, commit, false)) ?? true;
+    if (result.conflicts.size === 0) {
+      await this.conclude(verb, commit, false);
+      return true;
+    }
     repo.git.print(result.report);
     saveMergeMessage(repo, commit.message);
     repo.refs.update("REBASE_HEAD", commit.oid);
@@ -165,7 +171,7 @@ export class Rebaser {
   }
 
   /** Commits the index as the outcome of a step. */
-  private async conclude(verb: string, commit: Commit, isResumed: boolean): Promise<undefined> {
+  private async conclude(verb: string, commit: Commit, isResumed: boolean): Promise<void> {
     const { repo } = this;
     const head = await resolveCommit(repo, "HEAD");
     const label = isResumed ? "continue" : verb;
@@ -179,7 +185,7 @@ export class Rebaser {
     }
     const wasEmpty = commit.parents.length > 0 && (await treeOf(repo, commit.parents[0])) === commit.tree;
     if (!wasEmpty && !this.has("root") && (await stagedChanges(repo)).length === 0) {
-      return void repo.git.warn(`dropping ${commit.oid} ${subjectOf(commit)} -- patch contents already upstream`);
+      return repo.git.warn(`dropping ${commit.oid} ${subjectOf(commit)} -- patch contents already upstream`);
     }
     const message = this.has("signoff") ? signOff(repo, commit.message) : commit.message;
     return this.record(label, commit, this.has("root") ? [] : [head.oid], message, isResumed || verb === "reword");
@@ -191,7 +197,7 @@ export class Rebaser {
     parents: readonly string[],
     draft: string,
     edits: boolean,
-  ): Promise<undefined> {
+  ): Promise<void> {
     const { repo } = this;
     const message = edits ? cleanMessage(await editMessage(repo, draft), true) : draft;
     if (edits && message === "") throw new GitError("Aborting commit due to empty commit message.", 1);

@@ -154,8 +154,10 @@ export class Sequencer {
         throw error;
       },
     );
-    if (settings.ff && parent === repo.refs.head)
-      return repo.refs.update("HEAD", commit.oid, `${command}: fast-forward`) ?? true;
+    if (settings.ff && parent === repo.refs.head) {
+      repo.refs.update("HEAD", commit.oid, `${command}: fast-forward`);
+      return true;
+    }
     git.print(result.report);
     const message = this.messageFor(commit, parent);
     saveMergeMessage(repo, message);

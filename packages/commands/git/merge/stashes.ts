@@ -85,8 +85,7 @@ export async function applyStash(
   if (index !== undefined && index.conflicts.size > 0) refuse("conflicts in index. Try without --index.");
   const result = await mergeSnapshots(repo, [base, current, await readSnapshot(repo, stash.tree)], { labels });
   let isClean = result.conflicts.size === 0;
-  let report =
-    stash.tree === (await repo.objects.commit(stash.parents[0])).tree ? "Already up to date.\n" : result.report;
+  let { report } = result;
   try {
     await applyMerge(repo, current, result);
   } catch (error) {

@@ -64,7 +64,8 @@ async function advance(repo: Repository): Promise<Outcome> {
       good.length > 0 ? `bad commit, ${plural(good.length, "good commit")} known` : "good commit(s), bad commit known";
     const line = `status: waiting for ${bad === undefined && good.length === 0 ? "both good and bad commits" : known}`;
     note(line);
-    return git.print(`${line}\n`) ?? "waiting";
+    git.print(`${line}\n`);
+    return "waiting";
   }
   for (const oid of good)
     if (!(await isAncestor(repo, oid, bad)) || oid === bad) refuse("Some good revs are not ancestors of the bad rev.");
@@ -78,11 +79,10 @@ async function advance(repo: Repository): Promise<Outcome> {
   }
   if (next === undefined) {
     const ids = suspects.map(({ oid }) => `${oid}\n`).join("");
-    return (
-      git.print(
-        `There are only 'skip'ped commits left to test.\nThe first bad commit could be any of:\n${ids}We cannot bisect more!\n`,
-      ) ?? "stuck"
+    git.print(
+      `There are only 'skip'ped commits left to test.\nThe first bad commit could be any of:\n${ids}We cannot bisect more!\n`,
     );
+    return "stuck";
   }
   const { commit, weight } = next;
   git.print(
@@ -113,7 +113,10 @@ async function automate(repo: Repository, command: string[]): Promise<number> {
     repo.forgetIndex();
     if (status > SKIP_STATUS) throw new GitError(`bisect run failed: exit code ${status} from '${line}'`, 1);
     const outcome = await judge(repo, status === 0 ? "good" : status === SKIP_STATUS ? "skip" : "bad", []);
-    if (outcome === "found") return git.print("bisect found first bad commit") ?? 0;
+    if (outcome === "found") {
+      git.print("bisect found first bad commit");
+      return 0;
+    }
     if (outcome === "stuck") refuse("bisect run cannot continue any more", 2);
   }
 }

@@ -1,4 +1,4 @@
-import { type Flags, named } from "../../../system/index.js";
+import { count, type Flags, named } from "../../../system/index.js";
 import { displayWidth } from "../../../text/index.js";
 import { colorOptions, painter } from "../colors.js";
 import { fatal } from "../errors.js";
@@ -21,6 +21,8 @@ const options = {
   all: { short: "a", help: "list remote-tracking branches too" },
   remotes: { short: "r", help: "act on remote-tracking branches" },
   verbose: { short: "v", many: true, help: "show each branch's commit; twice, its upstream too" },
+  abbrev: { value: count, implied: undefined, help: "shorten ids to NUM digits" },
+  noAbbrev: { help: "show whole ids" },
   showCurrent: { help: "print the current branch's name" },
   delete: { short: "d", help: "delete merged branches" },
   forceDelete: { short: "D", long: false, help: "delete branches, merged or not" },
@@ -39,10 +41,10 @@ const options = {
 
 type BranchFlags = Flags<typeof options>;
 
-async function details(repo: Repository, { name, oid }: Ref, verbosity: number): Promise<string> {
+async function details(repo: Repository, { name, oid }: Ref, flags: BranchFlags): Promise<string> {
   const standing = name.startsWith(HEADS) ? await standingOf(repo, shortName(name)) : undefined;
-  const note = standing && [verbosity > 1 && standing.upstream, briefStanding(standing)].filter(Boolean).join(": ");
-  return ` ${repo.abbreviate(oid)} ${note ? `[${note}] ` : ""}${subjectOf(await repo.objects.commit(oid))}`;
+  const note = standing && [flags.verbose > 1 && standing.upstream, briefStanding(standing)].filter(Boolean).join(": ");
+  return ` ${repo.abbreviate(oid, flags.noAbbrev ? 40 : flags.abbrev)} ${note ? `[${note}] ` : ""}${subjectOf(await repo.objects.commit(oid))}`;
 }
 
 async function list(repo: Repository, flags: BranchFlags, patterns: string[]): Promise<void> {
@@ -82,11 +84,7 @@ async function list(repo: Repository, flags: BranchFlags, patterns: string[]): P
     const name = label(ref.name);
     const target = refs.target(ref.name);
     const rest =
-      target !== undefined
-        ? ` -> ${shortName(target)}`
-        : flags.verbose > 0
-          ? await details(repo, ref, flags.verbose)
-          : "";
+      target !== undefined ? ` -> ${shortName(target)}` : flags.verbose > 0 ? await details(repo, ref, flags) : "";
     git.print(`${mark} ${paint(style, name + " ".repeat(Math.max(0, width - displayWidth(name))))}${rest}\n`);
   }
 }

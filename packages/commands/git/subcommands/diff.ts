@@ -1,4 +1,4 @@
-import { baseName, count, joinPath } from "../../../system/index.js";
+import { baseName, count, path as fileName, joinPath } from "../../../system/index.js";
 import { encode } from "../../../text/index.js";
 import { type Change, changeOf, localChanges, stagedChanges, treeChanges, unstagedChanges } from "../diff/changes.js";
 import { combinedPatch } from "../diff/combined.js";
@@ -127,6 +127,7 @@ export const diff = defineSubcommand({
   options: {
     cached: { long: ["cached", "staged"], help: "compare the index, by default with HEAD" },
     mergeBase: { help: "start from the common ancestor" },
+    output: { value: fileName, help: "write to FILE instead of stdout" },
     noIndex: { help: "compare two files or directories" },
     ...verdictOptions,
     abbrev: { value: count, implied: undefined, help: "shorten ids to NUM digits" },
@@ -145,7 +146,9 @@ export const diff = defineSubcommand({
       : revisionChanges(repo, groups.flat(), Pathspec.parse(repo, paths), flags));
     const showsConflicts = repo !== undefined && groups.length === 0 && !flags.cached;
     const changes = await output.refine(showsConflicts ? await expandConflicts(repo, output, found) : found);
-    await output.write(changes);
+    const parts: string[] = [];
+    await output.write(changes, flags.output === undefined ? undefined : (text) => parts.push(text));
+    if (flags.output !== undefined) await git.fs.writeFile(git.path(flags.output), parts.join(""));
     const differs =
       (flags.exitCode || flags.quiet || repo === undefined) && (await output.significant(changes)).length > 0;
     return (differs ? 1 : 0) | (output.hasComplained ? 2 : 0);

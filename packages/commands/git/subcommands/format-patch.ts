@@ -89,6 +89,7 @@ export const formatPatch = defineSubcommand({
   usage: "[SINCE | RANGE] [--] [PATH]...",
   options,
   bareNumber: "maxCount",
+  errorStatus: 128,
   async run(git, parsed) {
     const { repo } = git;
     const { flags } = parsed;

@@ -65,6 +65,7 @@ export const log = defineSubcommand({
     lines: { short: "L", long: false, value: named("RANGE:FILE"), many: true, help: "follow some lines of a file" },
   },
   bareNumber: "maxCount",
+  errorStatus: 128,
   lastWins: [["noPatch", "patch"]],
   rewrite: (args) => args.flatMap((arg) => (arg === "--oneline" ? [arg, "--pretty=oneline"] : arg)),
   async run(git, parsed) {

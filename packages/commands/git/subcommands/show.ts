@@ -31,6 +31,7 @@ export const show = defineSubcommand({
   usage: "[OBJECT]... [--] [PATH]...",
   options: { ...logOptions, noPatch: { short: "sq", long: ["no-patch", "quiet"], help: "show no changes" } },
   bareNumber: "maxCount",
+  errorStatus: 128,
   async run(git, parsed) {
     const { repo } = git;
     const { flags } = parsed;

@@ -94,6 +94,7 @@ async function save(
 }
 
 async function apply(repo: Repository, { commit }: Entry, flags: Flags<typeof applyOptions>): Promise<boolean> {
+  if (commit.tree === (await treeOf(repo, commit.parents[0]))) repo.git.print("Already up to date.\n");
   const { report, isClean } = await applyStash(repo, commit, flags.index);
   if (!flags.quiet) repo.git.print(report + (await longStatus(repo, await readStatus(repo))));
   return isClean;
@@ -112,7 +113,10 @@ function drop(repo: Repository, { name, commit }: Entry, isQuiet: boolean): void
 }
 
 async function pop(repo: Repository, entry: Entry, flags: Flags<typeof applyOptions>): Promise<number> {
-  if (await apply(repo, entry, flags)) return drop(repo, entry, flags.quiet) ?? 0;
+  if (await apply(repo, entry, flags)) {
+    drop(repo, entry, flags.quiet);
+    return 0;
+  }
   repo.git.print("The stash entry is kept in case you need it again.\n");
   return 1;
 }
