@@ -2,6 +2,16 @@ import { scripts } from "../support/run.js";
 
 scripts([
   [
+    "very many matches in a line, and lines in a block, stay in order",
+    "{ printf '%010000d\\n' 0; echo x0; } | grep -ob 0 | tail -n 2; yes | head -n 20000 | grep -vn x | tail -n 1",
+    "9999:0\n10002:0\n20000:y\n",
+  ],
+  [
+    "counting agrees with printing on a large file",
+    "seq 30000 | sed 's/7/é/' > f; for p in 123 '1.3' '[0-9]*234$'; do echo $(grep -c $p f) $(grep $p f | wc -l); done | awk '{ print ($1 == $2 && $1 > 0) }'",
+    "1\n1\n1\n",
+  ],
+  [
     "in the C locale each byte is a character",
     "export LC_ALL=C; echo é | grep '^..$'; printf 'é\\na\\xff\\na\\n' | grep -cP '[\\x80-\\xff]'",
     "é\n2\n",

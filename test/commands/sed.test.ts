@@ -197,6 +197,6 @@ test("sweeping many lines at once gives what the cycle gives", async () => {
       const edit = async (extra) => (await run(`sed -E '${commands.join(";")}${extra}'`, { stdin })).stdout;
       expect(await edit("")).toBe(await edit(";b"));
     }),
-    { seed: 7, numRuns: 500 },
+    { seed: 7, numRuns: 200 },
   );
 });

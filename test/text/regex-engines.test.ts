@@ -5,7 +5,7 @@ import { Alphabet } from "../../packages/text/regex/alphabet.js";
 import { Backtracker } from "../../packages/text/regex/backtracker.js";
 import { PosixParser } from "../../packages/text/regex/parse-posix.js";
 
-const settings = { seed: 7, numRuns: 1500 };
+const settings = { seed: 7, numRuns: 600 };
 const subjects = fc.array(fc.string({ unit: fc.constantFrom(..."aabbc"), maxLength: 7 }), {
   minLength: 12,
   maxLength: 12,

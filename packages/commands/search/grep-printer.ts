@@ -1,11 +1,12 @@
 import type { Context, Input, Output } from "../../system/index.js";
-import { byteLength } from "../../text/index.js";
+import { byteLength, type RegexMatch } from "../../text/index.js";
 import type { GrepFlags } from "./grep-options.js";
-import type { Line, Query, Reporter } from "./scanner.js";
+import { allMatches, type Line, type Query, type Remainder, type Reporter } from "./scanner.js";
 
 const DEFAULT_COLORS = "ms=01;31:mc=01;31:fn=35:ln=32:bn=32:se=36";
 /** The digits of the largest offset, for which -T leaves room when the input's size is unknown. */
 const WIDEST_NUMBER = 19;
+const MATCHES_PER_TURN = 4096;
 
 /** GREP_COLORS, as a map from its two-letter names to terminal attributes. */
 function readPalette(ctx: Context): Map<string, string> {
@@ -63,15 +64,15 @@ export class GrepPrinter implements Reporter {
     this.out.queue(this.paint("fn", this.name) + (this.flags.null ? "\0" : "\n"));
   }
 
-  line(line: Line, startsGroup: boolean): void {
+  line(line: Line, startsGroup: boolean): Remainder | void {
     if (startsGroup && this.printedAny && this.groupSeparator !== undefined) {
       this.out.queue(`${this.paint("se", this.groupSeparator)}\n`);
     }
     this.printedAny = true;
     const matches = line.selected !== this.query.invert;
-    if (this.flags.onlyMatching) {
-      if (matches) this.printMatches(line);
-    } else if (this.admits(line.text)) {
+    if (this.flags.onlyMatching)
+      return matches ? this.printMatches(line, this.query.regex.exec(line.text), 0, line.offset) : undefined;
+    if (this.admits(line.text)) {
       const text = this.palette ? this.highlight(line, matches) : line.text;
       this.out.queue(this.prefix(line, line.offset, line.text) + text + this.query.delimiter);
     }
@@ -83,11 +84,13 @@ export class GrepPrinter implements Reporter {
     return false;
   }
 
-  private printMatches(line: Line): void {
+  /** `known` is a position in the line whose offset in the file is `knownOffset`. */
+  private printMatches(line: Line, first: RegexMatch | null, known: number, knownOffset: number): Remainder | void {
     const { regex, offsets, delimiter } = this.query;
-    let { offset } = line;
-    let counted = 0;
-    for (let match = regex.exec(line.text); match; match = regex.next(line.text, match)) {
+    let offset = knownOffset;
+    let counted = known;
+    for (let match = first, left = MATCHES_PER_TURN; match; match = regex.next(line.text, match)) {
+      if (left-- === 0) return this.printMatches.bind(this, line, match, counted, offset);
       if (match[0] === "" || !this.admits(match[0])) continue;
       if (offsets) offset += byteLength(line.text.slice(counted, match.index));
       counted = match.index;
@@ -102,7 +105,7 @@ export class GrepPrinter implements Reporter {
     const lineColor = selected !== (invert && this.palette?.has("rv") === true) ? "sl" : "cx";
     let result = "";
     let copied = 0;
-    for (let match = matches ? regex.exec(text) : null; match; match = regex.next(text, match)) {
+    for (const match of matches ? allMatches(regex, text) : []) {
       if (match[0] === "") continue;
       result += this.start(lineColor) + text.slice(copied, match.index) + this.paint(selected ? "ms" : "mc", match[0]);
       copied = match.index + match[0].length;

@@ -1,4 +1,4 @@
-import type { Context } from "../../system/index.js";
+import { CommandError, type Context } from "../../system/index.js";
 import {
   byteLength,
   expandEscapes,
@@ -8,8 +8,9 @@ import {
   sliceCharacters,
 } from "../../text/index.js";
 import type { RgFlags } from "./rg-options.js";
-import type { Line, Query, Reporter, Scanner } from "./scanner.js";
+import { allMatches, type Line, type Query, type Reporter, type Scanner } from "./scanner.js";
 
+const MOST_WORK_IN_A_LINE = 100_000_000;
 const COLORS = { path: "\x1b[35m", line: "\x1b[32m", match: "\x1b[1m\x1b[31m", plain: "" };
 
 /** What one search, or all of them, came to. */
@@ -34,13 +35,9 @@ export function isTerminalStyle(ctx: Context, flags: RgFlags): boolean {
 }
 
 export function matchesIn({ regex, multiline, invert, delimiter }: Query, line: Line): RegexMatch[] {
-  const matches: RegexMatch[] = [];
-  if (line.selected === invert) return matches;
-  const text = multiline && line.terminated ? line.text + delimiter : line.text;
-  for (let match = regex.exec(text); match && match.index <= line.text.length; match = regex.next(text, match)) {
-    matches.push(match);
-  }
-  return matches;
+  if (line.selected === invert) return [];
+  if (!multiline || !line.terminated) return allMatches(regex, line.text);
+  return allMatches(regex, line.text + delimiter).filter((match) => match.index <= line.text.length);
 }
 
 function parseTemplate(text: string, regex: Regex): (string | number)[] {
@@ -124,10 +121,18 @@ export class TextPrinter extends RgPrinter {
       this.rows(line, text, spans, { start: 0, end: text.length }, spans[0]);
       return;
     }
+    // Each row's position is counted from the start of the line.
+    const isQuadratic = this.flags.vimgrep || this.flags.column || this.flags.byteOffset || this.query.multiline;
+    if (isQuadratic && spans.length * text.length > MOST_WORK_IN_A_LINE)
+      throw new CommandError("too many matches in one line");
     for (const span of spans) {
+      if (this.flags.onlyMatching) {
+        this.rows(line, text, [span], span, span);
+        continue;
+      }
       const start = span.start === 0 ? 0 : text.lastIndexOf("\n", span.start - 1) + 1;
       const end = (text.indexOf("\n", span.start) + 1 || text.length + 1) - 1;
-      this.rows(line, text, [span], this.flags.onlyMatching ? span : { start, end }, span);
+      this.rows(line, text, [span], { start, end }, span);
     }
   }
 

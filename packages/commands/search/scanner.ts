@@ -1,6 +1,14 @@
 // The engine of grep and rg. It searches many lines at once, and finds the edges of a line only around a match.
-import { type Awaitable, type Context, type Input, repeat, then } from "../../system/index.js";
-import { byteLength, type Regex, splitIntoBytes } from "../../text/index.js";
+import {
+  type Awaitable,
+  CommandError,
+  type Context,
+  type Input,
+  repeat,
+  type Sequence,
+  then,
+} from "../../system/index.js";
+import { byteLength, compileRegex, type Regex, type RegexMatch, splitIntoBytes } from "../../text/index.js";
 
 export interface Query {
   /** Compiled `withinLines`, unless the delimiter is not a newline or matches may span lines. */
@@ -34,12 +42,28 @@ export interface Line {
   readonly terminated: boolean;
 }
 
+/** Goes on with a report that was too long to make in one go. It gives what is then left, if anything. */
+export type Remainder = () => Remainder | void;
+
 export interface Reporter {
   /** `startsGroup` says that the line before this one was not reported. */
-  line(line: Line, startsGroup: boolean): void;
+  line(line: Line, startsGroup: boolean): Remainder | void;
 }
 
+const WORTHWHILE_SKIP = 256;
+/** A scan pauses after this many lines, however large its window. */
+const LINES_PER_TURN = 8192;
+const MOST_MATCHES = 200_000;
 const BYTES_PER_LINE = 96;
+
+/** The matches in one line, for output that needs them all at once. */
+export function allMatches(regex: Regex, text: string): RegexMatch[] {
+  const matches: RegexMatch[] = [];
+  for (let match = regex.exec(text); match; match = regex.next(text, match)) {
+    if (matches.push(match) > MOST_MATCHES) throw new CommandError(`more than ${MOST_MATCHES} matches in one line`);
+  }
+  return matches;
+}
 
 /** One search of one input. */
 export class Scanner {
@@ -59,7 +83,15 @@ export class Scanner {
   private adjacent = false;
   private recent: Line[] = [];
   private held = 0;
+  private linesLeft = 0;
+  /** Reports that wait their turn behind an unfinished one. */
+  private readonly backlog: Remainder[] = [];
   private unterminated = false;
+  /** Finds the text that every match contains. It is dropped if it turns out to skip too little. */
+  private sieve: Regex | undefined = undefined;
+  private sieveCredit = 16 * WORTHWHILE_SKIP;
+  /** Reads blocks undecoded, when neither the pattern nor a reporter can tell the difference. */
+  private readonly undecoded: Sequence<string> | undefined;
 
   constructor(
     private readonly ctx: Context,
@@ -67,7 +99,11 @@ export class Scanner {
     private readonly input: Input,
     /** Without one, lines are only counted. */
     private readonly reporter?: Reporter,
-  ) {}
+  ) {
+    const { regex, multiline, delimiter, skipsByteOrderMark } = query;
+    const onlyCounts = !reporter && !multiline && !skipsByteOrderMark && !query.bytes && query.limit === Infinity;
+    this.undecoded = onlyCounts && regex.isAscii && input.file ? input.byteStrings(delimiter) : undefined;
+  }
 
   run(): Awaitable<unknown> {
     return repeat((scanner) => scanner.advance(), this);
@@ -79,15 +115,25 @@ export class Scanner {
 
   private advance(): Awaitable<true | undefined> {
     const { ctx, input, query } = this;
-    if (this.finished) return this.stop();
-    if (this.at < this.block.length) {
-      this.scan(this.nextWindow());
-      return (ctx.stdout.queue("") ? ctx.flush() : ctx.tick()) as Awaitable<undefined>;
+    if (this.finished && this.backlog.length === 0) return this.stop();
+    if (this.backlog.length > 0 || this.at < this.block.length) {
+      if (this.backlog.length > 0) this.catchUp();
+      else this.scan(this.nextWindow());
+      return (
+        ctx.stdout.queue("") ? ctx.flush() : ctx.tick(1 + ((LINES_PER_TURN - this.linesLeft) >> 2))
+      ) as Awaitable<undefined>;
     }
-    const read = (): Awaitable<string | null> => (query.multiline ? input.text() : input.readBlock(query.delimiter));
+    const read = (): Awaitable<string | null> =>
+      query.multiline ? input.text() : this.undecoded ? this.undecoded.pull() : input.readBlock(query.delimiter);
     return then(then(input.isReady ? undefined : ctx.flush(), read), (block) =>
       block ? this.receive(block) : this.stop(),
     );
+  }
+
+  private catchUp(): void {
+    const rest = this.backlog[0]();
+    if (rest) this.backlog[0] = rest;
+    else this.backlog.shift();
   }
 
   /** Leaves a file positioned after the last line that was needed. */
@@ -99,7 +145,7 @@ export class Scanner {
 
   private receive(text: string): true | undefined {
     const block = this.query.bytes ? splitIntoBytes(text) : text;
-    const { binary, delimiter, skipsByteOrderMark } = this.query;
+    const { regex, binary, delimiter, skipsByteOrderMark } = this.query;
     this.block = block;
     this.at = skipsByteOrderMark && this.consumed === 0 && block[0] === "\ufeff" ? 1 : 0;
     const nul = binary === "text" || delimiter === "\0" ? -1 : block.indexOf("\0");
@@ -107,6 +153,9 @@ export class Scanner {
       this.binaryOffset ??= this.consumed + byteLength(block.slice(0, nul));
       if (binary === "skip") return this.stop();
       this.block = block.replaceAll("\0", delimiter);
+    }
+    if (this.consumed === 0 && block.length > WORTHWHILE_SKIP && regex.required.length > 1 && !regex.isLiteral) {
+      this.sieve = compileRegex(regex.required, { dialect: "fixed" });
     }
     this.consumed += block.length;
     return undefined;
@@ -128,7 +177,8 @@ export class Scanner {
   private scan(window: string): void {
     const { invert } = this.query;
     let from = 0;
-    while (from <= window.length && !this.finished) {
+    this.linesLeft = LINES_PER_TURN;
+    while (from <= window.length && !this.finished && this.linesLeft > 0) {
       const found = this.count < this.query.limit ? this.find(window, from) : -1;
       const start = found < 0 ? window.length + 1 : this.lineStart(window, found);
       if (start > from) from = invert ? this.select(window, from, start) : this.pass(window, from, start);
@@ -154,9 +204,12 @@ export class Scanner {
       const found = (regex.exec(this.block, this.at + from)?.index ?? -1) - this.at;
       return found < 0 || found > window.length ? -1 : found;
     }
-    if (regex.required.length < 2) return regex.locate(window, from);
-    const candidate = window.indexOf(regex.required, from);
-    return candidate < 0 || regex.isLiteral ? candidate : regex.locate(window, this.lineStart(window, candidate));
+    if (!this.sieve) return regex.locate(window, from);
+    const candidate = this.sieve.locate(window, from);
+    if (candidate < 0) return -1;
+    this.sieveCredit += candidate - from - WORTHWHILE_SKIP;
+    if (this.sieveCredit < 0) this.sieve = undefined;
+    return regex.locate(window, this.lineStart(window, candidate));
   }
 
   /** The last position of the matches that follow on from one another's lines, starting with that at `found`. */
@@ -194,14 +247,24 @@ export class Scanner {
   }
 
   private report(line: Line): void {
-    if (this.binaryOffset === undefined) this.reporter?.line(line, !this.adjacent);
-    else if (line.selected) this.matchedBinary = true;
+    const { reporter, backlog, adjacent } = this;
     this.adjacent = true;
+    if (this.binaryOffset !== undefined) this.matchedBinary ||= line.selected;
+    else if (backlog.length > 0) this.defer(line, !adjacent);
+    else {
+      const rest = reporter?.line(line, !adjacent);
+      if (rest) backlog.push(rest);
+    }
+  }
+
+  private defer(line: Line, startsGroup: boolean): void {
+    this.backlog.push(() => this.reporter?.line(line, startsGroup));
   }
 
   /** This and the next two handle a run of lines, and give the position that they reached. */
   private selectAsOne(window: string, from: number, to: number): number {
     this.count++;
+    this.linesLeft--;
     if (!this.reporter) return to;
     if (this.recent.length > 0) {
       this.forgetAllBut(this.query.before);
@@ -215,13 +278,17 @@ export class Scanner {
 
   private select(window: string, from: number, to: number): number {
     let at = from;
-    while (at < to && this.count < this.query.limit) at = this.selectAsOne(window, at, this.lineEnd(window, at));
-    return at < to ? this.pass(window, at, to) : at;
+    while (at < to && this.linesLeft > 0) {
+      if (this.count >= this.query.limit) return this.pass(window, at, to);
+      at = this.selectAsOne(window, at, this.lineEnd(window, at));
+    }
+    return at;
   }
 
   private pass(window: string, from: number, to: number): number {
     let at = from;
     while (at < to && (this.afterLeft > 0 || this.query.reportsAll)) {
+      if (this.linesLeft-- < 0) return at;
       if (this.afterLeft > 0) this.afterLeft--;
       const end = this.lineEnd(window, at);
       this.report(this.take(window, at, end, false));

@@ -1,10 +1,12 @@
-import { type Awaitable, then } from "../../system/index.js";
+import { type Awaitable, repeat, then } from "../../system/index.js";
 import { compileAddresses, initialRange, isRangeOpen } from "./address.js";
 import { compileBulk } from "./bulk.js";
 import { DELETE, type Editor, END_CYCLE, type Script, type Step } from "./editor.js";
 import { unambiguous } from "./escapes.js";
 import { compileSubstitution, runPatternSpace, runShell } from "./substitute.js";
 import type { Action, Instruction } from "./syntax.js";
+
+const PIECE_LENGTH = 4096;
 
 type Effect = (editor: Editor) => Awaitable<unknown>;
 
@@ -43,10 +45,36 @@ function appendLineOf(editor: Editor, path: string): Awaitable<void> {
   });
 }
 
-function transliterate(editor: Editor, mapping: ReadonlyMap<string, string>): void {
+/** Visits the pattern space in pieces, so that the budget can interrupt work on a long one. */
+function inPieces({ space, ctx }: Editor, visit: (piece: string) => void): Awaitable<unknown> {
+  let start = 0;
+  return repeat(() => {
+    if (start >= space.length) return true;
+    const end = start + PIECE_LENGTH + ((space.codePointAt(start + PIECE_LENGTH - 1) ?? 0) > 0xffff ? 1 : 0);
+    const piece = space.slice(start, end);
+    start = end;
+    visit(piece);
+    return ctx.tick(piece.length >> 4) as Awaitable<undefined>;
+  }, undefined);
+}
+
+function transliterate(editor: Editor, mapping: ReadonlyMap<string, string>): Awaitable<void> {
   let result = "";
-  for (const character of editor.space) result += mapping.get(character) ?? character;
-  editor.space = result;
+  const translating = inPieces(editor, (piece) => {
+    result += Array.from(piece, (character) => mapping.get(character) ?? character).join("");
+  });
+  return then(translating, () => {
+    editor.space = result;
+  });
+}
+
+function list(editor: Editor, width = editor.settings.lineLength): Awaitable<void> {
+  const { output, settings } = editor;
+  const show = unambiguous(width, settings.delimiter);
+  return then(
+    inPieces(editor, (piece) => output.write(show(piece))),
+    () => output.writeLine("$", true),
+  );
 }
 
 /** What an action does, if control then simply passes to the next instruction. */
@@ -72,8 +100,7 @@ function effectOf(action: Action): Effect | undefined {
     case "i":
       return (editor) => insert(editor, action.text);
     case "l":
-      return ({ output, space, settings }) =>
-        output.write(unambiguous(space, action.number ?? settings.lineLength, settings.delimiter));
+      return (editor) => list(editor, action.number);
     case "p":
       return (editor) => editor.print();
     case "P":

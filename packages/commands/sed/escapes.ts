@@ -88,18 +88,20 @@ function visibleByte(byte: number): string {
   return byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : `\\${byte.toString(8).padStart(3, "0")}`;
 }
 
-/** Text as the `l` command shows it, folded at `width` unless that is 0. */
-export function unambiguous(text: string, width: number, lineEnd: string): string {
-  let shown = "";
+/** Shows successive pieces of a line as the `l` command does, folded at `width` unless that is 0. */
+export function unambiguous(width: number, lineEnd: string): (text: string) => string {
   let column = 0;
-  for (const byte of encode(text)) {
-    const piece = visibleByte(byte);
-    if (width > 0 && column + piece.length >= width) {
-      shown += `\\${lineEnd}`;
-      column = 0;
+  return (text) => {
+    let shown = "";
+    for (const byte of encode(text)) {
+      const piece = visibleByte(byte);
+      if (width > 0 && column + piece.length >= width) {
+        shown += `\\${lineEnd}`;
+        column = 0;
+      }
+      shown += piece;
+      column += piece.length;
     }
-    shown += piece;
-    column += piece.length;
-  }
-  return `${shown}$${lineEnd}`;
+    return shown;
+  };
 }

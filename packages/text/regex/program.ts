@@ -58,6 +58,7 @@ export class Program implements Searcher {
   readonly groupNames: ReadonlyMap<string, number>;
   readonly required: string;
   readonly isLiteral: boolean;
+  readonly isAscii: boolean;
   readonly native: NativePattern | undefined;
   readonly exact: boolean;
   readonly matchesEmpty: boolean;
@@ -78,6 +79,8 @@ export class Program implements Searcher {
     this.groupNames = parser.groupNames;
     this.required = requiredText(this.tree);
     this.isLiteral = this.required.isWellFormed() && spine(this.tree).length === characterCount(this.required);
+    this.isAscii =
+      !alphabet.abridged && !some(this.tree, (node) => node.kind === "set" && (node.set.at(-1) ?? 0) > 0x80);
     this.matchesEmpty = width(this.tree)[0] === 0;
     this.native = NativePattern.of(this.tree);
     this.fastLength = Math.max(0, this.native?.searching.length ?? 0);

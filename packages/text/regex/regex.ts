@@ -36,6 +36,7 @@ class CompiledRegex implements Regex {
   readonly groupNames: ReadonlyMap<string, number>;
   readonly required: string;
   readonly isLiteral: boolean;
+  readonly isAscii: boolean;
   readonly fastLength: number;
   private readonly ascii: Searcher;
   private unicode: Searcher | undefined;
@@ -54,6 +55,7 @@ class CompiledRegex implements Regex {
     // An abridged class may have a single member, which then looks like a literal.
     this.required = alphabet.abridged && !source.includes(this.ascii.required) ? "" : this.ascii.required;
     this.isLiteral = this.ascii.isLiteral && !alphabet.abridged;
+    this.isAscii = this.ascii.isAscii && !this.ascii.matchesEmpty;
     this.fastLength = this.ascii.fastLength;
   }
 

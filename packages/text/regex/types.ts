@@ -37,6 +37,8 @@ export interface Regex {
   readonly required: string;
   /** Whether a match is just `required`. */
   readonly isLiteral: boolean;
+  /** Whether it looks only for ASCII characters, and so matches undecoded bytes just when it matches their text. */
+  readonly isAscii: boolean;
   test(text: string): boolean;
   /** Some position in the first match at or after `from`, its end included, or -1. Cheaper than `exec`. */
   locate(text: string, from: number): number;

@@ -22,6 +22,7 @@ export class WordList implements Searcher {
   readonly groupNames = new Map<string, number>();
   readonly required = "";
   readonly isLiteral = false;
+  readonly isAscii = false;
   readonly native = undefined;
   readonly exact = false;
   readonly matchesEmpty = false;
