@@ -25,7 +25,7 @@ export function toKey(text: string): Key {
     if (digit < 0 || digit > 9 || (at === 1 && value === 0)) return text;
     value = value * 10 + digit;
   }
-  return value <= LARGEST_INTEGER_KEY ? value : text;
+  return value <= LARGEST_INTEGER_KEY ? value | 0 : text;
 }
 
 export class AwkArray {
