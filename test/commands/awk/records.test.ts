@@ -18,6 +18,11 @@ scripts([
     "a:b\nd\n",
   ],
   [
+    "spaces, tabs and newlines all divide fields",
+    String.raw`printf '  a  b \n' | awk '{ print $1, $2, NF; $0 = "c\td\ne"; print $2, NF }'; printf 'a\tb c\nd;' | awk -v 'RS=;' '{ print $2, NF }'`,
+    "a b 2\nd 3\nb 4\n",
+  ],
+  [
     "kinds of FS",
     String.raw`for fs in : '|' . '\t' '[:|]+' '' ':b' t; do printf ':a|c.d\te:bt\n' | awk -F "$fs" '{ print NF, $2 }'; done`,
     "3 a|c.d\te\n2 c.d\te:bt\n2 d\te:bt\n2 e:bt\n4 a\n11 a\n2 t\n2 \n",

@@ -70,7 +70,7 @@ class ProgramCompiler {
       const finished = indexOf(end);
       const accept = (record: string | null, rt: Runtime): number => {
         if (record === null) return finished;
-        rt.record.load(record);
+        rt.record.load(record, rt.input.hasOnlySpaces);
         return next;
       };
       return (rt) => {

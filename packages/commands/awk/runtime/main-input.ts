@@ -37,6 +37,11 @@ export class MainInput {
     return typeof record === "string" ? this.count(record) : repeat(MainInput.advance, this);
   }
 
+  /** Whether the record just read is known to have no tab and no newline. */
+  get hasOnlySpaces(): boolean {
+    return this.rt.recordSeparator === "\n" && this.reader?.hasTabs === false;
+  }
+
   abandonFile(): void {
     this.isAbandoned = true;
   }

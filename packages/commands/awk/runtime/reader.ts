@@ -13,6 +13,8 @@ export function spreadBytes(text: string): string {
 
 /** Divides an input into records, by whatever RS is when each is asked for. */
 export class RecordReader {
+  /** Whether the buffer may hold a tab. One search of it saves one for each record. */
+  hasTabs = true;
   private buffer = "";
   private at = 0;
   private ended = false;
@@ -90,7 +92,9 @@ export class RecordReader {
       if (text === null) this.ended = true;
       else this.buffer += rt.mode.bytes ? spreadBytes(text) : text;
       rt.memory.admitText(this.buffer.length);
-      return this.ended || this.buffer.length >= goal ? true : undefined;
+      if (!this.ended && this.buffer.length < goal) return undefined;
+      this.hasTabs = this.buffer.includes("\t");
+      return true;
     };
     const pullAll = (): Awaitable<true> => repeat(() => then(this.pull(), append), undefined);
     return then(this.input.isReady ? undefined : rt.streams.flushBeforeWaiting(), pullAll);

@@ -17,16 +17,21 @@ export class CurrentRecord {
   private readonly spans = new Spans();
   /** Once the program has changed a field, all of them. */
   private fields: string[] | undefined = undefined;
+  /** The field that was cut out last, since a program often names one several times over. */
+  private lastIndex = 0;
+  private lastField = "";
   private splitFrom = FINISHED;
   /** The values that the program gave to fields, which keep their types. */
   private assigned: Scalar[] | undefined = undefined;
 
   constructor(private readonly rt: Runtime) {}
 
-  load(line: string): void {
+  load(line: string, hasOnlySpaces = false): void {
     this.line = line;
     this.isStale = false;
     this.spans.count = 0;
+    this.spans.hasOnlySpaces = hasOnlySpaces;
+    this.lastIndex = 0;
     this.fields = undefined;
     this.splitFrom = line === "" ? FINISHED : 0;
     this.activeSplitter = this.splitter;
@@ -75,8 +80,11 @@ export class CurrentRecord {
     if (index === 0) return this.settle();
     const { fields, spans } = this;
     if (fields !== undefined) return fields[index - 1] ?? "";
+    if (index === this.lastIndex) return this.lastField;
     if (index > spans.count) this.split(index);
-    return index > spans.count ? "" : spans.field(this.line, index);
+    this.lastIndex = index;
+    this.lastField = index > spans.count ? "" : spans.field(this.line, index);
+    return this.lastField;
   }
 
   /** As `print` shows it. */

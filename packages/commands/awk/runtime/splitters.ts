@@ -7,7 +7,7 @@ import { Fatal } from "./values.js";
 /** Where the fields of a text are. Most are never looked at, so they are not cut out until they are. */
 export class Spans {
   count = 0;
-  /** What `splitAtBlanks` has learnt of the text: that it has no tab and no newline. */
+  /** Whether the text is known to have no tab and no newline. */
   hasOnlySpaces = false;
   private readonly edges: number[] = [];
 
@@ -60,7 +60,7 @@ const splitAtSpaces: Splitter = (text, from, spans, wanted) => {
 };
 
 export const splitAtBlanks: Splitter = (text, from, spans, wanted) => {
-  if (from === 0) spans.hasOnlySpaces = text.indexOf("\t") < 0 && text.indexOf("\n") < 0;
+  if (from === 0) spans.hasOnlySpaces ||= text.indexOf("\t") < 0 && text.indexOf("\n") < 0;
   if (spans.hasOnlySpaces) return splitAtSpaces(text, from, spans, wanted);
   const { length } = text;
   let start = -1;
