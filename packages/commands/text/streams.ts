@@ -116,3 +116,8 @@ export function readNames(ctx: Context, list: string, operands: readonly string[
 export function foldCase(text: string): string {
   return isAsciiText(text) ? text.toUpperCase() : text.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
 }
+
+/** For loops that move four bytes at a time. */
+export function viewOf(bytes: Buffer): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}

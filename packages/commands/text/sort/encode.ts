@@ -4,6 +4,7 @@ import type { Context } from "../../../system/index.js";
 import { parseLongDouble } from "../../../text/index.js";
 import { isBlank, skipBlanks } from "./keys.js";
 
+const FIRST_SIZE = 256;
 const LARGEST_GROWTH = 16 * 2 ** 20;
 const ZERO = 0x30;
 const MINUS = 0x2d;
@@ -13,7 +14,7 @@ const MIDDLE = 0x80;
 
 /** A Buffer that grows, charged to the command. */
 export class Scratch {
-  bytes: Buffer = Buffer.allocUnsafe(256);
+  bytes: Buffer = Buffer.allocUnsafe(FIRST_SIZE);
   length = 0;
 
   constructor(private readonly ctx: Context) {}
@@ -26,6 +27,10 @@ export class Scratch {
     this.ctx.hold(growth);
     this.bytes = Buffer.allocUnsafe(bytes.length + growth);
     bytes.copy(this.bytes, 0, 0, length);
+  }
+
+  release(): void {
+    this.ctx.release(this.bytes.length - FIRST_SIZE);
   }
 
   put(byte: number): void {
@@ -198,6 +203,7 @@ function putVersion(data: Buffer, start: number, end: number, out: Scratch): voi
 
 function randomEncoder(salt: Buffer): Encoder {
   return (data, start, end, out) => {
+    // GNU sort hashes the key's closing NUL too, and a fixed source must give the same order.
     const digest = createHash("md5").update(salt).update(data.subarray(start, end)).update("\0").digest();
     out.reserve(digest.length);
     out.putAll(digest, 0, digest.length);

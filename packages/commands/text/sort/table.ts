@@ -1,7 +1,7 @@
 import { type Awaitable, CHUNK_BYTES, CommandError, type Context, type Input, then } from "../../../system/index.js";
 import { type Chunk, toBytes } from "../../../text/index.js";
 import { countDelimiters } from "../newlines.js";
-import { drain, type Steps } from "../streams.js";
+import { drain, type Steps, viewOf } from "../streams.js";
 import { type Encoder, encoderFor, Scratch } from "./encode.js";
 import { KeyFinder, type Ordering } from "./keys.js";
 import { RadixSorter } from "./radix.js";
@@ -9,7 +9,7 @@ import { RadixSorter } from "./radix.js";
 /** Offsets are 32-bit. */
 const LARGEST_INPUT = 2 ** 31 - 1;
 /** Lines at least this long are worth a call into the engine to copy. */
-const LONG_LINE = 48;
+const LONG_LINE = 128;
 
 /** All the lines to sort, in one Buffer, at a cost of 23 bytes more for each. */
 export class LineTable {
@@ -19,7 +19,8 @@ export class LineTable {
   private data: Buffer = Buffer.alloc(0);
   /** Where each line starts, and then where the last one ends. */
   private offsets!: Int32Array;
-  private sorter!: RadixSorter;
+  /** The numbers of the lines to print, in order. */
+  private result!: Int32Array;
   private written = 0;
 
   constructor(
@@ -52,8 +53,8 @@ export class LineTable {
     const { ctx, count, ordering } = this;
     yield* this.index();
     ctx.hold(RadixSorter.size(count));
-    this.sorter = new RadixSorter(count, this.data);
-    const { tied } = this.sorter;
+    const sorter = new RadixSorter(count, this.data);
+    const { order, tied } = sorter;
     const scratch = new Scratch(ctx);
     for (const key of ordering.keys) {
       const finder = new KeyFinder(key, ordering.separator);
@@ -63,13 +64,20 @@ export class LineTable {
         for (to = from + 2; to < count && tied[to] === 1; ) to++;
         scratch.length = 0;
         for (let at = from; at < to; ) {
-          const reached = this.extract(at, to, finder, encode, scratch);
+          const reached = this.extract(sorter, at, to, finder, encode, scratch);
           yield (reached - at) >> 2;
           at = reached;
         }
-        yield* this.sorter.sort(from, to, encode === undefined ? this.data : scratch.bytes, isReversed);
+        yield* sorter.sort(from, to, encode === undefined ? this.data : scratch.bytes, isReversed);
       }
     }
+    let kept = ordering.isUnique ? 0 : count;
+    if (ordering.isUnique)
+      for (let place = 0; place < count; place++) if (tied[place] === 0) order[kept++] = order[place];
+    this.result = order.slice(0, kept);
+    // With -o the whole output is held too, and needs the room.
+    ctx.release(RadixSorter.size(count) - this.result.byteLength);
+    scratch.release();
   }
 
   private *index(): Steps {
@@ -90,9 +98,16 @@ export class LineTable {
   }
 
   /** Extracts keys for about a chunk's worth of the places from `from`, and gives the place where it stopped. */
-  private extract(from: number, to: number, finder: KeyFinder, encode: Encoder | undefined, scratch: Scratch): number {
+  private extract(
+    sorter: RadixSorter,
+    from: number,
+    to: number,
+    finder: KeyFinder,
+    encode: Encoder | undefined,
+    scratch: Scratch,
+  ): number {
     const { data, offsets } = this;
-    const { order, starts, ends } = this.sorter;
+    const { order, starts, ends } = sorter;
     let at = from;
     for (let left = CHUNK_BYTES; at < to && left > 0; at++) {
       const line = order[at];
@@ -107,24 +122,25 @@ export class LineTable {
 
   /** The next part of the sorted output, or null at the end. */
   nextBlock(): Buffer | null {
-    const { data, offsets, count } = this;
-    const { order, tied } = this.sorter;
-    const { isUnique } = this.ordering;
-    if (this.written === count) return null;
+    const { data, offsets, result } = this;
+    if (this.written === result.length) return null;
     const block = Buffer.allocUnsafe(Math.min(this.size, CHUNK_BYTES));
+    const source = viewOf(data);
+    const target = viewOf(block);
     let filled = 0;
     let place = this.written;
-    for (; place < count; place++) {
-      if (isUnique && tied[place] === 1) continue;
-      const start = offsets[order[place]];
-      const end = offsets[order[place] + 1];
+    for (; place < result.length; place++) {
+      const start = offsets[result[place]];
+      const end = offsets[result[place] + 1];
       if (filled + end - start > block.length) {
         if (filled > 0) break;
         this.written = place + 1;
         return data.subarray(start, end);
       }
-      if (end - start < LONG_LINE) for (let at = start; at < end; at++) block[filled++] = data[at];
-      else filled += data.copy(block, filled, start, end);
+      let at = end - start < LONG_LINE ? start : start + data.copy(block, filled, start, end);
+      for (filled += at - start; at + 4 <= end; at += 4, filled += 4)
+        target.setInt32(filled, source.getInt32(at, true), true);
+      while (at < end) block[filled++] = data[at++];
     }
     this.written = place;
     return block.subarray(0, filled);

@@ -1,6 +1,6 @@
 import { CommandError, defineCommand, UsageError } from "../../../system/index.js";
 import { type Chunk, fromByteString, memoize, quoteValue, toByteString, toBytes } from "../../../text/index.js";
-import { drain } from "../streams.js";
+import { drain, viewOf } from "../streams.js";
 import { ByteSet } from "./sets.js";
 
 /** Up to this length, building a string costs less than making two Buffers. */
@@ -113,8 +113,8 @@ class Translator {
 function translate(bytes: Buffer, actions: Uint16Array): Buffer {
   const { length } = bytes;
   const converted = Buffer.allocUnsafe(length);
-  const source = new DataView(bytes.buffer, bytes.byteOffset, length);
-  const target = new DataView(converted.buffer, converted.byteOffset, length);
+  const source = viewOf(bytes);
+  const target = viewOf(converted);
   let at = 0;
   for (; at + 4 <= length; at += 4) {
     const word = source.getInt32(at, true);
