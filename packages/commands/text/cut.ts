@@ -1,5 +1,6 @@
 import { defineCommand, named, splitLines, then, UsageError } from "../../system/index.js";
 import { toByteString } from "../../text/index.js";
+import { ByteBuilder } from "./byte-builder.js";
 import { byteRanges, fieldRanges, type Range } from "./ranges.js";
 import { drain, eachInput, FILES, lineEnd, writeByteString, ZERO_TERMINATED } from "./streams.js";
 
@@ -48,10 +49,11 @@ export const cut = defineCommand({
       onlyDelimited,
     };
     const select = fields === undefined ? cutBytes : cutFields;
+    const out = new ByteBuilder(ctx);
     return eachInput(ctx, operands, (input) =>
       fields !== undefined && delimiter === end
         ? then(input.bytes(), (bytes) => writeByteString(ctx.stdout, cutLines(toByteString(bytes), rules)))
-        : drain(input.byteStrings(end), (block) => writeByteString(ctx.stdout, select(block, rules))),
+        : drain(input.byteStrings(end), (block) => ctx.stdout.write(select(block, rules, out))),
     );
   },
 });
@@ -69,16 +71,15 @@ function complement(ranges: readonly Range[]): Range[] {
   return [{ start: 0, end: ranges[0].start }, ...gaps].filter(({ start, end }) => start < end);
 }
 
-function cutBytes(block: string, { ranges, joiner, end }: Rules): string {
-  let text = "";
+function cutBytes(block: string, { ranges, joiner, end }: Rules, out: ByteBuilder): Chunk {
   for (const line of splitLines(block, end)) {
     for (let index = 0; index < ranges.length && ranges[index].start < line.length; index++) {
-      if (index > 0) text += joiner;
-      text += line.slice(ranges[index].start, ranges[index].end);
+      if (index > 0) out.add(joiner);
+      out.add(line, ranges[index].start, Math.min(line.length, ranges[index].end));
     }
-    text += end;
+    out.add(end);
   }
-  return text;
+  return out.take();
 }
 
 function find(block: string, unit: string, from: number): number {
@@ -86,31 +87,33 @@ function find(block: string, unit: string, from: number): number {
   return at < 0 ? block.length : at;
 }
 
-function cutFields(block: string, { ranges, delimiter, joiner, end, onlyDelimited }: Rules): string {
-  let text = "";
+function cutFields(block: string, { ranges, delimiter, joiner, end, onlyDelimited }: Rules, out: ByteBuilder): Chunk {
   // The next delimiter may be many lines ahead, so it is remembered.
   let stop = -1;
   for (let at = 0, limit = 0; at < block.length; at = limit + 1) {
     limit = find(block, end, at);
     if (stop < at) stop = find(block, delimiter, at);
     if (stop >= limit) {
-      if (!onlyDelimited) text += block.slice(at, limit) + end;
+      if (onlyDelimited) continue;
+      out.add(block, at, limit);
+      out.add(end);
       continue;
     }
-    let gap = "";
+    let isFirst = true;
     for (let field = 0, index = 0; index < ranges.length; field++) {
       if (field >= ranges[index].start) {
         const takesRest = stop >= limit || (ranges[index].end === Infinity && joiner === delimiter);
-        text += gap + block.slice(at, takesRest ? limit : stop);
-        gap = joiner;
+        if (!isFirst) out.add(joiner);
+        out.add(block, at, takesRest ? limit : stop);
+        isFirst = false;
         if (takesRest || (field + 1 === ranges[index].end && ++index === ranges.length)) break;
       } else if (stop >= limit) break;
       at = stop + 1;
       stop = find(block, delimiter, at);
     }
-    text += end;
+    out.add(end);
   }
-  return text;
+  return out.take();
 }
 
 /** When the delimiter is the line ending, the whole input is one record and its lines are the fields. */

@@ -3,7 +3,6 @@ import {
   defineCommand,
   oneOf,
   openOperand,
-  splitLines,
   then,
   UsageError,
   type ValueType,
@@ -72,7 +71,10 @@ export const uniq = defineCommand({
     let key: string | undefined;
     const visit = (block: string): string => {
       let text = "";
-      for (const line of splitLines(block, end)) {
+      for (let start = 0, stop = 0; start < block.length; start = stop + 1) {
+        stop = block.indexOf(end, start);
+        if (stop < 0) stop = block.length;
+        const line = block.slice(start, stop);
         const next = keyOf === undefined ? line : keyOf(line);
         text += next === key ? printer.repeat(line) : printer.start(line);
         key = next;
