@@ -1,5 +1,5 @@
 import { defineCommand, named, splitLines, then, UsageError } from "../../system/index.js";
-import { toByteString } from "../../text/index.js";
+import { type Chunk, toByteString } from "../../text/index.js";
 import { ByteBuilder } from "./byte-builder.js";
 import { byteRanges, fieldRanges, type Range } from "./ranges.js";
 import { drain, eachInput, FILES, lineEnd, writeByteString, ZERO_TERMINATED } from "./streams.js";

@@ -58,7 +58,14 @@ export class RadixSorter {
     }
   }
 
-  private *partition(low: number, high: number, depth: number, pending: number[]): Steps {
+  /** Skips what all the keys share, then groups them by their next byte. */
+  private *partition(low: number, high: number, known: number, pending: number[]): Steps {
+    const model = this.order[low];
+    let depth = this.ends[model] - this.starts[model];
+    for (let at = low; at < high && depth > known; at += SLICE) {
+      depth = this.sharedLength(model, at, Math.min(at + SLICE, high), known, depth);
+      yield (Math.min(SLICE, high - at) * (depth - known)) >> 8;
+    }
     this.lowest = BUCKETS;
     this.highest = 0;
     for (let at = low; at < high; at += SLICE) yield this.count(at, Math.min(at + SLICE, high), depth);
@@ -67,13 +74,6 @@ export class RadixSorter {
       this.layOut(low, depth, pending);
       for (let at = low; at < high; at += SLICE) yield this.distribute(at, Math.min(at + SLICE, high));
       this.order.set(this.spare.subarray(low, high), low);
-    } else if (lowest > 0) {
-      let shared = this.ends[this.order[low]] - this.starts[this.order[low]];
-      for (let at = low; at < high; at += SLICE) {
-        shared = this.sharedLength(this.order[low], at, Math.min(at + SLICE, high), depth + 1, shared);
-        yield (Math.min(SLICE, high - at) * (shared - depth)) >> 8;
-      }
-      pending.push(low, high, shared);
     }
     counts.fill(0, lowest, highest + 1);
   }
