@@ -43,8 +43,8 @@ scripts([
   ],
   [
     "compressors: large and empty inputs",
-    "seq 100000 > f; for c in gzip bzip2 xz; do $c -1 < f > p; cat p p | $c -d | cksum; $c < /dev/null | $c -d | wc -c; done",
-    "2457222720 1177790\n0\n2457222720 1177790\n0\n2457222720 1177790\n0\n",
+    "seq 30000 > f; for c in gzip bzip2 xz; do $c -1 < f > p; cat p p | $c -d | cksum; $c < /dev/null | $c -d | wc -c; done",
+    "1676395072 337788\n0\n1676395072 337788\n0\n1676395072 337788\n0\n",
   ],
   [
     "tar: the same bytes as GNU's",

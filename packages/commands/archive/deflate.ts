@@ -19,11 +19,14 @@ export async function readExactly(input: Input, count: number): Promise<Buffer> 
 
 const WINDOW_BYTES = 32_768;
 /** The most that is inflated without a pause. */
-const SMALL_BYTES = 1 << 21;
+const SMALL_BYTES = 1 << 22;
+/** In a long stream, zlib's levels 5 and 6 take up to twice as long as this one to save about 3%. */
+const BULK_LEVEL = 4;
 
 /** Compresses piece by piece, each primed with the end of the one before, so that no call into zlib takes long. */
 export async function* deflate(ctx: Context, source: AsyncIterable<Buffer>, level: number): AsyncGenerator<Buffer> {
   const pieceBytes = level > 6 ? WINDOW_BYTES : 4 * WINDOW_BYTES;
+  const bulk = { level: level > 6 ? level : Math.min(level, BULK_LEVEL), finishFlush: constants.Z_SYNC_FLUSH };
   let dictionary: Buffer | undefined;
   let pending: Buffer[] = [];
   let size = 0;
@@ -31,7 +34,7 @@ export async function* deflate(ctx: Context, source: AsyncIterable<Buffer>, leve
     pending.push(bytes);
     for (size += bytes.length; size > pieceBytes; size -= pieceBytes) {
       const all = pending.length === 1 ? pending[0] : Buffer.concat(pending);
-      yield deflateRawSync(all.subarray(0, pieceBytes), { level, dictionary, finishFlush: constants.Z_SYNC_FLUSH });
+      yield deflateRawSync(all.subarray(0, pieceBytes), { ...bulk, dictionary });
       dictionary = all.subarray(pieceBytes - WINDOW_BYTES, pieceBytes);
       pending = [all.subarray(pieceBytes)];
       await ctx.tick(pieceBytes >> 6);
@@ -42,16 +45,20 @@ export async function* deflate(ctx: Context, source: AsyncIterable<Buffer>, leve
 
 /** Gives undefined unless the whole stream is in `bytes`, is sound, and is small. */
 function inflateAtOnce(bytes: Buffer): { buffer: Buffer; engine: { bytesWritten: number } } | undefined {
+  const chunkSize = Math.max(constants.Z_MIN_CHUNK, 4 * bytes.length);
   try {
-    return inflateRawSync(bytes, { info: true, maxOutputLength: SMALL_BYTES }) as never;
+    return inflateRawSync(bytes, { info: true, maxOutputLength: SMALL_BYTES, chunkSize }) as never;
   } catch {
     return undefined;
   }
 }
 
-/** Decompresses one stream, and leaves what follows it readable. Its result is the number of bytes that it used. */
-export async function* inflate(ctx: Context, input: Input): AsyncGenerator<Buffer, number> {
-  const first = await input.read();
+/**
+ * Decompresses one stream, and leaves what follows it readable. Its result is the number of bytes that it used.
+ * `most` is a bound on that number, if one is known.
+ */
+export async function* inflate(ctx: Context, input: Input, most = Infinity): AsyncGenerator<Buffer, number> {
+  const first = await (most <= SMALL_BYTES / 8 ? input.readBytes(most) : input.read());
   if (first === null) throw new TruncatedData();
   const whole = inflateAtOnce(first);
   input.unread(first.subarray(whole?.engine.bytesWritten ?? 0));

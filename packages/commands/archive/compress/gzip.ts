@@ -66,8 +66,10 @@ async function* decompress(ctx: Context, passage: Passage): AsyncGenerator<Buffe
   const { input } = passage;
   const overhead = (await readHeader(input, passage)) + TRAILER_BYTES;
   const tally = new Tally();
+  // Reading to the end of the file for each of many streams would take quadratic time.
+  const most = passage.packedSize === 0 ? input.file?.size : undefined;
   async function* body(): AsyncGenerator<Buffer> {
-    passage.packedSize += overhead + (yield* inflate(ctx, input));
+    passage.packedSize += overhead + (yield* inflate(ctx, input, most));
   }
   yield* tally.watch(body());
   const trailer = await readExactly(input, TRAILER_BYTES);

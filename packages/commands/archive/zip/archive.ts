@@ -49,7 +49,7 @@ export class ZipArchive {
   async *content(entry: ZipEntry): AsyncGenerator<Buffer> {
     const packed = this.packed(entry);
     const tally = new Tally();
-    for await (const bytes of entry.method === STORED ? packed : inflate(this.ctx, this.input)) {
+    for await (const bytes of entry.method === STORED ? packed : inflate(this.ctx, this.input, entry.packedSize)) {
       if (tally.size + bytes.length > entry.size) throw new CorruptData("more data than the recorded size");
       yield tally.add(bytes);
     }
