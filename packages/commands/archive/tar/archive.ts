@@ -1,5 +1,14 @@
 // Opening the archive, through a compressing program if there is one.
-import { type Context, type Input, LaunchError, type Output, openOperand, SystemError } from "../../../system/index.js";
+import {
+  type Context,
+  type Input,
+  LaunchError,
+  type Output,
+  openOperand,
+  SIGPIPE,
+  SystemError,
+  signalStatus,
+} from "../../../system/index.js";
 import { escapeUnprintable } from "../../../text/index.js";
 import { BLOCK, isHeader } from "./header.js";
 import type { TarFlags } from "./options.js";
@@ -38,6 +47,8 @@ function startFilter(ctx: Context, command: string, stdin: Input, stdout: Output
   const { status } = ctx.spawn(argv, { stdin, stdout });
   return async () => {
     try {
+      // When the archive's reader has gone, tar ends as quietly as the program did.
+      if ((await status) === signalStatus(SIGPIPE)) ctx.process.kill(SIGPIPE);
       if ((await status) !== 0) throw new FatalError(`Child returned status ${await status}`);
     } catch (error) {
       throw error instanceof LaunchError ? new FatalError(`${argv[0]}: Cannot exec: ${error.reason}`) : error;
