@@ -2,6 +2,11 @@ import { scripts } from "../support/run.js";
 
 scripts([
   [
+    "an ASCII pattern leaves the rest of a file's lines as they were",
+    "printf 'é\\n€ a\\n' > f; grep -B1 a f",
+    "é\n€ a\n",
+  ],
+  [
     "very many matches in a line, and lines in a block, stay in order",
     "{ printf '%010000d\\n' 0; echo x0; } | grep -ob 0 | tail -n 2; yes | head -n 20000 | grep -vn x | tail -n 1",
     "9999:0\n10002:0\n20000:y\n",

@@ -8,7 +8,15 @@ import {
   type Sequence,
   then,
 } from "../../system/index.js";
-import { byteLength, compileRegex, type Regex, type RegexMatch, splitIntoBytes } from "../../text/index.js";
+import {
+  byteLength,
+  compileRegex,
+  fromByteString,
+  type Regex,
+  type RegexMatch,
+  splitIntoBytes,
+  toText,
+} from "../../text/index.js";
 
 export interface Query {
   /** Compiled `withinLines`, unless the delimiter is not a newline or matches may span lines. */
@@ -90,8 +98,9 @@ export class Scanner {
   /** Finds the text that every match contains. It is dropped if it turns out to skip too little. */
   private sieve: Regex | undefined = undefined;
   private sieveCredit = 16 * WORTHWHILE_SKIP;
-  /** Reads blocks undecoded, when neither the pattern nor a reporter can tell the difference. */
-  private readonly undecoded: Sequence<string> | undefined;
+  /** Gives blocks undecoded, if the pattern cannot tell the difference. Only reported lines are then decoded. */
+  private readonly byteStrings: Sequence<string> | undefined;
+  private isUndecoded = false;
 
   constructor(
     private readonly ctx: Context,
@@ -101,8 +110,8 @@ export class Scanner {
     private readonly reporter?: Reporter,
   ) {
     const { regex, multiline, delimiter, skipsByteOrderMark } = query;
-    const onlyCounts = !reporter && !multiline && !skipsByteOrderMark && !query.bytes && query.limit === Infinity;
-    this.undecoded = onlyCounts && regex.isAscii && input.file ? input.byteStrings(delimiter) : undefined;
+    const isPlain = !multiline && !skipsByteOrderMark && !query.bytes && !query.offsets && query.limit === Infinity;
+    this.byteStrings = isPlain && regex.isAscii && input.file ? input.byteStrings(delimiter) : undefined;
   }
 
   run(): Awaitable<unknown> {
@@ -114,7 +123,7 @@ export class Scanner {
   }
 
   private advance(): Awaitable<true | undefined> {
-    const { ctx, input, query } = this;
+    const { ctx, input } = this;
     if (this.finished && this.backlog.length === 0) return this.stop();
     if (this.backlog.length > 0 || this.at < this.block.length) {
       if (this.backlog.length > 0) this.catchUp();
@@ -123,11 +132,18 @@ export class Scanner {
         ctx.stdout.queue("") ? ctx.flush() : ctx.tick(1 + ((LINES_PER_TURN - this.linesLeft) >> 2))
       ) as Awaitable<undefined>;
     }
-    const read = (): Awaitable<string | null> =>
-      query.multiline ? input.text() : this.undecoded ? this.undecoded.pull() : input.readBlock(query.delimiter);
-    return then(then(input.isReady ? undefined : ctx.flush(), read), (block) =>
-      block ? this.receive(block) : this.stop(),
+    return then(
+      then(input.isReady ? undefined : ctx.flush(), () => this.read()),
+      (block) => (block ? this.receive(block) : this.stop()),
     );
+  }
+
+  private read(): Awaitable<string | null> {
+    const { input, query, byteStrings } = this;
+    if (query.multiline) return input.text();
+    const reportsFew = !this.reporter || this.count * WORTHWHILE_SKIP <= this.consumed;
+    this.isUndecoded = byteStrings !== undefined && reportsFew;
+    return byteStrings && reportsFew ? byteStrings.pull() : input.readBlock(query.delimiter);
   }
 
   private catchUp(): void {
@@ -176,11 +192,12 @@ export class Scanner {
   /** Runs of lines go by their start and by the position after their last delimiter, real or not. */
   private scan(window: string): void {
     const { invert } = this.query;
+    const needsStarts = invert || this.reporter !== undefined;
     let from = 0;
     this.linesLeft = LINES_PER_TURN;
     while (from <= window.length && !this.finished && this.linesLeft > 0) {
       const found = this.count < this.query.limit ? this.find(window, from) : -1;
-      const start = found < 0 ? window.length + 1 : this.lineStart(window, found);
+      const start = found < 0 ? window.length + 1 : needsStarts ? this.lineStart(window, found) : from;
       if (start > from) from = invert ? this.select(window, from, start) : this.pass(window, from, start);
       if (found < 0 || from < start || this.finished) break;
       const last = this.query.multiline ? this.lastCovered(window, found) : found;
@@ -241,7 +258,9 @@ export class Scanner {
 
   private take(window: string, from: number, to: number, selected: boolean): Line {
     const terminated = to <= window.length || !this.unterminated;
-    const line = { text: window.slice(from, to - 1), number: this.number, offset: this.offset, selected, terminated };
+    const raw = window.slice(from, to - 1);
+    const text = this.isUndecoded ? toText(fromByteString(raw)) : raw;
+    const line = { text, number: this.number, offset: this.offset, selected, terminated };
     this.skip(window, from, to);
     return line;
   }
