@@ -46,5 +46,5 @@ test("a lock excludes others until its file closes", () =>
     calls.lock(b, "shared", 0, 10);
     expect(() => calls.lock(b, "exclusive", 0, 10)).toThrow(failure("EAGAIN"));
     calls.close(a);
-    expect(calls.lock(b, "exclusive", 0, 10)).toBe(0);
+    expect(calls.lock(b, "exclusive", 0, 10).size).toBe(0);
   }));

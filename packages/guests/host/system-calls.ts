@@ -124,8 +124,10 @@ export class SystemCalls {
     this.#file(fd).writeAt(checkOffset(position), toBytes(bytes));
   }
 
-  /** Sets a file's size and writes pieces within it, all or nothing. */
+  /** Sets a file's size and writes pieces within it, all or nothing. Fails if the file has been removed. */
   patch(fd: number, size: number, pieces: [position: number, bytes: Uint8Array][]): void {
+    const file = this.#file(fd);
+    if (file.stat().nlink === 0) throw new SystemError("ENOENT", { path: file.path });
     this.truncate(fd, size);
     for (const [position, bytes] of pieces) this.writeAt(fd, position, bytes);
   }
@@ -140,11 +142,11 @@ export class SystemCalls {
     this.#file(fd).truncate(checkOffset(size));
   }
 
-  /** Gives the file's size, which the holder of a lock can rely on. Fails with EAGAIN rather than wait. */
-  lock(fd: number, kind: LockKind, start: number, end: number): number {
+  /** Gives the file's size and its first `ahead` bytes, as they are under the lock. Fails with EAGAIN rather than wait. */
+  lock(fd: number, kind: LockKind, start: number, end: number, ahead = 0): { size: number; start: Uint8Array } {
     const file = this.#file(fd);
     if (!setLock(file, kind, start, end)) throw new SystemError("EAGAIN", { path: file.path });
-    return file.size;
+    return { size: file.size, start: ahead > 0 ? this.readAt(fd, 0, ahead) : new Uint8Array() };
   }
 
   fstat(fd: number): FileStatus {

@@ -1,4 +1,13 @@
-/** What jq 1.8 added or changed, as far as jq itself can say it. Each may use the engine's builtins and those above it. */
+/** These go ahead of the engine's definitions, and so can call only the builtins that are written in C. */
+export const FOUNDATIONS = `
+# Bare keys compare much faster than keys in arrays of one.
+def _keys(f): [.[] | [f]] | [.[][]] as $k | if length == ($k | length) and .[[[]]] == [] then $k end;
+`;
+
+/**
+ * What jq 1.8 added or changed, as far as jq itself can say it. Each takes the place of the engine's
+ * definition with its signature, or else goes at the end, and can call only those before it there.
+ */
 export const DEFINITIONS = String.raw`
 def limit($n; f):
   if $n > 0 then label $done | foreach f as $x ($n; . - 1; $x, if . > 0 then empty else break $done end)
@@ -9,6 +18,8 @@ def indices($x):
   elif type == "string" and ($x | type) == "string" then
     if $x == "" then [] elif utf8bytelength == length then _strindices($x) else explode | .[$x | explode] end
   else .[$x] end;
+def sort_by(f): _sort_by_impl(_keys(f));
+def group_by(f): _group_by_impl(_keys(f));
 def last(f): reduce f as $x ([]; [$x]) | .[];
 def add(f): [f] | add;
 def skip($n; f):

@@ -1,7 +1,7 @@
 // Most of jq's builtins are jq source in the module's data, and parsing it takes most of a small call's time. Before
 // each call it is overwritten with just the definitions that the filter can reach, ours among them.
 import { seasonsOf } from "../wasm/emscripten.js";
-import { DEFINITIONS } from "./definitions.js";
+import { DEFINITIONS, FOUNDATIONS } from "./definitions.js";
 
 const FIRST_DEFINITION = "def halt_error:";
 const NAME = /(?<![\w$.])[A-Za-z_]\w*/g;
@@ -61,7 +61,7 @@ export class Library {
     this.start = image.indexOf(FIRST_DEFINITION);
     this.end = image.indexOf(0, this.start);
     const original = parseDefinitions(image.toString("latin1", this.start, this.end));
-    this.definitions = merge(original, parseDefinitions(DEFINITIONS));
+    this.definitions = merge([...parseDefinitions(FOUNDATIONS), ...original], parseDefinitions(DEFINITIONS));
     for (const { name, source } of this.definitions) {
       this.uses.set(name, [...new Set([...(this.uses.get(name) ?? []), ...namesIn(source)])]);
     }

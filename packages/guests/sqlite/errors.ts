@@ -21,3 +21,8 @@ export class SqlError extends ShellError {
     return this.status > 1 ? `${this.reason} (${this.status})` : this.reason;
   }
 }
+
+/** Ends the program. It is thrown through the engine, which is then in no state to go on. */
+export class FatalError {
+  constructor(readonly message: string) {}
+}

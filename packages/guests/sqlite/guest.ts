@@ -3,6 +3,7 @@ import type { Environment } from "../../system/index.js";
 import { Exit } from "../wasm/module.js";
 import type { Kernel } from "../worker/kernel.js";
 import { Engine } from "./engine/engine.js";
+import { FatalError } from "./errors.js";
 import type { Settings } from "./output/settings.js";
 import { runArgument, runScript } from "./script.js";
 import { Session } from "./session.js";
@@ -35,8 +36,9 @@ function runSession(engine: Engine, request: SqliteRequest): number {
   try {
     status = runAll(session, request);
   } catch (error) {
-    if (!(error instanceof Exit)) throw error;
-    status = error.status;
+    if (error instanceof FatalError) session.warn(`Error: ${error.message}`);
+    else if (!(error instanceof Exit)) throw error;
+    status = error instanceof Exit ? error.status : 1;
   }
   // The database needs no closing: what is not committed never left the worker, and the host frees the locks.
   session.redirect(session.stdout);

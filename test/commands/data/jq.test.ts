@@ -47,6 +47,11 @@ scripts([
   ["converts dates", `jq -nr '"2024-02-29T12:00:00Z" | fromdate | ., todate'`, "1709208000\n2024-02-29T12:00:00Z\n"],
   ["parses other dates", `jq -nc '"5 march 99 1:02 PM" | strptime("%e %B %y %I:%M %p")'`, "[1999,2,5,13,2,0,5,63]\n"],
   ["follows the shell's time zone", `TZ=Asia/Tokyo jq -nr '0 | strflocaltime("%H %Z %z")'`, "09 JST +0900\n"],
+  [
+    "sorts by no key, one or several",
+    "jq -nc '[[2, 0], [], [1]] | sort_by(.[]), group_by(length > 0)'",
+    "[[],[1],[2,0]]\n[[[]],[[2,0],[1]]]\n",
+  ],
   ["nests deeply", "jq -n 'reduce range(3000) as $i (0; [.]) | flatten[0]'", "0\n"],
   ["has room for all builtins", `jq -n 'builtins | contains(["trim/0", "walk/1"])'`, "true\n"],
   [

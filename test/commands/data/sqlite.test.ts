@@ -52,6 +52,21 @@ scripts([
     `TZ=Asia/Tokyo sqlite3 :memory: "SELECT datetime(0, 'unixepoch', 'localtime')"`,
     "1970-01-01 09:00:00\n",
   ],
+  [
+    "reports a write to a removed file",
+    `${SETUP} sqlite3 db .tables '.shell rm db' 'DELETE FROM t'`,
+    { exitCode: 1, stderr: expect.stringContaining("cannot save") },
+  ],
+  [
+    "refuses a log that is not checkpointed",
+    `${SETUP} echo x > db-wal; sqlite3 db .tables`,
+    { exitCode: 1, stderr: expect.stringContaining("checkpoint") },
+  ],
+  [
+    "sees what another process commits",
+    `${SETUP} sqlite3 db 'SELECT count(*) FROM t' '.shell sqlite3 db "DELETE FROM t"' 'SELECT count(*) FROM t'`,
+    "1\n0\n",
+  ],
   ["respects permissions", `${SETUP} chmod 444 db; sqlite3 db 'DELETE FROM t'`, { exitCode: 8 }],
   [
     "reaches no file in safe mode",

@@ -5,8 +5,8 @@ import { linkImports, openModeOf, type Tenant, writeStatus } from "../../wasm/em
 import { linuxCall, wasiCall } from "../../wasm/errno.js";
 import type { Imports } from "../../wasm/module.js";
 import { CallError, type Kernel } from "../../worker/kernel.js";
-import { ShellError } from "../errors.js";
-import { PagedFile } from "./paged-file.js";
+import { FatalError } from "../errors.js";
+import { MIN_WINDOW_BYTES, PagedFile } from "./paged-file.js";
 
 const PRIVATE_NAME = /(?:-journal|-mj[0-9A-F]{9}|\/etilqs_\w+)$/;
 const RANDOM_DEVICE = "/dev/urandom";
@@ -61,14 +61,16 @@ export class Files {
       return file;
     }
     if (path.endsWith("-wal") && this.find(path.slice(0, -4))) {
-      throw new ShellError(`Error: cannot use the write-ahead log "${path}": checkpoint the database first`);
+      throw new FatalError(`cannot use the write-ahead log "${path}": checkpoint the database first`);
     }
     // A directory is opened only to sync it, which SQLite skips if it cannot.
     if ([...this.privateFiles.keys()].some((name) => name.startsWith(`${path}/`))) throw new CallError("EISDIR");
     const mode = openModeOf(flags);
     if (this.readonly && mode.write) throw new CallError("EROFS");
-    const { fd, status } = kernel.call("open", path, mode, 0o644);
-    return new PagedFile(kernel, path, status, fd);
+    const { fd, status, start } = kernel.call("open", path, mode, 0o644, MIN_WINDOW_BYTES);
+    const file = new PagedFile(kernel, path, status, fd);
+    file.setWindow(0, start);
+    return file;
   }
 
   close(fd: number): void {
@@ -79,8 +81,10 @@ export class Files {
   }
 
   stat(path: string, follow: boolean): FileStatus {
-    const file = this.privateFiles.get(path);
+    const file = this.privateFiles.get(path) ?? this.find(path);
     if (file !== undefined) return { ...file.status, size: file.size };
+    // SQLite looks for links along each path, and the working directory has none.
+    if (`${this.kernel.cwd}/`.startsWith(`${path}/`)) return { ...privateStatus(), mode: 0o040755 };
     if (!/-(?:journal|wal)$/.test(path)) return this.kernel.call("stat", path, follow);
     const status = this.absent.has(path) ? undefined : this.kernel.attempt("stat", path, follow);
     if (status !== undefined) return status;
@@ -110,7 +114,7 @@ function controlFile({ heap, files }: Tenant & { files: Files }, fd: number, com
     if (kind !== "exclusive") file.commit();
   } catch (error) {
     // With neither a journal nor syncing, the engine believes by now that it has committed.
-    throw error instanceof CallError ? new Error(`cannot save ${file.path}: ${error.reason}`) : error;
+    throw error instanceof CallError ? new FatalError(`cannot save ${file.path}: ${error.reason}`) : error;
   }
   file.lock(kind, start, length === 0 ? Infinity : start + length);
 }

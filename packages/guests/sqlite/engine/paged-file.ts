@@ -4,7 +4,7 @@ import { isolated } from "../../protocol.js";
 import type { Kernel } from "../../worker/kernel.js";
 
 const BLOCK_BYTES = 4096;
-const MIN_WINDOW_BYTES = 16_384;
+export const MIN_WINDOW_BYTES = 16_384;
 const MAX_WINDOW_BYTES = 2 ** 20;
 /** Two bytes of a database's header: 1 for a rollback journal, 2 for a write-ahead log. */
 const FORMAT_OFFSET = 18;
@@ -23,6 +23,7 @@ export class PagedFile {
   /** How much of the volume's copy is still part of the file. */
   private storedSize: number;
   private isDirty = false;
+  private isLocked = false;
   private window = EMPTY;
   private windowStart = 0;
 
@@ -71,14 +72,15 @@ export class PagedFile {
 
   lock(kind: LockKind, start: number, end: number): void {
     if (this.fd === undefined) return;
-    if (kind === "none") {
-      this.kernel.post("lock", this.fd, kind, start, end);
-      return;
+    if (kind === "exclusive") this.kernel.call("lock", this.fd, kind, start, end);
+    else if (kind === "none" || this.isLocked) this.kernel.post("lock", this.fd, kind, start, end);
+    else {
+      // Until now, another process could change the file.
+      const fresh = this.kernel.call("lock", this.fd, kind, start, end, MIN_WINDOW_BYTES);
+      this.size = this.storedSize = fresh.size;
+      this.setWindow(0, fresh.start);
     }
-    const size = this.kernel.call("lock", this.fd, kind, start, end);
-    if (this.isDirty || kind === "exclusive") return;
-    this.size = this.storedSize = size;
-    this.window = EMPTY;
+    this.isLocked = kind !== "none" || start > 0;
   }
 
   commit(): void {
@@ -121,17 +123,18 @@ export class PagedFile {
     const windowEnd = this.windowStart + this.window.length;
     if (start < this.windowStart || start >= windowEnd) {
       // A scan reads ever further ahead.
-      const ahead = start === windowEnd ? Math.min(4 * this.window.length, MAX_WINDOW_BYTES) : 0;
-      this.window = this.kernel.call("readAt", this.fd, start, Math.max(ahead, MIN_WINDOW_BYTES));
-      this.windowStart = start;
-      if (start === 0) this.hideLog();
+      const ahead = start === windowEnd ? Math.min(16 * this.window.length, MAX_WINDOW_BYTES) : 0;
+      this.setWindow(start, this.kernel.call("readAt", this.fd, start, Math.max(ahead, MIN_WINDOW_BYTES)));
     }
     const end = Math.min(start + BLOCK_BYTES, this.storedSize);
     return this.window.subarray(start - this.windowStart, end - this.windowStart);
   }
 
-  private hideLog(): void {
-    if (String.fromCharCode(...this.window.subarray(0, MAGIC.length)) !== MAGIC) return;
+  /** Takes in a part of the volume's copy. */
+  setWindow(start: number, bytes: Uint8Array): void {
+    this.window = bytes;
+    this.windowStart = start;
+    if (start > 0 || String.fromCharCode(...this.window.subarray(0, MAGIC.length)) !== MAGIC) return;
     this.usesLog = this.window[FORMAT_OFFSET] === 2;
     if (this.usesLog) this.window.fill(1, FORMAT_OFFSET, FORMAT_OFFSET + 2);
   }

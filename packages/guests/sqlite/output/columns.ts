@@ -32,7 +32,7 @@ const TAB_WIDTH = 8;
 
 /** Where a line that is too long breaks: after a space in its second half, or else at the edge of a word there. */
 function wordBreak(characters: string[], start: number, end: number): number {
-  const isWord = (at: number): boolean => /[A-Za-z0-9]/.test(characters[at]);
+  const isWord = (at: number): boolean => /[A-Za-z0-9]/.test(characters[at] ?? "");
   const size = (until: number): number => byteLength(characters.slice(start, until).join(""));
   const half = size(end) >> 1;
   const tests = [(at: number) => /\s/.test(characters[at - 1]), (at: number) => isWord(at - 1) !== isWord(at)];
@@ -57,12 +57,12 @@ function fillLine(characters: string[], start: number, end: number, width: numbe
 }
 
 function wrapLine(text: string, width: number, byWords: boolean): string[] {
-  if (text.length <= width && !text.includes("\t")) return [text];
+  if (text.length < width && !text.includes("\t")) return [text];
   const characters = [...text];
   const lines: string[] = [];
   for (let at = 0; at < characters.length; ) {
     let [line, end] = fillLine(characters, at, characters.length, width);
-    if (byWords && end < characters.length) {
+    if (byWords && characterCount(line) === width) {
       [line, end] = fillLine(characters, at, wordBreak(characters, at, end), width);
       while (characters[end] === " ") end++;
     }
