@@ -25,14 +25,16 @@ export interface StandardStreams {
 export type FileStatus = Pick<
   Stats,
   "dev" | "ino" | "mode" | "nlink" | "uid" | "gid" | "size" | "atimeMs" | "mtimeMs" | "ctimeMs"
->;
+> & { isFile?: boolean; isDirectory?: boolean };
 
 const MAX_DESCRIPTORS = 1024;
 /** The most that one call reads, so that it never holds the event loop. */
 const MAX_READ_BYTES = 2 ** 22;
 
-function statusOf({ dev, ino, mode, nlink, uid, gid, size, atimeMs, mtimeMs, ctimeMs }: Stats): FileStatus {
-  return { dev, ino, mode, nlink, uid, gid, size, atimeMs, mtimeMs, ctimeMs };
+function statusOf(stats: Stats): FileStatus {
+  const { dev, ino, mode, nlink, uid, gid, size, atimeMs, mtimeMs, ctimeMs } = stats;
+  const kind = { isFile: stats.isFile(), isDirectory: stats.isDirectory() };
+  return { dev, ino, mode, nlink, uid, gid, size, atimeMs, mtimeMs, ctimeMs, ...kind };
 }
 
 function checkOffset(offset: number): number {

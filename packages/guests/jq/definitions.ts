@@ -63,11 +63,12 @@ def _dated($name; $f; offset; zone; print):
   else _padded | . as $t | [., ($f | if contains("%z") or contains("%Z") then gsub("%(?<c>.)"; if .c == "Z" then $t | zone
     elif .c == "z" then $t | offset / 60 | (if . < 0 then "-" else "+" end) + (abs | (. / 60 | two) + (. % 60 | two))
     else "%" + .c end) end)] | print end;
-def strftime($f): _dated("strftime"; $f; 0; "UTC"; .[1] as $g | .[0] | _strftime($g));
+def strftime($f): _dated("strftime"; $f; 0; "GMT"; .[1] as $g | .[0] | _strftime($g));
 def strflocaltime($f):
   def offset: if type == "array" then mktime end | floor | (localtime | mktime) - .;
   _dated("strflocaltime"; $f; offset; _zones[offset | tostring] // ""; .[1] as $g | .[0] | _strflocaltime($g));
 def del(f): delpaths([path(f) | select(.[-1] | type != "number" or (isnan | not))]);
+def gamma: lgamma;
 def have_decnum: true;
 def have_literal_numbers: true;
 `;

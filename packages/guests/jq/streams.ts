@@ -9,8 +9,6 @@ import { CallError, type Kernel } from "../worker/kernel.js";
 const READ_BYTES = 2 ** 20;
 const WRITE_BYTES = 65_536;
 const EMPTY = new Uint8Array();
-const S_IFMT = 0o170000;
-const S_IFREG = 0o100000;
 const AT_SYMLINK_NOFOLLOW = 0x100;
 const WASI_REGULAR_FILE = 4;
 
@@ -37,7 +35,8 @@ export class Streams {
 
   open(path: string, flags: number): number {
     const { fd, status, start } = this.kernel.call("open", path, openModeOf(flags), 0, READ_BYTES);
-    const left = (status.mode & S_IFMT) === S_IFREG ? status.size - start.length : Infinity;
+    if (status.isDirectory) throw new CallError("EISDIR");
+    const left = status.isFile ? status.size - start.length : Infinity;
     this.sources.set(fd, { unread: start, status, left });
     return fd;
   }

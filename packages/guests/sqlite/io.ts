@@ -4,8 +4,6 @@ import { ShellError } from "./errors.js";
 
 const READ_BYTES = 2 ** 18;
 const WRITE_BYTES = 32_768;
-const S_IFMT = 0o170000;
-const S_IFDIR = 0o040000;
 
 /** Where results go. */
 export class Sink {
@@ -48,7 +46,7 @@ export function withFile<T>(kernel: Kernel, path: string, use: (fd: number) => T
   const opened = kernel.attempt("open", path, { read: true });
   if (opened === undefined) return undefined;
   try {
-    return (opened.status.mode & S_IFMT) === S_IFDIR ? undefined : use(opened.fd);
+    return opened.status.isDirectory ? undefined : use(opened.fd);
   } finally {
     kernel.call("close", opened.fd);
   }

@@ -1,4 +1,5 @@
 // The state of one run of the sqlite3 program.
+import { unescape as percentDecode } from "node:querystring";
 import type { Kernel } from "../worker/kernel.js";
 import { Connection, type Statement } from "./engine/connection.js";
 import type { Engine } from "./engine/engine.js";
@@ -11,6 +12,19 @@ import { Settings } from "./output/settings.js";
 export const PARAMETERS = "temp.sqlite_parameters";
 
 const JOURNAL_MODE = /^\s*pragma\s+(?:main\.)?journal_mode\s*(?:[=(]\s*['"]?(\w+)['"]?\s*\)?)?\s*;?\s*$/i;
+
+/** Reads a database's name, which may be a `file:` URI. */
+function locate(name: string): { path: string; readonly: boolean } {
+  const [, path, query] = /^file:(?:\/\/(?:localhost)?)?([^?#]*)\??([^#]*)/.exec(name) ?? [];
+  if (path === undefined) return { path: name, readonly: false };
+  const parameters = new URLSearchParams(query);
+  const mode = parameters.get("mode") ?? "rwc";
+  if (!/^(?:ro|rwc|memory)$/.test(mode)) throw new ShellError(`Error: unsupported access mode: ${mode}`);
+  return {
+    path: mode === "memory" ? ":memory:" : percentDecode(path),
+    readonly: mode === "ro" || parameters.get("immutable") === "1",
+  };
+}
 
 export class Session {
   readonly kernel: Kernel;
@@ -42,9 +56,10 @@ export class Session {
   /** The database is opened, and so created, when first needed. */
   get db(): Connection {
     if (this.connection === undefined) {
-      this.engine.files.readonly = this.readonly;
+      const { path, readonly } = locate(this.path);
+      this.engine.files.readonly = this.readonly || readonly;
       try {
-        this.connection = new Connection(this.engine, this.path);
+        this.connection = new Connection(this.engine, path);
       } finally {
         this.engine.files.readonly = false;
       }

@@ -1,5 +1,6 @@
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import type { ErrorCode } from "../../system/index.js";
+import { toBytes } from "../../text/bytes.js";
 import type { SystemCalls } from "../host/system-calls.js";
 import {
   ANSWERED,
@@ -27,6 +28,8 @@ export class Cancelled {}
 const WINDOW_BYTES = 262_144;
 /** What a posted call counts for, so that small ones cannot flood the host. */
 const MESSAGE_BYTES = 2048;
+/** A longer write is divided, so that receiving it never holds the host's event loop. */
+const MAX_WRITE_BYTES = 2 ** 20;
 /** Memory is charged in steps of at least this, to save calls. The first is free. */
 const MEMORY_STEP = 2 ** 20;
 
@@ -83,6 +86,12 @@ export class Kernel {
 
   /** Writes to a descriptor. Writes to stdout are posted. */
   write(fd: number, data: string | Uint8Array): void {
+    if (data.length > MAX_WRITE_BYTES) {
+      const bytes = toBytes(data);
+      for (let at = 0; at < bytes.length; at += MAX_WRITE_BYTES)
+        this.write(fd, bytes.subarray(at, at + MAX_WRITE_BYTES));
+      return;
+    }
     const chunk = typeof data === "string" ? data : isolated(data);
     this.unconfirmed += chunk.length;
     if (fd === 1) this.post("write", fd, chunk);

@@ -52,6 +52,7 @@ scripts([
     "jq -nc '[[2, 0], [], [1]] | sort_by(.[]), group_by(length > 0)'",
     "[[],[1],[2,0]]\n[[[]],[[2,0],[1]]]\n",
   ],
+  ["refuses a directory", "jq . /tmp", { exitCode: 2, stderr: expect.stringContaining("Is a directory") }],
   ["nests deeply", "jq -n 'reduce range(3000) as $i (0; [.]) | flatten[0]'", "0\n"],
   ["has room for all builtins", `jq -n 'builtins | contains(["trim/0", "walk/1"])'`, "true\n"],
   [

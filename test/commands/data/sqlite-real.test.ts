@@ -26,6 +26,8 @@ const SCRIPTS = [
   ...[...MODES, "tcl", "insert", "insert 'a b'", "qbox", "box --wrap 6", "table --wrap 8 --ww", "count", "off"].map(
     (mode) => `sqlite3 db ".mode ${mode}" ${QUERY} .mode '.headers on' ${QUERY}`,
   ),
+  "sqlite3 db '.schema --indent'",
+  "sqlite3 'file:d%62?mode=ro' .tables 'DELETE FROM t'; echo $?; sqlite3 'file:m?mode=memory' 'CREATE TABLE m(a)'; ls",
   "sqlite3 db .dump; sqlite3 db '.dump t' '.dump --data-only' '.dump --preserve-rowids order'",
   "sqlite3 db .schema '.schema v' .tables '.tables t%' .indexes '.indexes t' .show",
   `sqlite3 db '.mode column' '.width -4 5' ${QUERY}`,

@@ -2,7 +2,7 @@
 import { byteLength } from "../../../text/bytes.js";
 import { SqlError } from "../errors.js";
 import type { Session } from "../session.js";
-import { quoteIdentifier, quoteIdentifierIfNeeded, quoteText } from "../syntax.js";
+import { quoteIdentifier, quoteIdentifierIfNeeded, quoteText, TOKEN } from "../syntax.js";
 import { type DotCommand, type DotCommands, parseOptions } from "./command.js";
 
 const LINE_WIDTH = 80;
@@ -49,8 +49,27 @@ function columnsComment({ db }: Session, schema: string, name: string): string {
   }
 }
 
+/** Tidies the space in a definition, and gives each column of a long one a line. */
+function indented(sql: string): string {
+  const tokens = (sql.match(TOKEN) ?? []).flatMap((token, index, all) => {
+    if (token.startsWith("--")) return `${token}\n`;
+    if (!/^\s/.test(token)) return token;
+    return /^(?:\(|--)/.test(all[index - 1]) || /^[()]/.test(all[index + 1]) ? [] : " ";
+  });
+  if (tokens.join("").length < LINE_WIDTH - 1) return tokens.join("");
+  let depth = 0;
+  const pieces = tokens.map((token, index) => {
+    if (token === ")") return --depth === 0 ? "\n)" : token;
+    if (token === "(") return ++depth === 1 ? "(\n  " : token;
+    if (depth !== 1) return token;
+    if (token === " " && tokens[index - 1] === ",") return "";
+    return token === "," ? ",\n  " : token.replace(/^(--.*\n)/, "$1  ");
+  });
+  return pieces.join("");
+}
+
 function printSchema(session: Session, args: string[]): void {
-  const { options, operands } = parseOptions(args, ["nosys"]);
+  const { options, operands } = parseOptions(args, ["indent", "nosys"]);
   const [pattern = "%"] = operands;
   const match = /[*?[]/.test(pattern) ? `GLOB ${quoteText(pattern)}` : `LIKE ${quoteText(pattern)} ESCAPE '\\'`;
   const own = options.has("nosys") ? "AND name NOT LIKE 'sqlite_%'" : "";
@@ -61,7 +80,10 @@ function printSchema(session: Session, args: string[]): void {
   )) {
     const start = /^CREATE (?:UNIQUE |VIRTUAL )?\w+ /;
     const qualified = schema === "main" ? sql : sql.replace(start, (words) => `${words}${schema}.`);
-    session.print(terminated(qualified + (sql.startsWith("CREATE V") ? columnsComment(session, schema, name) : "")));
+    const definition = qualified + (sql.startsWith("CREATE V") ? columnsComment(session, schema, name) : "");
+    session.print(
+      terminated(options.has("indent") && /^CREATE (?!VIEW|TRIGGER)/.test(sql) ? indented(definition) : definition),
+    );
   }
 }
 
@@ -82,7 +104,12 @@ export const SCHEMA_COMMANDS: DotCommands = {
   },
   indexes,
   indices: indexes,
-  schema: { usage: "?--nosys? ?PATTERN?", help: "Print the CREATE statements", count: [0, 2], run: printSchema },
+  schema: {
+    usage: "?--indent? ?--nosys? ?PATTERN?",
+    help: "Print the CREATE statements",
+    count: [0, 3],
+    run: printSchema,
+  },
   databases: {
     usage: "",
     help: "List the attached databases",
