@@ -1,27 +1,19 @@
 #!/usr/bin/env node
-import { VERSION } from "../shell/index.js";
-import { CliError, parseArguments } from "./arguments.js";
-import { runScript } from "./run-script.js";
+import { CliError } from "./arguments.js";
+import { scriptCommand } from "./run-script.js";
+import { runSubcommand, type Subcommand } from "./subcommand.js";
 
-const HELP = `Usage: memsh [OPTION]... [FILE [ARG]...]
-       memsh [OPTION]... -c COMMANDS [NAME [ARG]...]
-Run a bash script in memory. With no FILE, or with -, read it from standard input.
+/** Each is loaded only when it is called. */
+const SUBCOMMANDS = new Map<string, [summary: string, load: () => Promise<{ subcommand: Subcommand }>]>([
+  ["snapshot", ["save, load or inspect the files and state of a shell", () => import("./snapshot.js")]],
+]);
 
-  -c, --command COMMANDS  run COMMANDS; NAME becomes $0
-      --timeout SECONDS   stop the script after this long (30); 0 for never
-      --limit NAME=VALUE  change another limit, such as memoryBytes
-  -h, --help              show this help
-  -v, --version           show the version
-
-FILE is read from the host. The script itself sees none of the host's files,
-environment or network. The exit status is the script's.
-`;
-
-async function main(argv: string[]): Promise<number> {
-  const parsed = parseArguments(argv);
-  if (!parsed.help && !parsed.version) return runScript(parsed);
-  process.stdout.write(parsed.help ? HELP : `memsh ${VERSION}\n`);
-  return 0;
+async function main([first, ...rest]: string[]): Promise<number> {
+  const load = SUBCOMMANDS.get(first)?.[1];
+  if (load !== undefined) return runSubcommand((await load()).subcommand, rest);
+  const listing = [...SUBCOMMANDS].map(([name, [summary]]) => `  memsh ${name.padEnd(10)}${summary}`).join("\n");
+  const argv = first === undefined ? [] : [first === "version" ? "--version" : first, ...rest];
+  return runSubcommand({ ...scriptCommand, usage: `${scriptCommand.usage}\n\n${listing}` }, argv);
 }
 
 main(process.argv.slice(2)).then(

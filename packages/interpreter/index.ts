@@ -1,4 +1,6 @@
+export type { Completion } from "./complete.js";
 export { launch } from "./execute/launch.js";
 export { Interpreter, type Task } from "./interpreter.js";
 export { interpreterPrograms } from "./programs.js";
+export type { StateImage, VariableImage } from "./state/image.js";
 export { interpolate } from "./syntax/interpolate.js";

@@ -1,24 +1,27 @@
 import {
   Aborted,
   type Awaitable,
-  type Budget,
+  Budget,
   type Channel,
   CommandError,
   type Environment,
   ensure,
   type Inheritance,
   type Machine,
+  OpenFile,
   Process,
   recover,
   then,
 } from "../system/index.js";
 import { changeDirectory } from "./builtins/directories.js";
+import { type Completion, complete } from "./complete.js";
 import { drainFeeds, internalFault } from "./execute/jobs.js";
-import { runMain } from "./execute/script.js";
+import { runFromStdin, runMain } from "./execute/script.js";
 import { runToEnd } from "./execute/subshell.js";
 import { listenForSignals } from "./execute/traps.js";
 import { enterScript } from "./programs.js";
 import { exportVariable, importEnvironment } from "./state/environment.js";
+import { captureState, restoreState, type StateImage } from "./state/image.js";
 import { NO_TRAPS, State } from "./state/state.js";
 import { EXPORTED } from "./state/variables.js";
 
@@ -26,6 +29,8 @@ export interface Setup {
   readonly cwd: string;
   readonly env: Environment;
   readonly aliases: Readonly<Record<string, string>> | undefined;
+  /** What to start from, instead of a new shell's state. */
+  readonly state: StateImage | undefined;
 }
 
 /** One script to run, and what applies to it alone. */
@@ -36,6 +41,8 @@ export interface Task {
   readonly args: readonly string[] | undefined;
   readonly env: Environment | undefined;
   readonly waitsForJobs: boolean;
+  /** Whether the commands on stdin follow the script. */
+  readonly readsStdin: boolean;
   readonly cwd: string | undefined;
   /** stdin, stdout and stderr. */
   readonly streams: readonly Channel[];
@@ -47,19 +54,71 @@ const STANDARD_STREAMS = 3;
 
 /** A shell that lasts from one script to the next. Each script gets a new process, which takes over from the last. */
 export class Interpreter {
-  private shell: State | undefined = undefined;
+  private readonly shell: State;
   private inheritance: Inheritance;
 
+  /** Throws if `setup.state` is not sound. */
   constructor(
     private readonly machine: Machine,
-    private readonly setup: Setup,
+    { cwd, env, aliases, state }: Setup,
   ) {
-    this.inheritance = { cwd: setup.cwd, umask: 0o022, fds: [], environment: { exported: () => setup.env } };
+    this.inheritance = { cwd, umask: state?.umask ?? 0o022, fds: [], environment: { exported: () => env } };
+    const process = this.spareProcess();
+    const shell = new State(process);
+    this.shell = shell;
+    try {
+      if (state === undefined) importEnvironment(shell, env);
+      else restoreState(shell, state);
+      if (state !== undefined) for (const name in env) exportVariable(shell, name, env[name]);
+      for (const name in aliases) shell.editTables().aliases.set(name, aliases[name]);
+      if (aliases !== undefined) shell.setOption("expand_aliases", true);
+    } finally {
+      process.exit();
+    }
+  }
+
+  /** A process for work outside any run. */
+  private spareProcess(): Process {
+    return new Process(this.machine, new Budget(this.machine, this.machine.store.limits), SHELL_PID, this.inheritance);
   }
 
   /** The cwd as `pwd` shows it. */
   get cwd(): string {
-    return this.shell?.logicalCwd ?? this.setup.cwd;
+    return this.shell.logicalCwd;
+  }
+
+  capture(): StateImage {
+    return captureState(this.shell, this.inheritance.umask);
+  }
+
+  async complete(text: string): Promise<Completion> {
+    const process = this.spareProcess();
+    try {
+      return await complete(new State(process, this.shell), text);
+    } finally {
+      process.exit();
+    }
+  }
+
+  /** Starts changes that can be taken back. Gives the function that ends them, and keeps them or not. */
+  begin(): (keep: boolean) => void {
+    const { inheritance } = this;
+    const endState = this.shell.begin();
+    const offsets = inheritance.fds.map((channel) => (channel instanceof OpenFile ? channel.position : 0));
+    for (const channel of inheritance.fds) channel?.retain();
+    return (keep) => {
+      endState(keep);
+      for (const channel of (keep ? inheritance : this.inheritance).fds) channel?.release();
+      if (keep) return;
+      this.inheritance = inheritance;
+      for (const [fd, channel] of inheritance.fds.entries())
+        if (channel instanceof OpenFile) channel.position = offsets[fd];
+    };
+  }
+
+  /** Closes the descriptors that scripts left open. */
+  close(): void {
+    for (const channel of this.inheritance.fds.splice(0)) channel?.release();
   }
 
   /** Gives the status. If the run is stopped, `budget.failure` says why. */
@@ -77,32 +136,22 @@ export class Interpreter {
   }
 
   private execute(process: Process, task: Task): Awaitable<number> {
-    const shell = this.resume(process);
-    if (task.args !== undefined) shell.setPositional(task.args);
-    enterScript(shell, task.name);
-    const script = (): Awaitable<number> => runMain(shell, task.script);
-    const isPlain = task.env === undefined && task.cwd === undefined && task.args === undefined;
-    const running = isPlain ? runToEnd(shell, script) : withOverrides(shell, task, () => runToEnd(shell, script));
-    return then(running, (status) =>
-      process.budget.jobs === 0 ? status : settleJobs(shell, task.waitsForJobs).then(() => status),
-    );
-  }
-
-  private resume(process: Process): State {
-    if (this.shell === undefined) {
-      this.shell = new State(process);
-      importEnvironment(this.shell, this.setup.env);
-      for (const [name, value] of Object.entries(this.setup.aliases ?? {}))
-        this.shell.editTables().aliases.set(name, value);
-      if (this.setup.aliases !== undefined) this.shell.setOption("expand_aliases", true);
-      return this.shell;
-    }
     const { shell } = this;
     process.ignoredSignals = shell.process.ignoredSignals;
     shell.attach(process);
     shell.session.stdin = process.fds[0];
     if (shell.traps !== NO_TRAPS) listenForSignals(shell);
-    return shell;
+    if (task.args !== undefined) shell.setPositional(task.args);
+    enterScript(shell, task.name);
+    const script = (): Awaitable<number> => {
+      const running = runMain(shell, task.script);
+      return task.readsStdin ? then(running, (flow) => (flow < 0 ? flow : runFromStdin(shell))) : running;
+    };
+    const isPlain = task.env === undefined && task.cwd === undefined && task.args === undefined;
+    const running = isPlain ? runToEnd(shell, script) : withOverrides(shell, task, () => runToEnd(shell, script));
+    return then(running, (status) =>
+      process.budget.jobs === 0 ? status : settleJobs(shell, task.waitsForJobs).then(() => status),
+    );
   }
 
   private retire(process: Process, status: number): void {
@@ -111,7 +160,6 @@ export class Interpreter {
     this.inheritance = { cwd: process.cwd, umask: process.umask, fds, environment: process.environment };
     process.exit();
     const { shell } = this;
-    if (shell === undefined) return;
     shell.status = status;
     shell.conditions = 0;
     shell.pendingSignals = shell.hashed = shell.characters = shell.endedBySignal = undefined;
@@ -157,5 +205,5 @@ async function settleJobs({ process, jobs }: State, waitsForAll: boolean): Promi
   await drainFeeds(jobs, process);
   if (process.budget.jobs > 0) await process.yieldTurn();
   if (waitsForAll) for (const fd of process.fds.keys()) process.setFd(fd, undefined);
-  while (waitsForAll && process.budget.jobs > 0) await process.budget.jobEnded.wait(process);
+  while (waitsForAll && process.budget.jobs > 0) await process.machine.jobEnded.wait(process);
 }

@@ -11,7 +11,7 @@ import {
   then,
   UsageError,
 } from "../system/index.js";
-import { BAD_USAGE, type Builtin, runBuiltin } from "./builtins/builtin.js";
+import { BAD_USAGE, type Builtin, startBuiltin } from "./builtins/builtin.js";
 import { runSourced } from "./builtins/control.js";
 import { builtins } from "./builtins/index.js";
 import { changeOption, namedOption } from "./builtins/parameters.js";
@@ -159,7 +159,7 @@ function builtinProgram(name: string): Plugin {
       const shell = new State(ctx.process);
       shell.session.mode = "i";
       shell.scriptName = "";
-      return runBuiltin(
+      return startBuiltin(
         builtin,
         { argv: [name, ...args], arrays: undefined, isLast: true, redirected: undefined },
         shell,

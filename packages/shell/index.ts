@@ -1,6 +1,8 @@
+export type { Completion } from "../interpreter/index.js";
 export {
   type Arguments,
   type Awaitable,
+  type Change,
   CommandError,
   type Context,
   count,
@@ -13,11 +15,13 @@ export {
   integer,
   type LimitName,
   type Limits,
+  type MountMode,
   named,
   type Option,
   type Output,
   oneOf,
   type Plugin,
+  type Policy,
   path,
   type Stats,
   SystemError,
@@ -26,9 +30,13 @@ export {
   UsageError,
   type ValueType,
   VERSION,
+  type Verdict,
   walk,
 } from "../system/index.js";
-export type { FileContent, Files, RunOptions, ShellOptions, Sink, Stdin } from "./options.js";
+export type { HistoryEntry } from "./history.js";
+export type { FileContent, FileSource, Files, Mounts, RunOptions, ShellOptions, Sink, Stdin } from "./options.js";
 export type { RunResult } from "./result.js";
 export { Shell } from "./shell.js";
+export type { Snapshot, SnapshotFile } from "./snapshot.js";
 export type { TemplateValue } from "./template.js";
+export { SnapshotError } from "./validation.js";

@@ -1,9 +1,14 @@
 import type { Volume } from "memfs";
-import { DEFAULT_LIMITS, type Limits, type Plugin } from "../system/index.js";
+import { DEFAULT_LIMITS, type Limits, type MountMode, type Plugin, type Policy } from "../system/index.js";
 
 export type FileContent = string | Uint8Array;
+/** A function is called when the file is first read. */
+export type FileSource = FileContent | (() => FileContent | PromiseLike<FileContent>);
 /** A path that ends in a slash makes a directory. */
-export type Files = Readonly<Record<string, FileContent | { content: FileContent; mode?: number }>>;
+export type Files = Readonly<Record<string, FileSource | { content: FileSource; mode?: number }>>;
+
+/** Host directories by their place in the volume. A bare path is an overlay. */
+export type Mounts = Readonly<Record<string, string | { source: string; mode?: MountMode }>>;
 
 export interface ShellOptions {
   /** Files to start with. Relative paths are in `cwd`. */
@@ -20,6 +25,8 @@ export interface ShellOptions {
   /** Names of commands and builtins to remove. */
   disable?: readonly string[];
   limits?: Partial<Limits>;
+  policy?: Policy;
+  mounts?: Mounts;
 }
 
 export type Stdin = string | Uint8Array | AsyncIterable<string | Uint8Array>;
@@ -33,6 +40,8 @@ export interface Sink {
 
 export interface RunOptions {
   stdin?: Stdin;
+  /** After the script, reads more commands from stdin, which those commands share, as `bash -s` does. */
+  scriptOnStdin?: boolean;
   /** `$1` and on, for this run. */
   args?: readonly string[];
   /** `$0`, which also starts the shell's messages. By default "memsh". */
@@ -46,6 +55,12 @@ export interface RunOptions {
   timeoutMs?: number;
   /** Resolves only when the background jobs that the script started have ended too. */
   waitForJobs?: boolean;
+  /** Reports the output and changes, and then leaves everything as it was. */
+  dryRun?: boolean;
+  /** Undoes the run if its status is not 0. */
+  atomic?: boolean;
+  /** Called with the path of each file that is opened for reading. */
+  onRead?(path: string): void;
   /** Called with the text as it is written. */
   onStdout?(text: string): void;
   onStderr?(text: string): void;
@@ -60,6 +75,14 @@ const isText = (value: unknown): boolean => typeof value === "string" && !value.
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 const isContent = (value: unknown): boolean => typeof value === "string" || value instanceof Uint8Array;
 
+const isSource = (value: unknown): boolean => isContent(value) || typeof value === "function";
+const isMount = (value: unknown): boolean =>
+  isText(value) ||
+  (isObject(value) &&
+    isText(value.source) &&
+    [undefined, "overlay", "ro", "rw"].includes(value.mode as string) &&
+    Object.keys(value).every((key) => key === "source" || key === "mode"));
+
 const TEXT: Check = ["a string without NUL", isText];
 const TEXTS: Check = ["an array of strings without NUL", (value) => Array.isArray(value) && value.every(isText)];
 const TABLE: Check = [
@@ -67,15 +90,16 @@ const TABLE: Check = [
   (value) => isObject(value) && Object.values(value).every(isText),
 ];
 const POSITIVE: Check = ["a positive number", (value) => typeof value === "number" && value > 0];
+const FLAG: Check = ["a boolean", (value) => typeof value === "boolean"];
 const CALLBACK: Check = ["a function", (value) => typeof value === "function"];
 const SINK: Check = ["a writable stream", (value) => isObject(value) && typeof value.write === "function"];
 
 const SHELL_CHECKS: Record<keyof ShellOptions, Check> = {
   files: [
-    "an object of strings, bytes or { content, mode }",
+    "an object of strings, bytes, functions or { content, mode }",
     (value) =>
       isObject(value) &&
-      Object.values(value).every((file) => isContent(file) || (isObject(file) && isContent(file.content))),
+      Object.values(value).every((file) => isSource(file) || (isObject(file) && isSource(file.content))),
   ],
   fs: ["a memfs Volume", (value) => isObject(value) && isObject(value._core)],
   cwd: TEXT,
@@ -89,6 +113,11 @@ const SHELL_CHECKS: Record<keyof ShellOptions, Check> = {
   ],
   disable: TEXTS,
   limits: ["an object", isObject],
+  policy: ["an object", isObject],
+  mounts: [
+    'an object of host paths or { source, mode: "overlay" | "ro" | "rw" }',
+    (value) => isObject(value) && Object.values(value).every(isMount),
+  ],
 };
 
 const RUN_CHECKS: Record<keyof RunOptions, Check> = {
@@ -102,13 +131,24 @@ const RUN_CHECKS: Record<keyof RunOptions, Check> = {
   cwd: TEXT,
   signal: ["an AbortSignal", (value) => isObject(value) && "aborted" in value],
   timeoutMs: POSITIVE,
-  waitForJobs: ["a boolean", (value) => typeof value === "boolean"],
+  waitForJobs: FLAG,
+  scriptOnStdin: FLAG,
+  dryRun: FLAG,
+  atomic: FLAG,
+  onRead: CALLBACK,
   onStdout: CALLBACK,
   onStderr: CALLBACK,
   stdout: SINK,
   stderr: SINK,
 };
 
+const POLICY_CHECKS: Record<keyof Policy, Check> = {
+  allow: TEXTS,
+  deny: TEXTS,
+  readOnly: FLAG,
+  root: TEXT,
+  beforeCommand: CALLBACK,
+};
 const LIMIT_CHECKS = Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, POSITIVE]));
 
 /** A misspelt option is refused, since one that is ignored could be a limit that the caller relies on. */
@@ -125,6 +165,7 @@ function validate(kind: string, given: object, checks: Readonly<Record<string, C
 export function validateShellOptions(options: ShellOptions): void {
   validate("Shell option", options, SHELL_CHECKS);
   if (options.limits !== undefined) validate("limit", options.limits, LIMIT_CHECKS);
+  if (options.policy !== undefined) validate("policy setting", options.policy, POLICY_CHECKS);
 }
 
 export function validateRunOptions(options: RunOptions): void {

@@ -1,4 +1,4 @@
-import type { LimitName } from "../system/index.js";
+import type { Change, LimitName } from "../system/index.js";
 import { type Chunk, joinBytes, joinText } from "../text/index.js";
 
 /** What was written to stdout (1) and stderr (2), in order. */
@@ -47,6 +47,8 @@ export class RunResult {
     readonly exitCode: number,
     /** The shell's working directory afterwards. */
     readonly cwd: string,
+    /** What happened to the files, in order. */
+    readonly changes: readonly Change[],
     limit: LimitName | undefined,
   ) {
     this.#transcript = transcript;

@@ -1,32 +1,130 @@
-import { Budget, dirName, type Machine, Process, resolveLexically, SystemError } from "../system/index.js";
-import type { Files } from "./options.js";
+// Lays out the files that a shell starts with.
+import {
+  type Awaitable,
+  applyImage,
+  Budget,
+  type Deferred,
+  ensureDirectory,
+  type Image,
+  type ImageEntry,
+  isWithin,
+  type Machine,
+  Process,
+  resolveLexically,
+  S_IFDIR,
+  S_IFREG,
+  SystemError,
+  USER,
+} from "../system/index.js";
+import { toBytes } from "../text/index.js";
+import type { FileContent, FileSource, Files, ShellOptions } from "./options.js";
 
-/** Makes the starting directory and files, through the same rules as a script. Gives the directory's real path. */
-export function seed(machine: Machine, cwd: string, files: Files = {}): string {
-  const budget = new Budget(machine, machine.store.limits);
-  const process = new Process(machine, budget, 0, {
+/** Calls the function once, unless it fails. */
+function deferredFrom(supply: () => FileContent | PromiseLike<FileContent>, path: string): Deferred {
+  let outcome: Awaitable<Buffer> | undefined;
+  const fail = (error: unknown): never => {
+    outcome = undefined;
+    throw new SystemError("EIO", { path }, error instanceof Error ? error.message : String(error));
+  };
+  const accept = (content: FileContent): Buffer => {
+    if (typeof content !== "string" && !(content instanceof Uint8Array))
+      throw new Error("its function gave neither text nor bytes");
+    outcome = toBytes(content);
+    return outcome;
+  };
+  return {
+    load() {
+      if (outcome !== undefined) return outcome;
+      try {
+        const content = supply();
+        outcome =
+          typeof content === "object" && content !== null && "then" in content
+            ? Promise.resolve(content).then(accept).catch(fail)
+            : accept(content);
+        return outcome;
+      } catch (error) {
+        return fail(error);
+      }
+    },
+  };
+}
+
+function imageOf(files: Files, base: string): Image {
+  const entries = Object.entries(files).map(([name, file]): ImageEntry => {
+    const path = resolveLexically(base, name);
+    const { content, mode }: { content: FileSource; mode?: number } =
+      typeof file === "object" && "content" in file ? file : { content: file };
+    if (name.endsWith("/")) return { path, mode: S_IFDIR | ((mode ?? 0o755) & 0o7777) };
+    return {
+      path,
+      mode: S_IFREG | ((mode ?? 0o644) & 0o7777),
+      content: typeof content === "function" ? deferredFrom(content, path) : toBytes(content),
+    };
+  });
+  return { entries, removed: [] };
+}
+
+export interface Places {
+  /** As it was given, and without links. */
+  readonly cwd: string;
+  readonly realCwd: string;
+  /** The policy's root, without links. */
+  readonly root: string | undefined;
+}
+
+/** `saved` is where the shell of `image` was. */
+export function seed(
+  machine: Machine,
+  { files, mounts, policy, fs, cwd: given }: ShellOptions,
+  image?: Image,
+  saved?: string,
+): Places {
+  const wanted = given ?? saved;
+  if (!(files || mounts || fs || image || wanted !== undefined || policy?.root !== undefined))
+    return { cwd: USER.home, realCwd: USER.home, root: undefined };
+  const { store } = machine;
+  const process = new Process(machine, new Budget(machine, store.limits), 0, {
     cwd: "/",
     umask: 0o022,
     fds: [],
     environment: { exported: () => ({}) },
   });
-  const { fs } = process;
+  const directoryAt = (path: string): string => {
+    process.fs.mkdirSync(path, { recursive: true });
+    return process.fs.realpathSync(path);
+  };
   try {
-    fs.mkdirSync(cwd, { recursive: true });
-    for (const [name, file] of Object.entries(files)) {
-      const path = resolveLexically(cwd, name);
-      const { content, mode } =
-        typeof file === "string" || file instanceof Uint8Array ? { content: file, mode: undefined } : file;
-      fs.mkdirSync(name.endsWith("/") ? path : dirName(path), { recursive: true });
-      if (!name.endsWith("/")) fs.writeFileSync(path, content);
-      if (mode !== undefined) fs.chmodSync(path, mode);
+    for (const [at, mount] of Object.entries(mounts ?? {}).sort()) {
+      const { source, mode = "overlay" } = typeof mount === "string" ? { source: mount } : mount;
+      const directory = ensureDirectory(store, resolveLexically("/", at).split("/").filter(Boolean), at);
+      if (store.mountOf(directory) !== undefined || directory === store.root)
+        throw new Error(`cannot mount at ${at}: it is the root or inside another mount`);
+      store.mount(directory, source, mode);
     }
-    return fs.realpathSync(cwd);
+    if (image !== undefined) applyImage(store, image);
+    const rootAsGiven = resolveLexically("/", policy?.root ?? "/");
+    const usual = saved ?? USER.home;
+    const cwd = resolveLexically(isWithin(rootAsGiven, usual) ? usual : rootAsGiven, given ?? "");
+    if (files !== undefined) applyImage(store, imageOf(files, cwd));
+    const root = policy?.root === undefined ? undefined : directoryAt(rootAsGiven);
+    // A saved shell may have been in a directory that it had removed or locked.
+    const realCwd =
+      given === undefined && cwd === saved
+        ? process.fs.existsSync(cwd)
+          ? process.fs.realpathSync(cwd)
+          : cwd
+        : cwd === USER.home && !fs
+          ? cwd
+          : directoryAt(cwd);
+    if (root !== undefined && !isWithin(root, realCwd))
+      throw new Error(`the cwd ${cwd} is outside the policy's root ${root}`);
+    return { cwd, realCwd, root };
   } catch (error) {
     throw error instanceof SystemError
       ? new Error(`cannot set up the shell's files: ${error.message}`, { cause: error })
       : error;
   } finally {
     process.exit();
+    store.takeChanges();
   }
 }

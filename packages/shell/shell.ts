@@ -1,32 +1,30 @@
 import type { Volume } from "memfs";
 import { themes } from "../commands/index.js";
-import { Interpreter, interpreterPrograms, launch } from "../interpreter/index.js";
+import { type Completion, Interpreter, interpreterPrograms, launch } from "../interpreter/index.js";
 import {
   Aborted,
   type Awaitable,
-  Budget,
+  captureImage,
   DEFAULT_LIMITS,
   DEFAULT_PATH,
   type Environment,
-  ignore,
-  LimitError,
-  type Limits,
+  isWithin,
   Machine,
   type Plugin,
   Registry,
-  resolveLexically,
   SIGHUP,
-  SIGINT,
   signalStatus,
-  then,
   USER,
 } from "../system/index.js";
 import { decode, toBytes } from "../text/index.js";
+import type { HistoryEntry } from "./history.js";
 import { type RunOptions, type ShellOptions, validateRunOptions, validateShellOptions, withLimits } from "./options.js";
-import { RunResult } from "./result.js";
+import type { RunResult } from "./result.js";
+import { Runner } from "./runner.js";
 import { seed } from "./seed.js";
-import { Console, inputChannel } from "./streams.js";
+import { type Contents, readSnapshot, type Snapshot, writeSnapshot } from "./snapshot.js";
 import { renderTemplate, type TemplateValue } from "./template.js";
+import { SnapshotError } from "./validation.js";
 
 const COMMANDS = Registry.of(Object.assign({}, ...Object.values(themes), interpreterPrograms));
 const DEFAULT_ENVIRONMENT: Environment = {
@@ -36,7 +34,6 @@ const DEFAULT_ENVIRONMENT: Environment = {
   TZ: "UTC",
   PATH: DEFAULT_PATH,
 };
-const NAME = "memsh";
 
 /** A caller's plugin may wait on anything at all, so signals and limits must be able to end the wait without it. */
 function interruptible(plugin: Plugin): Plugin {
@@ -52,34 +49,74 @@ function interruptible(plugin: Plugin): Plugin {
 
 /** A bash in memory. It keeps its files, cwd, variables, functions, aliases and options from one run to the next. */
 export class Shell {
-  readonly #limits: Readonly<Limits>;
+  readonly #options: ShellOptions;
   readonly #machine: Machine;
   readonly #interpreter: Interpreter;
-  readonly #console = new Console();
+  readonly #runner: Runner;
   /** Settles when the runs asked for so far have ended. Undefined while the shell is idle. */
   #queue: Promise<unknown> | undefined = undefined;
-  #isStarting = false;
   #isClosed = false;
 
-  constructor(options: ShellOptions = {}) {
+  constructor(options?: ShellOptions);
+  /** @internal */
+  constructor(options: ShellOptions, from: Contents);
+  constructor(options: ShellOptions = {}, from?: Contents) {
     validateShellOptions(options);
-    const { files, fs, env, aliases, plugins, disable } = options;
+    const { plugins, disable, policy, limits, mounts } = options;
     const commands = plugins || disable ? COMMANDS.with((plugins ?? []).map(interruptible), disable ?? []) : COMMANDS;
-    this.#limits = withLimits(DEFAULT_LIMITS, options.limits);
-    this.#machine = new Machine(commands, launch, this.#limits, fs);
-    const needsFiles =
-      options.cwd !== undefined || fs !== undefined || (files !== undefined && Object.keys(files).length > 0);
-    const cwd = needsFiles ? seed(this.#machine, resolveLexically(USER.home, options.cwd ?? ""), files) : USER.home;
-    this.#interpreter = new Interpreter(this.#machine, {
-      cwd,
-      env: env ? { ...DEFAULT_ENVIRONMENT, ...env } : DEFAULT_ENVIRONMENT,
-      aliases,
+    const machine = new Machine(commands, launch, withLimits(DEFAULT_LIMITS, limits), options.fs);
+    const { cwd, realCwd, root } = seed(machine, options, from?.image, from?.cwd);
+    if (policy !== undefined) machine.policy = { ...policy, beforeCommand: policy.beforeCommand?.bind(policy), root };
+    const defaults = from?.state
+      ? {}
+      : root === undefined || isWithin(root, USER.home)
+        ? DEFAULT_ENVIRONMENT
+        : { ...DEFAULT_ENVIRONMENT, HOME: root };
+    const env =
+      options.env === undefined && cwd === (from?.state?.cwd ?? realCwd)
+        ? defaults
+        : { ...defaults, ...options.env, PWD: cwd };
+    this.#options = { plugins, disable, policy, limits, mounts };
+    this.#machine = machine;
+    this.#interpreter = new Interpreter(machine, {
+      cwd: realCwd,
+      env,
+      aliases: options.aliases,
+      state: from?.state && { ...from.state, cwd },
     });
+    this.#runner = new Runner(machine, this.#interpreter);
+  }
+
+  /** A shell from a snapshot, ours or the Go memsh's. Throws, and makes none, if any of it is damaged. */
+  static restore(snapshot: Snapshot | object, options: ShellOptions = {}): Shell {
+    validateShellOptions(options);
+    const contents = readSnapshot(snapshot);
+    const make = (fs: Volume | undefined): Shell => {
+      try {
+        return new Shell({ ...options, fs }, contents);
+      } catch (cause) {
+        throw new SnapshotError((cause as Error).message, { cause });
+      }
+    };
+    // A caller's volume is touched only once the snapshot is known to work.
+    if (options.fs !== undefined) make(undefined);
+    return make(options.fs);
   }
 
   /** The memfs volume, live. */
   get fs(): Volume {
     return this.#machine.store.volume;
+  }
+
+  /** The last 100 runs, oldest first. */
+  get history(): readonly HistoryEntry[] {
+    return [...this.#runner.history];
+  }
+
+  /** The programs that scripts can run, without the builtins. */
+  get commands(): string[] {
+    const { commands, policy } = this.#machine;
+    return commands.names().filter((name) => !policy.deny?.includes(name) && policy.allow?.includes(name) !== false);
   }
 
   /** Runs a script after those asked for earlier. It resolves whatever the script does, and rejects only on misuse. */
@@ -95,62 +132,45 @@ export class Shell {
     return this.#enqueue(renderTemplate(strings, values), {});
   }
 
+  /** The files and the shell's state, as a JSON value. */
+  snapshot(): Snapshot {
+    return writeSnapshot(captureImage(this.#machine.store), this.#interpreter.capture());
+  }
+
+  /** An independent copy, with the same plugins, limits, policy and mounts. Jobs and history are not copied. */
+  fork(): Shell {
+    const state = this.#interpreter.capture();
+    return new Shell(this.#options, { image: captureImage(this.#machine.store), cwd: state.cwd, state });
+  }
+
+  /** What could complete the word that ends at `cursor`. It runs nothing. */
+  complete(line: string, cursor = line.length): Promise<Completion> {
+    return this.#interpreter.complete(line.slice(0, cursor));
+  }
+
   /** Stops the current run and every job. The files stay readable through `fs`. */
   async close(): Promise<void> {
     this.#isClosed = true;
     const closed = new Aborted("the shell was closed", signalStatus(SIGHUP));
     for (const { budget } of this.#machine.processes()) budget.abort(closed);
     await this.#queue;
+    this.#interpreter.close();
   }
 
   #enqueue(script: string, options: RunOptions): Awaitable<RunResult> {
     // A callback or plugin may ask for a run before the current one has had the chance to join the queue.
-    if (this.#isStarting) return Promise.resolve().then(() => this.#enqueue(script, options));
-    const start = (): Awaitable<RunResult> => this.#execute(script, options);
+    if (this.#runner.isStarting) return Promise.resolve().then(() => this.#enqueue(script, options));
+    const start = (): Awaitable<RunResult> => {
+      if (this.#isClosed) throw new Error("the shell is closed");
+      return this.#runner.run(script, options);
+    };
     const outcome = this.#queue?.then(start) ?? start();
     if (!(outcome instanceof Promise)) return outcome;
-    const queue: Promise<unknown> = outcome.then(ignore, ignore).then(() => {
+    const leaveQueue = (): void => {
       if (this.#queue === queue) this.#queue = undefined;
-    });
+    };
+    const queue: Promise<unknown> = outcome.then(leaveQueue, leaveQueue);
     this.#queue = queue;
     return outcome;
-  }
-
-  #execute(script: string, options: RunOptions): Awaitable<RunResult> {
-    if (this.#isClosed) throw new Error("the shell is closed");
-    const { signal, timeoutMs, args, env, cwd, name = NAME, waitForJobs: waitsForJobs = false } = options;
-    const console = this.#console;
-    const budget = new Budget(this.#machine, timeoutMs === undefined ? this.#limits : { ...this.#limits, timeoutMs });
-    const abort = (): void => void budget.abort(new Aborted("the run was aborted", signalStatus(SIGINT)));
-    budget.onAbort = ({ message }) => void console.write(2, `${NAME}: ${message}\n`);
-    console.begin(options);
-    this.#machine.store.expectOutsideChanges();
-    signal?.addEventListener("abort", abort);
-    const streams = [inputChannel(options.stdin), console.stdout, console.stderr];
-    this.#isStarting = true;
-    const running = this.#interpreter.run({
-      script: signal?.aborted ? "" : script,
-      name,
-      args,
-      env,
-      cwd,
-      waitsForJobs,
-      streams,
-      budget,
-    });
-    this.#isStarting = false;
-    if (signal?.aborted) abort();
-    if (running instanceof Promise) budget.watchDeadline(true);
-    return then(running, (status) => {
-      signal?.removeEventListener("abort", abort);
-      budget.leaveToJobs();
-      const { failure } = budget;
-      return new RunResult(
-        console.end(),
-        failure?.status ?? status,
-        this.#interpreter.cwd,
-        failure instanceof LimitError ? failure.limit : undefined,
-      );
-    });
   }
 }

@@ -1,6 +1,5 @@
 import { performance } from "node:perf_hooks";
 import type { Aborted } from "./errors.js";
-import { Condition } from "./io/channel.js";
 import { LimitError, type LimitName, type Limits } from "./limits.js";
 import type { Machine } from "./machine.js";
 
@@ -17,7 +16,6 @@ export class Budget {
   failure: Aborted | undefined = undefined;
   /** Background jobs of this run that have not ended. */
   jobs = 0;
-  readonly jobEnded = new Condition();
   /** Told of the failure, unless the run and its jobs had already ended. */
   onAbort: ((error: Aborted) => void) | undefined = undefined;
 
@@ -25,6 +23,7 @@ export class Budget {
   private readonly deadline: number;
   private timer: NodeJS.Timeout | undefined = undefined;
   private readonly paused: (() => void)[] = [];
+  private hasEnded = false;
   private held = 0;
   private measured = 0;
   private grownSinceCensus = 0;
@@ -73,6 +72,7 @@ export class Budget {
 
   /** Called when the script itself has ended. The deadline goes on holding for its jobs. */
   leaveToJobs(): void {
+    this.hasEnded = true;
     if (this.jobs > 0) this.watchDeadline(false);
     else clearTimeout(this.timer);
   }
@@ -83,7 +83,7 @@ export class Budget {
     this.failure = error;
     const stopped = this.machine.processes().filter((process) => process.budget === this);
     for (const process of stopped) process.interrupt(error);
-    if (stopped.length > 0) this.onAbort?.(error);
+    if (stopped.length > 0 || !this.hasEnded) this.onAbort?.(error);
     return error;
   }
 

@@ -40,6 +40,10 @@ export function reasonFor(code: ErrorCode): string {
   return REASONS[code];
 }
 
+export function isErrorCode(code: unknown): code is ErrorCode {
+  return typeof code === "string" && Object.hasOwn(REASONS, code);
+}
+
 /** A failed operation on a file or a stream. */
 export class SystemError extends RoutineError {
   /** The text of `strerror`. */
@@ -49,9 +53,12 @@ export class SystemError extends RoutineError {
     readonly code: ErrorCode,
     /** The file as the caller named it, or the direction in which a stream failed. */
     readonly subject: { path: string } | "read" | "write",
+    /** More about the cause, to follow the usual words. */
+    detail?: string,
   ) {
-    super(`${typeof subject === "string" ? `${subject} error` : quoteNameIfNeeded(subject.path)}: ${REASONS[code]}`);
-    this.reason = REASONS[code];
+    const reason = detail === undefined ? REASONS[code] : `${REASONS[code]} (${detail})`;
+    super(`${typeof subject === "string" ? `${subject} error` : quoteNameIfNeeded(subject.path)}: ${reason}`);
+    this.reason = reason;
   }
 }
 

@@ -1,8 +1,11 @@
 import type { Volume } from "memfs";
 import type { Awaitable } from "./awaitable.js";
+import type { Budget } from "./budget.js";
 import { Store } from "./fs/store.js";
+import { Condition } from "./io/channel.js";
 import type { Registry } from "./kit/registry.js";
 import type { Limits } from "./limits.js";
+import { NO_POLICY, type Policy } from "./policy.js";
 import type { Process } from "./process.js";
 
 /**
@@ -14,6 +17,13 @@ export type Launcher = (process: Process, argv: readonly string[]) => Awaitable<
 /** What all processes of one shell share. */
 export class Machine {
   readonly store: Store;
+  readonly jobEnded = new Condition();
+  policy: Policy = NO_POLICY;
+  /** Set while a run must have no effect outside the volume. */
+  isDryRun = false;
+  /** The run that has the machine to itself, because it may be undone. The processes of other runs stand still. */
+  private exclusive: Budget | undefined = undefined;
+  private readonly held: (() => void)[] = [];
   /** The newest live process. They form a linked list, which costs a fork less than a Map does. */
   newest: Process | undefined = undefined;
   private lastPid = 100;
@@ -24,7 +34,7 @@ export class Machine {
     limits: Readonly<Limits>,
     volume?: Volume,
   ) {
-    this.store = new Store(limits, volume);
+    this.store = new Store(limits, () => this.newest?.budget.exceed("memoryBytes"), volume);
   }
 
   nextPid(): number {
@@ -39,6 +49,20 @@ export class Machine {
   }
 
   findProcess(pid: number): Process | undefined {
-    return this.processes().find((process) => process.pid === pid);
+    return this.processes().find((process) => process.pid === pid && this.admits(process));
+  }
+
+  admits({ budget }: Process): boolean {
+    return this.exclusive === undefined || this.exclusive === budget;
+  }
+
+  /** Puts off waking a process that is not admitted. */
+  hold(resume: () => void): void {
+    this.held.push(resume);
+  }
+
+  setExclusive(budget: Budget | undefined): void {
+    this.exclusive = budget;
+    if (budget === undefined) for (const resume of this.held.splice(0)) resume();
   }
 }

@@ -1,10 +1,11 @@
 import { searchEffort } from "../text/index.js";
-import { type Awaitable, ensure, ignore } from "./awaitable.js";
+import { type Awaitable, detach, ensure, ignore } from "./awaitable.js";
 import { type Budget, LONGEST_TIMER_MS } from "./budget.js";
 import { type Interruption, Killed, SystemError } from "./errors.js";
 import { FileSystem } from "./fs/file-system.js";
 import type { Channel } from "./io/channel.js";
 import type { Machine } from "./machine.js";
+import { REFUSED } from "./policy.js";
 import { defaultAction, SIGCONT, SIGKILL, SIGSTOP } from "./signals.js";
 
 /** Exported variables. The object has no prototype, so any name is an ordinary key. */
@@ -44,6 +45,8 @@ export class Process implements Inheritance {
   measure: ((seen: Set<object>) => number) | undefined = undefined;
   /** Once set, each step that the process tries throws this. */
   interruption: Interruption | undefined = undefined;
+  /** Set when the policy refuses it a file, so that its failure then has the status of a refusal. */
+  wasRefused = false;
   stopped = false;
   exited = false;
   older: Process | undefined;
@@ -137,6 +140,22 @@ export class Process implements Inheritance {
     return this.writeTo(this.fds[fd], chunk);
   }
 
+  /** Writes a diagnostic. One that cannot be written is lost, as with a real program. */
+  writeQuietly(fd: number, text: string): void {
+    try {
+      detach(this.write(fd, text));
+    } catch (error) {
+      if (!(error instanceof SystemError)) throw error;
+    }
+  }
+
+  /** The status for a command that has ended with `status`. */
+  settleStatus(status: number): number {
+    if (!this.wasRefused) return status;
+    this.wasRefused = false;
+    return status > 0 ? REFUSED : status;
+  }
+
   writeTo(channel: Channel | undefined, chunk: string | Buffer): Awaitable<void> {
     if (this.interruption !== undefined) throw this.interruption;
     if (channel === undefined) throw new SystemError("EBADF", "write");
@@ -163,7 +182,8 @@ export class Process implements Inheritance {
 
   /** Lets the host and the other processes run. */
   yieldTurn(): Promise<void> {
-    return this.block((resume) => this.budget.pause(resume));
+    // Detached, so that a plugin which forgets to await a tick cannot crash the host.
+    return detach(this.block((resume) => this.budget.pause(resume))) as Promise<void>;
   }
 
   /** Goes one call deeper, within the depth limit; the caller lowers `depth` again. Await the promise, if any. */
@@ -199,6 +219,7 @@ export class Process implements Inheritance {
       waits.push(reject);
       register(
         (value) => {
+          if (!this.machine.admits(this)) return this.machine.hold(() => resolve(value));
           forget();
           resolve(value);
         },

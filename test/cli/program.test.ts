@@ -41,7 +41,7 @@ test("has a deadline, help and a version", () => {
 test.each([
   [["missing.sh"], 127, "cannot read missing.sh: no such file or directory"],
   [["--bogus"], 2, "unknown option --bogus"],
-  [["-c"], 2, "-c needs"],
+  [["-c"], 2, "--command needs a value"],
   [["--limit", "x=1"], 2, 'unknown limit "x"'],
 ])("names the fault in %j", (args, status, message) => {
   expect(memsh(args)).toMatchObject({ status, stderr: expect.stringContaining(message) });

@@ -1,8 +1,17 @@
-import { type Context, defineCommand, type Stats, stripTrailingSlashes } from "../../system/index.js";
+import {
+  type Awaitable,
+  type Context,
+  defineCommand,
+  type Stats,
+  stripTrailingSlashes,
+  then,
+  walk,
+} from "../../system/index.js";
 import { quoteName } from "../../text/index.js";
 import { BACKUP_OPTIONS } from "./shared/backup.js";
+import { Copier } from "./shared/copier.js";
 import { findTargets, isSameName, SOURCES, TARGET_OPTIONS } from "./shared/destination.js";
-import { eachOperand, failureOf } from "./shared/operands.js";
+import { eachOperand, failureOf, succeeds } from "./shared/operands.js";
 import { describeTransfer, REPLACE_OPTIONS, Replacer, type Transfer } from "./shared/replacer.js";
 
 export const mv = defineCommand({
@@ -20,14 +29,12 @@ export const mv = defineCommand({
   run(ctx, { flags, operands }) {
     const replacer = new Replacer(ctx, flags, "move");
     const { sources, destinationOf } = findTargets(ctx, flags, operands);
-    const move = (transfer: Transfer): void => {
-      if (!rename(ctx, transfer)) {
-        replacer.restore(transfer);
-        return;
-      }
-      replacer.written.add(transfer.destination);
-      if (flags.verbose) ctx.stdout.queue(`renamed ${describeTransfer(transfer)}`);
-    };
+    const move = (transfer: Transfer): Awaitable<void> =>
+      then(rename(ctx, transfer), (isMoved) => {
+        if (!isMoved) return replacer.restore(transfer);
+        replacer.written.add(transfer.destination);
+        if (flags.verbose) ctx.stdout.queue(`renamed ${describeTransfer(transfer)}`);
+      });
 
     return eachOperand(ctx, sources, (operand) => {
       const source = flags.stripTrailingSlashes ? stripTrailingSlashes(operand) : operand;
@@ -57,9 +64,31 @@ function endangersSource(
   return isSameName(ctx, ctx.fs.realpathSync(source), destination);
 }
 
-function rename(ctx: Context, { source, stats, destination }: Transfer): boolean {
+/** A move into or out of a mount. The source goes only once all of it has been copied. */
+async function copyAndRemove(ctx: Context, { source, destination }: Transfer): Promise<boolean> {
+  const { fs } = ctx;
+  const remove = (path: string, isDirectory: boolean): boolean =>
+    succeeds(
+      ctx,
+      () => (isDirectory ? fs.rmdirSync(path) : fs.unlinkSync(path)),
+      () => `cannot remove ${quoteName(path)}`,
+    );
+  const old = fs.tryStat(destination, false);
+  if (old !== undefined && !old.isFile() && !remove(destination, old.isDirectory())) return false;
+  const options = { recursive: true, follow: "never", mode: "exact", keepTimes: true, unlink: "unwritable" } as const;
+  if (!(await new Copier(ctx, options, new Replacer(ctx, { backup: undefined, b: false, suffix: undefined }, "copy")).copyOperand(source, destination))) return false;
+  await walk(ctx, source, {
+    enter: ({ path, stats }) => void (stats.isDirectory() || remove(path, false)),
+    leave: ({ path }) => void remove(path, true),
+  });
+  return true;
+}
+
+function rename(ctx: Context, transfer: Transfer): Awaitable<boolean> {
+  const { source, stats, destination } = transfer;
   const error = failureOf(() => ctx.fs.renameSync(source, destination));
   if (error === undefined) return true;
+  if (error.code === "EXDEV") return copyAndRemove(ctx, transfer);
   const [from, to] = [quoteName(source), quoteName(destination)];
   if (error.code === "EINVAL" && stats.isDirectory())
     ctx.fail(`cannot move ${from} to a subdirectory of itself, ${to}`);

@@ -1,6 +1,15 @@
 // What builtins share. They differ from other commands in seeing the shell's state, and in following bash's
 // conventions for options and messages rather than GNU's.
-import { type Awaitable, CommandError, recover, SystemError, then, UsageError } from "../../system/index.js";
+import {
+  type Awaitable,
+  CommandError,
+  NO_POLICY,
+  permitted,
+  recover,
+  SystemError,
+  then,
+  UsageError,
+} from "../../system/index.js";
 import { TextError } from "../../text/index.js";
 import { type Integer, parseDecimal } from "../arithmetic/numbers.js";
 import { FatalError, ShellError } from "../errors.js";
@@ -145,7 +154,22 @@ function report(error: unknown, invocation: Invocation): number {
 export class AbandonLine extends ShellError {}
 
 export function runBuiltin(builtin: Builtin, call: Call, shell: State): Awaitable<number> {
+  return shell.process.machine.policy === NO_POLICY
+    ? startBuiltin(builtin, call, shell)
+    : runUnderPolicy(builtin, call, shell);
+}
+
+/** `runBuiltin` for one that the policy has already let through. */
+export function startBuiltin(builtin: Builtin, call: Call, shell: State): Awaitable<number> {
   return recover(start, report, new Invocation(builtin, call, shell));
+}
+
+function runUnderPolicy(builtin: Builtin, call: Call, shell: State): Awaitable<number> {
+  const { process } = shell;
+  process.wasRefused = false;
+  return permitted(process, call.argv, () =>
+    then(startBuiltin(builtin, call, shell), (status) => process.settleStatus(status)),
+  );
 }
 
 /** The one number that `exit`, `shift` and the like may take, after an optional `--`. Null if it is no number. */

@@ -36,7 +36,7 @@ function compileNode(node: Node, source: Source, isLast: boolean): Exec {
     case "BraceGroup":
       return compileList(node.body, source);
     case "Subshell":
-      return compileSubshell(node, source);
+      return isLast ? compileList(node.body, source) : compileSubshell(node, source);
     case "Redirected":
       return withRedirections(node.redirects, source, compileCommand(node.command, source));
     case "If":

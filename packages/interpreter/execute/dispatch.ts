@@ -2,6 +2,7 @@
 import {
   type Awaitable,
   DEFAULT_PATH,
+  denial,
   describeSignal,
   ensure,
   findProgram,
@@ -10,6 +11,7 @@ import {
   type Program,
   programAt,
   recover,
+  refuse,
   SIGINT,
   SIGPIPE,
   SystemError,
@@ -102,6 +104,8 @@ export function locateProgram(shell: State, name: string, hits: number): Program
 const COMMAND_PATH = new RegExp(`^(${DEFAULT_PATH.replace(":", "|")})/`);
 
 function commandNotFound(shell: State, argv: string[]): Awaitable<number> {
+  const denied = denial(shell.process.machine.policy, argv[0]);
+  if (denied !== undefined) return refuse(shell.process, argv[0], denied);
   const name = "command_not_found_handle";
   const handler = shell.tables.functions.get(name);
   if (handler !== undefined) return runSubshell(shell.fork(), (child) => callFunction(child, handler, [name, ...argv]));

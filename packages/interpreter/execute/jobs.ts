@@ -1,4 +1,4 @@
-import { Aborted, type Awaitable, Condition, NULL_DEVICE, type Pipe, type Process, then } from "../../system/index.js";
+import { Aborted, type Awaitable, NULL_DEVICE, type Pipe, type Process, then } from "../../system/index.js";
 import type { State } from "../state/state.js";
 import type { Printable } from "../syntax/print.js";
 import type { Exec } from "./flow.js";
@@ -6,7 +6,7 @@ import { runSubshell } from "./subshell.js";
 
 export interface Job {
   /** The number in `%1`; 0 for a process substitution, which is not listed. */
-  readonly id: number;
+  id: number;
   readonly process: Process;
   readonly command: Printable | undefined;
   /** Set when it ends. */
@@ -30,7 +30,6 @@ export class Jobs {
   listed: Job[] = [];
   readonly byPid = new Map<number, Job>();
   readonly feeds = new Map<Job, Pipe>();
-  readonly changed = new Condition();
 
   add(process: Process, { command, feed }: JobOptions): Job {
     const id = command === undefined ? 0 : (this.listed.at(-1)?.id ?? 0) + 1;
@@ -48,13 +47,22 @@ export class Jobs {
     this.listed = this.listed.filter((job) => this.byPid.has(job.process.pid));
   }
 
+  /** Takes in the jobs of an earlier table, which keep their numbers. */
+  after(earlier: Jobs | undefined): Jobs {
+    const offset = earlier?.listed.at(-1)?.id ?? 0;
+    for (const job of this.listed) job.id += offset;
+    for (const [pid, job] of earlier?.byPid ?? []) this.byPid.set(pid, job);
+    this.listed.unshift(...(earlier?.listed ?? []));
+    return this;
+  }
+
   unlist(job: Job): void {
     const at = this.listed.indexOf(job);
     if (at >= 0) this.listed.splice(at, 1);
   }
 
   async until(process: Process, isDone: () => boolean): Promise<void> {
-    while (!isDone()) await this.changed.wait(process);
+    while (!isDone()) await process.machine.jobEnded.wait(process);
   }
 }
 
@@ -72,8 +80,7 @@ export function startJob(shell: State, child: State, body: Exec, options: JobOpt
     job.status = status;
     job.signal = child.endedBySignal;
     jobs.feeds.delete(job);
-    budget.jobEnded.notify();
-    jobs.changed.notify();
+    process.machine.jobEnded.notify();
   };
   const fail = (error: unknown): void =>
     end((error instanceof Aborted ? error : budget.abort(internalFault(error))).status);
@@ -96,7 +103,6 @@ export function compileBackground(command: Printable, body: Exec): Exec {
     const child = shell.forkConcurrent();
     if (process.fds[0] === shell.session.stdin) child.process.setFd(0, NULL_DEVICE);
     child.loopDepth = 0;
-    if (command.node.type === "Command") child.traps = { ...child.traps, ERR: undefined };
     startJob(shell, child, body, { command });
     shell.status = 0;
     const isCrowded = process.budget.jobs >= Math.min(EAGER_JOBS, process.budget.limits.jobs);

@@ -1,13 +1,18 @@
 // Starting a program, as the kernel's execve does: a registered command, or a file by its first line.
 import {
   type Awaitable,
+  baseName,
   DEFAULT_PATH,
+  denial,
   findProgram,
   type Launcher,
+  NO_POLICY,
   type Plugin,
   type Process,
   type Program,
+  permitted,
   programAt,
+  refuse,
   runPlugin,
   SystemError,
   then,
@@ -27,8 +32,15 @@ export const launch: Launcher = (process, argv) => {
 /** Throws a SystemError if it cannot be started. */
 export function runProgram(process: Process, program: Program, argv: readonly string[]): Awaitable<number> {
   process.argv = argv;
-  if (program.command === undefined) return runFile(process, program, argv);
-  return then(process.machine.commands.load(program.command), runLoaded, process);
+  const { command, path } = program;
+  const { commands, policy } = process.machine;
+  if (command === undefined) {
+    // A script is allowed or not as its interpreter is, but it can be denied by its own name.
+    const denied = denial(policy, baseName(path));
+    return denied === undefined ? runFile(process, program, argv) : refuse(process, path, denied);
+  }
+  if (policy === NO_POLICY) return then(commands.load(command), runLoaded, process);
+  return permitted(process, [command, ...argv.slice(1)], () => then(commands.load(command), runLoaded, process));
 }
 
 function runLoaded(plugin: Plugin | undefined, process: Process): Awaitable<number> {

@@ -241,7 +241,8 @@ export function withRedirections(nodes: readonly Redirection[], source: Source, 
   const redirect = compileRedirections(nodes, source);
   const line = source.lineAt(nodes[0].pos);
   const run = ({ shell }: Redirected): Awaitable<number> => body(shell);
-  const finish = (status: number | undefined, shell: State): Awaitable<number> => status ?? conclude(1, shell);
+  const finish = (status: number | undefined, shell: State): Awaitable<number> =>
+    status ?? conclude(shell.process.settleStatus(1), shell);
   return (shell) => {
     shell.line = line;
     return then(redirect(shell, run), finish, shell);

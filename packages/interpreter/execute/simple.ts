@@ -18,7 +18,7 @@ import {
   compileValue,
 } from "./assignment.js";
 import { type Call, dispatch, isSpecialBuiltin } from "./dispatch.js";
-import { conclude, type Exec, exitWith, located } from "./flow.js";
+import { conclude, type Exec, exitWith, located, setStatus } from "./flow.js";
 import { compileRedirections, type Redirector } from "./redirect.js";
 import { traceWords } from "./trace.js";
 
@@ -161,7 +161,9 @@ function redirectAndRun(call: Call, shell: State, redirect: Redirector, bound?: 
   });
   return then(
     running,
-    (status) => status ?? (shell.options.posix && isSpecialBuiltin(call.argv[0]) ? exitWith(shell, 1) : 1),
+    (status) =>
+      status ??
+      (shell.options.posix && isSpecialBuiltin(call.argv[0]) ? exitWith(shell, 1) : shell.process.settleStatus(1)),
   );
 }
 
@@ -175,7 +177,7 @@ function compileBare(assignments: readonly Assignment[], redirect: Redirector | 
     if (redirect === undefined) return shell.substitutionStatus;
     return then(
       redirect(shell, ({ shell: { substitutionStatus } }) => substitutionStatus),
-      (status) => status ?? 1,
+      (status) => status ?? shell.process.settleStatus(1),
     );
   };
   return (shell) => then(steps.length === 1 ? only(shell) : each(steps, runStep, shell), finish, shell);
@@ -195,9 +197,11 @@ export function compileSimple(node: Command, source: Source, isLast: boolean): E
     words.length === 0
       ? compileBare(assignments, redirect, source)
       : compileCall(words, assignments, redirect, source, isLast, isDeclaration);
+  // It is the parent that reacts to the status of a pipeline stage or a job.
+  const finish = isLast ? setStatus : conclude;
   return located({ node, source }, node.pos, (shell) => {
     shell.substitutionStatus = 0;
-    return then(body(shell), conclude, shell);
+    return then(body(shell), finish, shell);
   });
 }
 

@@ -126,6 +126,10 @@ export class AssociativeArray {
     return this.keys().map((key) => this.table.get(key) as string);
   }
 
+  entries(): [string, string][] {
+    return [...this.table];
+  }
+
   clone(): AssociativeArray {
     return new AssociativeArray(new Map(this.table));
   }

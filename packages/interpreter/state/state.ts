@@ -1,5 +1,5 @@
 import { performance } from "node:perf_hooks";
-import { detach, type Environment, type Process, SystemError } from "../../system/index.js";
+import type { Environment, Process } from "../../system/index.js";
 import { functionBytes, type ShellFunction } from "../execute/functions.js";
 import type { Jobs } from "../execute/jobs.js";
 import type { CharacterIndex } from "../expand/characters.js";
@@ -202,6 +202,19 @@ export class State {
     return new State(this.process.fork(), this, true);
   }
 
+  /** Starts changes that can be taken back. Gives the function that ends them, and keeps them or not. */
+  begin(): (keep: boolean) => void {
+    this.ownsTables = false;
+    const before = { ...this };
+    this.variables = new Variables(this.variables);
+    this.jobs = undefined;
+    return (keep) => {
+      if (!keep) return void Object.assign(this, before);
+      this.variables = this.variables.mergeDown();
+      this.jobs = this.jobs?.after(before.jobs) ?? before.jobs;
+    };
+  }
+
   editTables(): Tables {
     if (!this.ownsTables) {
       const { functions, aliases, disabledBuiltins, completions, resourceLimits } = this.tables;
@@ -266,10 +279,6 @@ export class State {
   }
 
   writeError(text: string, fd = 2): void {
-    try {
-      detach(this.process.write(fd, text));
-    } catch (error) {
-      if (!(error instanceof SystemError)) throw error;
-    }
+    this.process.writeQuietly(fd, text);
   }
 }

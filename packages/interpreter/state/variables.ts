@@ -188,6 +188,18 @@ export class Variables {
     return all;
   }
 
+  /** Moves this layer's changes into the table that it lies over, and gives that. No scope may be open. */
+  mergeDown(): Variables {
+    const below = this.below as Variables;
+    for (const [name, variable] of this.own ?? []) {
+      const merged = variable?.copyFor(below);
+      if (merged !== undefined) merged.sharesArray = variable?.sharesArray === true;
+      below.put(name, merged);
+    }
+    below.exportVersion = this.exportVersion;
+    return below;
+  }
+
   /** An independent copy. Arrays are still shared until one side changes them. */
   snapshot(): Variables {
     const copy = new Variables();

@@ -41,9 +41,12 @@ export function parseScript(text: string, firstLine: number): Script {
     previousEnd = statement.end;
   }
   if (fault === undefined) return { source, lines, isUnfinished: false };
-  // What is missing at the very end belongs to the last statement, even if newlines follow it.
-  const isAtEnd = fault.position >= text.trimEnd().length && lines.length > 0;
-  (isAtEnd ? lines[lines.length - 1] : lineAt(fault.position)).error = fault.error;
+  // unbash may end a broken statement before the place of the error, so the last line is tried alone.
+  const last = lines.at(-1);
+  const isBroken =
+    last !== undefined && Boolean(parse(text.slice(last.start, Math.max(fault.position, previousEnd))).errors?.length);
+  const isAtEnd = fault.position >= text.trimEnd().length;
+  (isBroken ? last : lineAt(fault.position)).error = fault.error;
   return {
     source,
     lines,

@@ -3,7 +3,9 @@ import { type Awaitable, detach, ensure, then } from "../awaitable.js";
 import { Input } from "../io/input.js";
 import { Output } from "../io/output.js";
 import type { Process } from "../process.js";
+import type { Link, Node } from "./content.js";
 import { allows, childOf, find, isDirectory, locate } from "./lookup.js";
+import { MountedChildren } from "./mount.js";
 import {
   createEntry,
   existing,
@@ -14,11 +16,13 @@ import {
   ownedLink,
   removable,
   rename,
+  requireContainedLink,
+  requireInside,
   vacancy,
 } from "./operations.js";
 import { dirName } from "./path.js";
-import { R_OK, S_IFDIR, S_IFIFO, type Stats, X_OK } from "./stats.js";
-import type { Link, Store } from "./store.js";
+import { R_OK, S_IFDIR, S_IFIFO, S_IFLNK, type Stats, X_OK } from "./stats.js";
+import type { Store } from "./store.js";
 import { type Entry, VirtualEntry, virtualNames } from "./virtual.js";
 
 type Utf8 = "utf8" | "utf-8";
@@ -68,9 +72,12 @@ export class FileSystem {
     const directory = existing(this.process, path, true);
     if (!isDirectory(directory)) fail("ENOTDIR", path);
     if (!allows(this.process, directory, R_OK)) fail("EACCES", path);
+    requireInside(this.process, directory, path);
     const names: string[] = [];
     for (const name of directory.children?.keys() ?? []) if (name !== "." && name !== "..") names.push(name);
     for (const name of virtualNames(this.process, directory)) if (!directory.children?.has(name)) names.push(name);
+    if (directory.children instanceof MountedChildren && directory.children.error)
+      fail(directory.children.error.code, path);
     this.process.budget.fuel -= names.length;
     return { directory, names: names.sort(compareText) };
   }
@@ -106,6 +113,10 @@ export class FileSystem {
     const directory = existing(this.process, path, true);
     if (!isDirectory(directory)) fail("ENOTDIR", path);
     if (!allows(this.process, directory, X_OK)) fail("EACCES", path);
+    const { root } = this.process.machine.policy;
+    // With a root, the virtual directories too are no place to stay.
+    if (root !== undefined)
+      requireInside(this.process, directory instanceof VirtualEntry ? this.store.root : directory, path);
     this.process.cwd = directory.getPath() || "/";
   }
 
@@ -131,14 +142,16 @@ export class FileSystem {
     if (target === "") fail("ENOENT", path);
     if (find(this.process, target, false) === "ENAMETOOLONG") fail("ENAMETOOLONG", path);
     const { directory, name } = vacancy(this.process, path, false);
-    this.store.createSymlink(directory, name, target, path);
+    requireContainedLink(this.process, directory, target, path);
+    this.store.create(directory, name, S_IFLNK | 0o777, path, target);
   }
 
   linkSync(target: string, path: string): void {
     const entry = existing(this.process, target, false);
     const { directory, name } = vacancy(this.process, path, false);
     if (isDirectory(entry)) fail("EPERM", target);
-    if (entry instanceof VirtualEntry) fail("EXDEV", path);
+    if (entry instanceof VirtualEntry || this.store.mountOf(entry) || this.store.mountOf(directory))
+      fail("EXDEV", path);
     this.store.addLink(directory, name, entry.node, path);
   }
 
@@ -170,6 +183,18 @@ export class FileSystem {
     const output = this.openOutput(path, "r+");
     output.close();
     (output.file ?? fail("EINVAL", path)).truncate(size);
+  }
+
+  /**
+   * Fetches a file's content if a function is to supply it, since its size is 0 until then. Reading does that too;
+   * this is for a command that needs the size first.
+   */
+  prefetch(path: string): Awaitable<void> {
+    const entry = find(this.process, path, true);
+    const node: Node | undefined = typeof entry === "string" || entry instanceof VirtualEntry ? undefined : entry.node;
+    const loading =
+      node?.deferred === undefined || node.deferred.readAt !== undefined ? undefined : this.store.load(node);
+    return loading && this.process.waitFor(loading);
   }
 
   /** Opens anything but a directory for reading. It is closed when the command ends, if not before. */
@@ -242,7 +267,9 @@ export class FileSystem {
   /** What the volume holds and may hold. */
   usage(): { bytes: number; files: number; maxBytes: number; maxFiles: number } {
     const { fileSystemBytes, fileCount } = this.store.limits;
-    return { ...this.store.usage, maxBytes: fileSystemBytes, maxFiles: fileCount };
+    const { quota } = this.store;
+    quota.recount();
+    return { bytes: quota.bytes, files: quota.files, maxBytes: fileSystemBytes, maxFiles: fileCount };
   }
 }
 

@@ -1,6 +1,7 @@
 // Path resolution as Linux does it: one component at a time, with `..` taken after links are followed.
 import type { ErrorCode } from "../errors.js";
 import type { Process } from "../process.js";
+import { isWithin } from "./path.js";
 import { grants, S_IFDIR, S_IFMT, X_OK } from "./stats.js";
 import { type Entry, VirtualEntry, virtualChild } from "./virtual.js";
 
@@ -49,8 +50,25 @@ function workingDirectory(process: Process): Entry | undefined {
   return entry;
 }
 
-/** Gives an error code rather than throwing, since a missing file is often the expected answer. */
-export function locate(process: Process, path: string, followLast: boolean): Location | ErrorCode {
+/** Why a path leads nowhere: an error, or "outside" the policy's root. */
+export type Obstacle = ErrorCode | "outside";
+
+/** Whether the policy's root leaves an entry out. Virtual entries are never left out. */
+export function isOutside({ machine: { policy } }: Process, entry: Entry): boolean {
+  return (
+    policy.root !== undefined && !(entry instanceof VirtualEntry) && !isWithin(policy.root, entry.getPath() || "/")
+  );
+}
+
+/** From above the root, a path may only go on towards it or to what is virtual, and learns nothing of the rest. */
+function childFromOutside(process: Process, directory: Entry, name: string): Entry | undefined {
+  const leadsIn =
+    name === "." || name === ".." || isWithin(`${directory.getPath()}/${name}`, process.machine.policy.root as string);
+  return leadsIn ? childOf(process, directory, name) : virtualChild(process, directory, name);
+}
+
+/** Gives an obstacle rather than throwing, since a missing file is often the expected answer. */
+export function locate(process: Process, path: string, followLast: boolean): Location | Obstacle {
   if (path === "") return "ENOENT";
   if (path.length >= PATH_MAX) return "ENAMETOOLONG";
   if (path.includes("\0")) return "EINVAL";
@@ -69,8 +87,12 @@ export function locate(process: Process, path: string, followLast: boolean): Loc
     const name = rest.slice(start, end);
     start = skipSlashes(rest, end);
     const isLast = start === rest.length;
-    const entry: Entry | undefined = childOf(process, directory, name);
+    const isFenced = isOutside(process, directory);
+    const entry: Entry | undefined = isFenced
+      ? childFromOutside(process, directory, name)
+      : childOf(process, directory, name);
     if (entry === undefined) {
+      if (isFenced) return "outside";
       if (name.length > NAME_MAX / 3 && Buffer.byteLength(name) > NAME_MAX) return "ENAMETOOLONG";
       return isLast ? { directory, name, entry, slashed: slash >= 0 } : "ENOENT";
     }
@@ -93,7 +115,7 @@ function skipSlashes(path: string, from: number): number {
 }
 
 /** The entry that a path names. A final slash makes a link to a directory mean the directory. */
-export function find(process: Process, path: string, followLast: boolean): Entry | ErrorCode {
+export function find(process: Process, path: string, followLast: boolean): Entry | Obstacle {
   const location = locate(process, path, followLast || path.endsWith("/"));
   return typeof location === "string" ? location : (location.entry ?? "ENOENT");
 }

@@ -1,8 +1,9 @@
 import { byteLength, type Chunk, toBytes } from "../../text/index.js";
 import { SystemError } from "../errors.js";
 import { CHUNK_BYTES, Channel } from "../io/channel.js";
+import type { Link, Node } from "./content.js";
 import type { Stats } from "./stats.js";
-import type { Link, Store } from "./store.js";
+import type { Store } from "./store.js";
 
 export interface OpenMode {
   read?: boolean;
@@ -42,7 +43,7 @@ export class OpenFile extends Channel {
 
   override read(_process?: unknown, delimiter?: number): Buffer | null {
     let length = Math.min(CHUNK_BYTES, this.size - this.position);
-    if (delimiter !== undefined) {
+    if (delimiter !== undefined && (this.link.node as Node).deferred === undefined) {
       const { buf } = this.link.node;
       const end = this.position + length;
       let at = this.position;
@@ -56,10 +57,11 @@ export class OpenFile extends Channel {
 
   /** A copy of up to `length` bytes. The offset stays where it is. */
   readAt(position: number, length: number): Buffer {
-    const { node } = this.link;
+    const node: Node = this.link.node;
     if (!this.mode.read) throw new SystemError("EBADF", "read");
     if (node.isDirectory()) throw new SystemError("EISDIR", "read");
     const count = Math.max(0, Math.min(length, node.getSize() - position));
+    if (node.deferred?.readAt !== undefined) return node.deferred.readAt(position, count);
     const bytes = Buffer.allocUnsafe(count);
     if (count > 0) node.buf.copy(bytes, 0, position, position + count);
     return bytes;

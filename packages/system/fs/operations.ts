@@ -4,11 +4,12 @@ import type { Channel } from "../io/channel.js";
 import { ContentSource } from "../io/memory.js";
 import { PipeEnd } from "../io/pipe.js";
 import type { Process } from "../process.js";
-import { allows, find, isDirectory, type Location, locate, PATH_MAX } from "./lookup.js";
+import type { Link, Node } from "./content.js";
+import { allows, find, isDirectory, isOutside, type Location, locate, type Obstacle, PATH_MAX } from "./lookup.js";
 import { OpenFile, type OpenMode } from "./open-file.js";
 import { isWithin, stripTrailingSlashes } from "./path.js";
+import { PendingFile } from "./pending-file.js";
 import { R_OK, S_IFDIR, S_IFIFO, S_IFMT, S_IFREG, W_OK, X_OK } from "./stats.js";
-import type { Link } from "./store.js";
 import { commandFileText, type Entry, VirtualEntry, virtualNames } from "./virtual.js";
 
 /** Each of memfs's links lists all its ancestors, so the cost of depth is quadratic. */
@@ -38,6 +39,42 @@ export function fail(code: ErrorCode, path: string): never {
   throw new SystemError(code, { path });
 }
 
+function refuse(process: Process, code: ErrorCode, path: string, reason: string): never {
+  process.wasRefused = true;
+  throw new SystemError(code, { path }, `refused by policy: ${reason}`);
+}
+
+function obstruct(process: Process, obstacle: Obstacle, path: string): never {
+  return obstacle === "outside"
+    ? refuse(process, "EACCES", path, `outside ${process.machine.policy.root}`)
+    : fail(obstacle, path);
+}
+
+/** The directories above the policy's root can be passed through, and no more. */
+export function requireInside(process: Process, entry: Entry, path: string): void {
+  if (isOutside(process, entry)) obstruct(process, "outside", path);
+}
+
+/** Every change passes here. */
+function requireChangeable(process: Process, entry: Entry, path: string): void {
+  const { policy, store } = process.machine;
+  if (policy.readOnly) refuse(process, "EROFS", path, "files are read-only");
+  if (entry instanceof VirtualEntry) return;
+  requireInside(process, entry, path);
+  if (store.mountOf(entry)?.mode === "ro") fail("EROFS", path);
+}
+
+/** A link on the host's disk may not point out of the mount, where it could mislead other programs. */
+export function requireContainedLink(process: Process, directory: Link, target: string, path: string): void {
+  const mount = process.machine.store.mountOf(directory);
+  if (mount?.mode !== "rw") return;
+  const climbs = /^(\.\.\/+)*(\.\.$)?/.exec(target)?.[0] ?? "";
+  const escapes = target.startsWith("/") || target.slice(climbs.length).split("/").includes("..");
+  if (escapes || climbs.split("..").length - 1 > directory.steps.length - mount.top.steps.length) {
+    throw new SystemError("EPERM", { path }, "a link in a writable mount must be relative and stay inside it");
+  }
+}
+
 /** A process that has been stopped may still be running code, which must not touch the files any more. */
 function requireAlive(process: Process): void {
   if (process.interruption !== undefined) throw process.interruption;
@@ -46,17 +83,18 @@ function requireAlive(process: Process): void {
 function located(process: Process, path: string, followLast: boolean): Location {
   requireAlive(process);
   const location = locate(process, path, followLast);
-  return typeof location === "string" ? fail(location, path) : location;
+  return typeof location === "string" ? obstruct(process, location, path) : location;
 }
 
 export function existing(process: Process, path: string, followLast: boolean): Entry {
   requireAlive(process);
   const entry = find(process, path, followLast);
-  return typeof entry === "string" ? fail(entry, path) : entry;
+  return typeof entry === "string" ? obstruct(process, entry, path) : entry;
 }
 
 /** A directory in which entries may be added and removed. A virtual one enters the volume for that. */
 function writableDirectory(process: Process, directory: Entry, path: string): Link {
+  requireChangeable(process, directory, path);
   if (!allows(process, directory, W_OK | X_OK)) fail("EACCES", path);
   if (!(directory instanceof VirtualEntry)) return directory;
   const parent = writableDirectory(process, directory.parent, path);
@@ -86,6 +124,7 @@ export function vacancy(process: Process, path: string, forDirectory: boolean): 
 export function createEntry(process: Process, path: string, mode: number): void {
   const makesDirectory = (mode & S_IFMT) === S_IFDIR;
   const { directory, name } = vacancy(process, path, makesDirectory);
+  if (!makesDirectory && process.machine.store.mountOf(directory)?.mode === "rw") fail("EPERM", path);
   const inherited = makesDirectory ? directory.node.mode & SET_GROUP_ID : 0;
   process.machine.store.create(directory, name, (mode & ~process.umask) | inherited, path);
 }
@@ -93,6 +132,7 @@ export function createEntry(process: Process, path: string, mode: number): void 
 /** An entry whose attributes the user may set. */
 export function ownedLink(process: Process, path: string, followLast: boolean): Link {
   const entry = existing(process, path, followLast);
+  requireChangeable(process, entry, path);
   return entry instanceof VirtualEntry || !process.machine.store.owns(entry.node) ? fail("EPERM", path) : entry;
 }
 
@@ -124,11 +164,15 @@ function heightOf(process: Process, top: Link): number {
 function detachable(process: Process, { directory, name, entry }: Location, path: string): Link {
   if (entry === undefined) fail("ENOENT", path);
   if (isDots(name)) fail("EBUSY", path);
+  requireChangeable(process, directory, path);
+  if (!(entry instanceof VirtualEntry) && process.machine.store.mountOf(entry)?.top === entry) fail("EBUSY", path);
   if (entry instanceof VirtualEntry || !allows(process, directory, W_OK | X_OK)) fail("EACCES", path);
   return entry;
 }
 
 function requireEmpty(process: Process, directory: Link, path: string): void {
+  // Asking for the keys makes a mounted directory look at the disk.
+  directory.children.keys();
   if (directory.length > 0 || virtualNames(process, directory).length > 0) fail("ENOTEMPTY", path);
 }
 
@@ -171,8 +215,9 @@ export function rename(process: Process, from: string, to: string): void {
   if (movesDirectory && directory.steps.length + heightOf(process, link) > MAX_DEPTH + 1) fail("ENAMETOOLONG", to);
   const { machine } = process;
   const oldPath = link.getPath();
-  if (replaced !== undefined) machine.store.remove(replaced);
-  machine.store.move(link, directory, name);
+  if (machine.store.mountOf(link) !== machine.store.mountOf(directory)) fail("EXDEV", to);
+  if (link.node.symlink !== undefined) requireContainedLink(process, directory, link.node.symlink, to);
+  machine.store.move(link, directory, name, replaced);
   if (!movesDirectory) return;
   for (const other of machine.processes()) {
     if (isWithin(oldPath, other.cwd)) other.cwd = link.getPath() + other.cwd.slice(oldPath.length);
@@ -205,18 +250,24 @@ export function openChannel(
   if (mode.write && isDirectory(entry)) fail("EISDIR", path);
   if (!allows(process, entry, (mode.read ? R_OK : 0) | (mode.write ? W_OK : 0))) fail("EACCES", path);
   if (isDirectory(entry) && (!allowDirectory || entry instanceof VirtualEntry)) fail("EISDIR", path);
-  if (!(entry instanceof VirtualEntry)) return openLink(process, entry, mode);
+  if (!(entry instanceof VirtualEntry)) return openLink(process, entry, mode, path);
   const { channel } = entry;
   if (channel === undefined) return new ContentSource(commandFileText(entry.name));
   // As on Linux, /dev/fd/N opens a file anew, with an offset of its own.
   if (!(channel instanceof OpenFile)) return channel;
   if (mode.write && !channel.mode.write && !allows(process, channel.link, W_OK)) fail("EACCES", path);
-  return openLink(process, channel.link, mode);
+  return openLink(process, channel.link, mode, path);
 }
 
-function openLink(process: Process, link: Link, mode: Readonly<OpenMode>): Channel {
+function openLink(process: Process, link: Link, mode: Readonly<OpenMode>, path: string): Channel {
   const { store } = process.machine;
+  const node: Node = link.node;
+  requireInside(process, link, path);
   if ((link.node.mode & S_IFMT) === S_IFIFO) return new PipeEnd(store.fifo(link.node), !!mode.read, !!mode.write);
+  if (mode.write) requireChangeable(process, link, path);
   if (mode.truncate) store.truncate(link, 0);
-  return new OpenFile(store, link, mode);
+  if (mode.read && node.isFile()) store.onRead?.(link.getPath());
+  const file = new OpenFile(store, link, mode);
+  const loading = node.deferred === undefined || node.deferred.readAt !== undefined ? undefined : store.load(node);
+  return loading === undefined ? file : new PendingFile(file, loading);
 }

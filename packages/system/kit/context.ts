@@ -91,14 +91,10 @@ export class Context {
     return this.process.signal;
   }
 
-  /** Writes `name: message` to stderr. A message that cannot be written is lost, as with a real program. */
+  /** Writes `name: message` to stderr. */
   warn(message: string): void {
     this.flush();
-    try {
-      this.stderr.write(`${this.name}: ${message}\n`);
-    } catch (error) {
-      if (!(error instanceof SystemError)) throw error;
-    }
+    this.process.writeQuietly(2, `${this.name}: ${message}\n`);
   }
 
   /** Warns and sets the exit status, for a command that carries on. */

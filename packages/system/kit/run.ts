@@ -32,7 +32,7 @@ function flushAndExit(ctx: Context): Awaitable<number> {
 }
 
 function exitStatus(_: void, ctx: Context): number {
-  return Number.isInteger(ctx.status) ? ctx.status & 0xff : 1;
+  return ctx.process.settleStatus(Number.isInteger(ctx.status) ? ctx.status & 0xff : 1);
 }
 
 function report(error: unknown, ctx: Context): number {
@@ -47,8 +47,9 @@ function report(error: unknown, ctx: Context): number {
     if (!(unwritten instanceof SystemError)) throw unwritten;
   }
   ctx.warn(`${error instanceof Error ? error.message : String(error)}${hint}`);
-  if (error instanceof CommandError) return error.status ?? ctx.errorStatus;
-  return error instanceof SystemError || error instanceof TextError ? ctx.errorStatus : 1;
+  const usual =
+    error instanceof CommandError || error instanceof SystemError || error instanceof TextError ? ctx.errorStatus : 1;
+  return ctx.process.settleStatus((error instanceof CommandError ? error.status : undefined) ?? usual);
 }
 
 /** Whether the engine refused to make a string, array or buffer that large. */

@@ -1,0 +1,53 @@
+// The flags that every subcommand which runs scripts shares.
+import { DEFAULT_LIMITS, type Limits, type Mounts, Shell, type ShellOptions } from "../shell/index.js";
+import { CliError, type Flags, type FlagTable, parseNumber } from "./arguments.js";
+
+export const SHELL_FLAGS: FlagTable = {
+  mount: { value: "HOST:PATH[:ro|rw]", help: "show a host directory; writes stay in memory unless it is rw" },
+  cwd: { value: "PATH", help: "start in this directory of the volume" },
+  timeout: { value: "DURATION", help: "stop a script after this long (30s); 0 for never" },
+  "max-files": { value: "NUM", help: "the most files that the volume may hold" },
+  "max-bytes": { value: "NUM", help: "the most bytes that they may hold" },
+  limit: { value: "NAME=NUM", help: "set any other limit, such as memoryBytes; 0 lifts it" },
+};
+
+function parseLimit(setting: string): [string, number] {
+  const [name, value = ""] = setting.split("=");
+  if (!Object.hasOwn(DEFAULT_LIMITS, name)) {
+    throw new CliError(`unknown limit "${name}"; the known ones are ${Object.keys(DEFAULT_LIMITS).join(", ")}`);
+  }
+  return [name, parseNumber(value, `--limit ${name}`)];
+}
+
+function limitsFrom(flags: Flags): Partial<Limits> {
+  const named = {
+    timeoutMs: flags.duration("timeout"),
+    fileCount: flags.number("max-files"),
+    fileSystemBytes: flags.number("max-bytes"),
+  };
+  const given = [...flags.all("limit").map(parseLimit), ...Object.entries(named)].filter(
+    ([, value]) => value !== undefined,
+  );
+  return Object.fromEntries(given.map(([name, value]) => [name, value || Infinity]));
+}
+
+function parseMount(text: string): [string, Mounts[string]] {
+  const [, source, path, mode] = /^(.+):(\/.*?)(?::(ro|rw))?$/.exec(text) ?? [];
+  if (source === undefined || path.includes(":"))
+    throw new CliError(`--mount needs HOST:PATH[:ro|rw] with an absolute PATH, not "${text}"`);
+  return [path, { source, mode: (mode as "ro" | "rw" | undefined) ?? "overlay" }];
+}
+
+export function shellOptionsFrom(flags: Flags): ShellOptions {
+  const mounts = flags.has("mount") ? Object.fromEntries(flags.all("mount").map(parseMount)) : undefined;
+  return { limits: limitsFrom(flags), mounts, cwd: flags.last("cwd") };
+}
+
+/** A new shell, or one from a snapshot. What is wrong with either is the user's to mend, so it is a CliError. */
+export function openShell(options: ShellOptions, snapshot?: object): Shell {
+  try {
+    return snapshot === undefined ? new Shell(options) : Shell.restore(snapshot, options);
+  } catch (error) {
+    throw new CliError((error as Error).message);
+  }
+}

@@ -1,0 +1,144 @@
+// One run, from its budget to its result.
+import type { Interpreter } from "../interpreter/index.js";
+import {
+  Aborted,
+  type Awaitable,
+  Budget,
+  type Change,
+  LimitError,
+  type Machine,
+  SIGHUP,
+  SIGINT,
+  SystemError,
+  signalStatus,
+  then,
+} from "../system/index.js";
+import { type HistoryEntry, remember } from "./history.js";
+import type { RunOptions } from "./options.js";
+import { RunResult } from "./result.js";
+import { Console, inputChannel } from "./streams.js";
+
+const NAME = "memsh";
+
+interface Outcome {
+  readonly status: number;
+  readonly failure: Aborted | undefined;
+  readonly changes: Change[];
+}
+
+export class Runner {
+  readonly history: HistoryEntry[] = [];
+  /** Set while a run has not yet paused or ended. */
+  isStarting = false;
+  private readonly console = new Console();
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly interpreter: Interpreter,
+  ) {}
+
+  run(script: string, options: RunOptions): Awaitable<RunResult> {
+    const { machine, console, interpreter } = this;
+    const { signal, timeoutMs, dryRun = false, atomic } = options;
+    const { limits } = machine.store;
+    const budget = new Budget(machine, timeoutMs === undefined ? limits : { ...limits, timeoutMs });
+    const record = { script, cwd: interpreter.cwd, startedAt: Date.now(), dryRun };
+    const abort = (): void => void budget.abort(new Aborted("the run was aborted", signalStatus(SIGINT)));
+    budget.onAbort = ({ message }) => this.notify(message);
+    console.begin(options);
+    machine.store.expectOutsideChanges();
+    machine.store.onRead = options.onRead;
+    signal?.addEventListener("abort", abort);
+    const execute = (): Awaitable<number> => {
+      if (signal?.aborted) abort();
+      return budget.failure?.status ?? this.execute(script, options, budget);
+    };
+    const running =
+      dryRun || atomic
+        ? this.undoably(execute, budget, dryRun)
+        : then(execute(), (status) => this.outcome(status, budget));
+    if (running instanceof Promise) budget.watchDeadline(true);
+    return then(running, ({ status, failure, changes }) => {
+      signal?.removeEventListener("abort", abort);
+      machine.store.onRead = undefined;
+      budget.leaveToJobs();
+      const limit = failure instanceof LimitError ? failure.limit : undefined;
+      const result = new RunResult(console.end(), status, interpreter.cwd, changes, limit);
+      remember(this.history, record, result);
+      return result;
+    });
+  }
+
+  private notify(message: string): void {
+    this.console.write(2, `${NAME}: ${message}\n`);
+  }
+
+  private execute(
+    script: string,
+    { stdin, args, env, cwd, name = NAME, waitForJobs = false, scriptOnStdin = false }: RunOptions,
+    budget: Budget,
+  ): Awaitable<number> {
+    const streams = [inputChannel(stdin), this.console.stdout, this.console.stderr];
+    this.isStarting = true;
+    const running = this.interpreter.run({
+      script,
+      name,
+      args,
+      env,
+      cwd,
+      waitsForJobs: waitForJobs,
+      readsStdin: scriptOnStdin,
+      streams,
+      budget,
+    });
+    this.isStarting = false;
+    return running;
+  }
+
+  private outcome(status: number, { failure }: Budget): Outcome {
+    return { status: failure?.status ?? status, failure, changes: this.machine.store.takeChanges() };
+  }
+
+  /** Runs with the machine to itself, since undoing must not take back the work of an earlier run's jobs. */
+  private async undoably(execute: () => Awaitable<number>, budget: Budget, isDryRun: boolean): Promise<Outcome> {
+    const { machine } = this;
+    const { store } = machine;
+    machine.setExclusive(budget);
+    // A job that is not blocked gets as far as its next wait.
+    if (machine.newest !== undefined) await new Promise(setImmediate);
+    const earlier = store.takeChanges();
+    const endState = this.interpreter.begin();
+    store.begin();
+    machine.isDryRun = isDryRun;
+    const outcome = this.outcome(await execute(), budget);
+    const keep = !isDryRun && outcome.status === 0;
+    if (!keep) await this.stopJobs(budget);
+    if (!keep) store.rollback();
+    const isSaved = !keep || this.commit();
+    endState(keep);
+    machine.isDryRun = false;
+    machine.setExclusive(undefined);
+    const changes = keep || isDryRun ? earlier.concat(outcome.changes) : earlier;
+    return { ...outcome, status: isSaved ? outcome.status : 1, changes };
+  }
+
+  private async stopJobs(budget: Budget): Promise<void> {
+    if (budget.jobs === 0) return;
+    if (budget.failure === undefined) this.notify("background jobs were stopped, since the run is undone");
+    budget.onAbort = undefined;
+    budget.abort(new Aborted("the run was undone", signalStatus(SIGHUP)));
+    await new Promise(setImmediate);
+    this.machine.store.takeChanges();
+  }
+
+  private commit(): boolean {
+    try {
+      this.machine.store.commit();
+      return true;
+    } catch (error) {
+      if (!(error instanceof SystemError)) throw error;
+      this.notify(`the mounted directory has only some of the changes: ${error.message}`);
+      return false;
+    }
+  }
+}

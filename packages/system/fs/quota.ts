@@ -1,0 +1,53 @@
+import type { Limits } from "../limits.js";
+import { type Link, type Node, residentSize } from "./content.js";
+import { residentChildren } from "./mount.js";
+
+/** How much of its limits a volume uses. The store keeps the count; the host's own changes are found by recounting. */
+export class Quota {
+  bytes = 0;
+  files = 0;
+  /** Whether the count may be off. It is only put right when that decides a request. */
+  isStale = false;
+
+  constructor(
+    private readonly limits: Readonly<Limits>,
+    private readonly tree: { readonly root: Link },
+  ) {}
+
+  get freeBytes(): number {
+    return Math.max(0, this.limits.fileSystemBytes - this.bytes);
+  }
+
+  recount(): void {
+    const shared = new Set<Node>();
+    this.bytes = this.files = 0;
+    for (const pending = [this.tree.root]; pending.length > 0; ) {
+      for (const link of residentChildren(pending.pop() as Link)) {
+        const { node } = link;
+        this.files++;
+        if (node.isDirectory()) pending.push(link);
+        else if (node.nlink === 1 || shared.size < shared.add(node).size) this.bytes += residentSize(node);
+      }
+    }
+    this.isStale = false;
+  }
+
+  fits(bytes: number, files: number): boolean {
+    if ((bytes <= 0 || bytes <= this.freeBytes) && (files <= 0 || this.files + files <= this.limits.fileCount))
+      return true;
+    if (!this.isStale) return false;
+    this.recount();
+    return this.fits(bytes, files);
+  }
+
+  add(bytes: number, files: number): void {
+    this.bytes += bytes;
+    this.files += files;
+  }
+
+  tryReserve(bytes: number, files: number): boolean {
+    const fits = this.fits(bytes, files);
+    if (fits) this.add(bytes, files);
+    return fits;
+  }
+}
