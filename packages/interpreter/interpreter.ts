@@ -1,6 +1,7 @@
 import {
   Aborted,
   type Awaitable,
+  andThen,
   Budget,
   type Channel,
   CommandError,
@@ -11,7 +12,6 @@ import {
   OpenFile,
   Process,
   recover,
-  then,
 } from "../system/index.js";
 import { changeDirectory } from "./builtins/directories.js";
 import { type Completion, complete } from "./complete.js";
@@ -129,7 +129,7 @@ export class Interpreter {
     const failed = (error: unknown): number =>
       task.budget.abort(error instanceof Aborted ? error : internalFault(error)).status;
     const running = recover(() => this.execute(process, task), failed, undefined);
-    return then(running, (status) => {
+    return andThen(running, (status) => {
       this.retire(process, status);
       return status;
     });
@@ -145,11 +145,11 @@ export class Interpreter {
     enterScript(shell, task.name);
     const script = (): Awaitable<number> => {
       const running = runMain(shell, task.script);
-      return task.readsStdin ? then(running, (flow) => (flow < 0 ? flow : runFromStdin(shell))) : running;
+      return task.readsStdin ? andThen(running, (flow) => (flow < 0 ? flow : runFromStdin(shell))) : running;
     };
     const isPlain = task.env === undefined && task.cwd === undefined && task.args === undefined;
     const running = isPlain ? runToEnd(shell, script) : withOverrides(shell, task, () => runToEnd(shell, script));
-    return then(running, (status) =>
+    return andThen(running, (status) =>
       process.budget.jobs === 0 ? status : settleJobs(shell, task.waitsForJobs).then(() => status),
     );
   }

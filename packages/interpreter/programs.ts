@@ -1,6 +1,7 @@
 // The programs that are the interpreter itself: bash and sh, and the builtins that also exist as files.
 import {
   type Awaitable,
+  andThen,
   type Catalog,
   CommandError,
   type Context,
@@ -8,7 +9,6 @@ import {
   findProgram,
   type Plugin,
   SystemError,
-  then,
   UsageError,
 } from "../system/index.js";
 import { BAD_USAGE, type Builtin, startBuiltin } from "./builtins/builtin.js";
@@ -111,7 +111,7 @@ function chooseScript(ctx: Context, shell: State, operands: string[]): Awaitable
   const [file, ...args] = operands;
   shell.setPositional(args);
   enterScript(shell, file);
-  return then(readScript(ctx, shell, file), (text) => {
+  return andThen(readScript(ctx, shell, file), (text) => {
     if (/^[^\n]{0,80}\0/.test(text)) throw new CommandError(`${file}: cannot execute binary file`, 126);
     return () => runMain(shell, text);
   });
@@ -121,7 +121,9 @@ function chooseScript(ctx: Context, shell: State, operands: string[]): Awaitable
 function runStartupFile(shell: State): Awaitable<number> {
   const file = shell.options.posix ? undefined : getScalar(shell, "BASH_ENV");
   const { fs } = shell.process;
-  return file && fs.existsSync(file) ? then(fs.readFile(file, "utf8"), (text) => runSourced(shell, file, text, [])) : 0;
+  return file && fs.existsSync(file)
+    ? andThen(fs.readFile(file, "utf8"), (text) => runSourced(shell, file, text, []))
+    : 0;
 }
 
 function shellProgram(name: string, summary: string): Plugin {
@@ -141,7 +143,7 @@ function shellProgram(name: string, summary: string): Plugin {
       const script = await chooseScript(ctx, shell, applyOptions(shell, args));
       if (shell.session.mode.includes("i")) shell.setOption("expand_aliases", true);
       const status = await runToEnd(shell, () =>
-        then(runStartupFile(shell), (flow) => (flow < 0 ? flow : script(shell))),
+        andThen(runStartupFile(shell), (flow) => (flow < 0 ? flow : script(shell))),
       );
       if (shell.jobs?.feeds.size) for (const fd of process.fds.keys()) process.setFd(fd, undefined);
       await drainFeeds(shell.jobs, process);

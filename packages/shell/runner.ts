@@ -3,6 +3,7 @@ import type { Interpreter } from "../interpreter/index.js";
 import {
   Aborted,
   type Awaitable,
+  andThen,
   Budget,
   type Change,
   LimitError,
@@ -11,7 +12,6 @@ import {
   SIGINT,
   SystemError,
   signalStatus,
-  then,
 } from "../system/index.js";
 import { type HistoryEntry, remember } from "./history.js";
 import type { RunOptions } from "./options.js";
@@ -56,9 +56,9 @@ export class Runner {
     const running =
       dryRun || atomic
         ? this.undoably(execute, budget, dryRun)
-        : then(execute(), (status) => this.outcome(status, budget));
+        : andThen(execute(), (status) => this.outcome(status, budget));
     if (running instanceof Promise) budget.watchDeadline(true);
-    return then(running, ({ status, failure, changes }) => {
+    return andThen(running, ({ status, failure, changes }) => {
       signal?.removeEventListener("abort", abort);
       machine.store.onRead = undefined;
       budget.leaveToJobs();

@@ -4,13 +4,13 @@
 
 export type Awaitable<T> = T | Promise<T>;
 
-export function then<T, R>(value: Awaitable<T>, next: (value: T) => Awaitable<R>): Awaitable<R>;
-export function then<T, C, R>(
+export function andThen<T, R>(value: Awaitable<T>, next: (value: T) => Awaitable<R>): Awaitable<R>;
+export function andThen<T, C, R>(
   value: Awaitable<T>,
   next: (value: T, context: C) => Awaitable<R>,
   context: C,
 ): Awaitable<R>;
-export function then<T, C, R>(
+export function andThen<T, C, R>(
   value: Awaitable<T>,
   next: (value: T, context?: C) => Awaitable<R>,
   context?: C,
@@ -18,7 +18,7 @@ export function then<T, C, R>(
   return value instanceof Promise ? resume(value, next, context) : next(value, context);
 }
 
-// Apart from `then`, because a function that holds a closure allocates its scope even when the closure is not made.
+// Apart from `andThen`, because a function that holds a closure allocates its scope even when the closure is not made.
 function resume<T, C, R>(value: Promise<T>, next: (value: T, context: C) => Awaitable<R>, context: C): Promise<R> {
   return value.then((ready) => next(ready, context));
 }
@@ -152,6 +152,6 @@ export class Sequence<T> implements AsyncIterableIterator<T> {
   }
 
   next(): Promise<IteratorResult<T>> {
-    return Promise.resolve(then(this.pull(), toIteratorResult<T>));
+    return Promise.resolve(andThen(this.pull(), toIteratorResult<T>));
   }
 }

@@ -1,6 +1,6 @@
 // What an application forbids. Commands are checked at dispatch, after expansion, and paths in the file system, so it
 // makes no difference how a script reaches either.
-import { type Awaitable, then } from "./awaitable.js";
+import { type Awaitable, andThen } from "./awaitable.js";
 import { Interruption } from "./errors.js";
 import type { Process } from "./process.js";
 
@@ -47,7 +47,7 @@ export function objection(process: Process, argv: readonly string[]): Awaitable<
   const asking = new Promise<Verdict>((resolve) => resolve(policy.beforeCommand?.([...argv]))).catch((error) =>
     error instanceof Interruption ? false : `beforeCommand threw: ${error instanceof Error ? error.message : error}`,
   );
-  return then(process.waitFor(asking), reasonOf);
+  return andThen(process.waitFor(asking), reasonOf);
 }
 
 /** Tells stderr of a refusal, and gives its status. */
@@ -62,7 +62,7 @@ export function permitted(
   argv: readonly string[],
   command: () => Awaitable<number>,
 ): Awaitable<number> {
-  return then(objection(process, argv), (reason) =>
+  return andThen(objection(process, argv), (reason) =>
     reason === undefined ? command() : refuse(process, argv[0], reason),
   );
 }

@@ -1,4 +1,4 @@
-import { defineCommand, named, type Plugin, path, then, UsageError, VERSION } from "../../system/index.js";
+import { andThen, defineCommand, named, type Plugin, path, UsageError, VERSION } from "../../system/index.js";
 import { execute } from "./execute.js";
 import { loadProgram, type SourceRequest } from "./load.js";
 import { Runtime } from "./runtime/runtime.js";
@@ -68,7 +68,7 @@ function define(name: string): Plugin {
       }
       const { sandbox, traditional } = flags;
       const bytes = flags.charactersAsBytes || ctx.hasByteLocale;
-      return then(loadProgram(ctx, requests, { bytes, traditional }), ({ program, inPlace, warnings }) => {
+      return andThen(loadProgram(ctx, requests, { bytes, traditional }), ({ program, inPlace, warnings }) => {
         for (const warning of warnings) ctx.warn(warning);
         return execute(new Runtime(ctx, program, { bytes, inPlace, sandbox, traditional }), assignments, operands);
       });

@@ -1,4 +1,4 @@
-import { type Awaitable, CommandError, ensure, Interruption, recover, then, USER } from "../../system/index.js";
+import { type Awaitable, andThen, CommandError, ensure, Interruption, recover, USER } from "../../system/index.js";
 import { TextError } from "../../text/index.js";
 import { DEFAULT_TIME_FORMAT } from "./builtins/system.js";
 import { EXIT } from "./compile/statements.js";
@@ -47,11 +47,11 @@ function runPhase(rt: Runtime, phase: "BEGIN" | "main" | "END"): Awaitable<unkno
 }
 
 function beginAndRead(rt: Runtime): Awaitable<unknown> {
-  return then(runPhase(rt, "BEGIN"), () => runPhase(rt, "main"));
+  return andThen(runPhase(rt, "BEGIN"), () => runPhase(rt, "main"));
 }
 
 function end(rt: Runtime): Awaitable<unknown> {
-  return then(rt.input.commitEdit(), () => runPhase(rt, "END"));
+  return andThen(rt.input.commitEdit(), () => runPhase(rt, "END"));
 }
 
 function absorbExit(error: unknown, rt: Runtime): void {
@@ -65,7 +65,7 @@ function fail(error: unknown, rt: Runtime): Awaitable<never> {
   if (error instanceof Interruption) throw error;
   const isFatal = error instanceof Fatal || error instanceof TextError;
   const reported = isFatal ? new CommandError(`${rt.position}fatal: ${error.message}`) : error;
-  return then(rt.streams.closeAll(), () => {
+  return andThen(rt.streams.closeAll(), () => {
     throw reported;
   });
 }
@@ -74,8 +74,8 @@ function fail(error: unknown, rt: Runtime): Awaitable<never> {
 export function execute(rt: Runtime, assignments: readonly string[], operands: readonly string[]): Awaitable<number> {
   const run = (): Awaitable<number> => {
     prepare(rt, assignments, operands);
-    const ended = then(recover(beginAndRead, absorbExit, rt), () => recover(end, absorbExit, rt));
-    return then(ended, () => then(rt.streams.closeAll(), () => rt.status));
+    const ended = andThen(recover(beginAndRead, absorbExit, rt), () => recover(end, absorbExit, rt));
+    return andThen(ended, () => andThen(rt.streams.closeAll(), () => rt.status));
   };
   return ensure(
     () => recover(run, fail, rt),

@@ -1,5 +1,5 @@
 // From the command line's sources to a compiled program.
-import { type Awaitable, CommandError, type Context, each, recover, SystemError, then } from "../../system/index.js";
+import { type Awaitable, andThen, CommandError, type Context, each, recover, SystemError } from "../../system/index.js";
 import { cleanSource, memoize } from "../../text/index.js";
 import { compile } from "./compile/compile.js";
 import type { Program } from "./runtime/program.js";
@@ -79,9 +79,9 @@ export function loadProgram(
     name === "-" ? ctx.stdin.text() : ctx.fs.readFile(findFile(ctx, name), "utf8");
   const read = ({ from, value }: SourceRequest): Awaitable<void> => {
     const text = from === "file" ? recover(readFile, unreadable, value) : from === "text" ? value : includeLine(value);
-    return then(text, (ready) => void sources.push(prepare(from === "file" ? value : COMMAND_LINE, ready)));
+    return andThen(text, (ready) => void sources.push(prepare(from === "file" ? value : COMMAND_LINE, ready)));
   };
-  return then(each(requests, read, undefined), () => {
+  return andThen(each(requests, read, undefined), () => {
     // What a program includes can change between runs, so such a program is not cached.
     if (sources.some(({ text }) => text.includes("@include"))) return build(sources, readLibrary);
     const isInline = !traditional && requests.length === 1 && requests[0].from === "text";

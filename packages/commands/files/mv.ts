@@ -1,10 +1,10 @@
 import {
   type Awaitable,
+  andThen,
   type Context,
   defineCommand,
   type Stats,
   stripTrailingSlashes,
-  then,
   walk,
 } from "../../system/index.js";
 import { quoteName } from "../../text/index.js";
@@ -30,7 +30,7 @@ export const mv = defineCommand({
     const replacer = new Replacer(ctx, flags, "move");
     const { sources, destinationOf } = findTargets(ctx, flags, operands);
     const move = (transfer: Transfer): Awaitable<void> =>
-      then(rename(ctx, transfer), (isMoved) => {
+      andThen(rename(ctx, transfer), (isMoved) => {
         if (!isMoved) return replacer.restore(transfer);
         replacer.written.add(transfer.destination);
         if (flags.verbose) ctx.stdout.queue(`renamed ${describeTransfer(transfer)}`);
@@ -76,7 +76,14 @@ async function copyAndRemove(ctx: Context, { source, destination }: Transfer): P
   const old = fs.tryStat(destination, false);
   if (old !== undefined && !old.isFile() && !remove(destination, old.isDirectory())) return false;
   const options = { recursive: true, follow: "never", mode: "exact", keepTimes: true, unlink: "unwritable" } as const;
-  if (!(await new Copier(ctx, options, new Replacer(ctx, { backup: undefined, b: false, suffix: undefined }, "copy")).copyOperand(source, destination))) return false;
+  if (
+    !(await new Copier(
+      ctx,
+      options,
+      new Replacer(ctx, { backup: undefined, b: false, suffix: undefined }, "copy"),
+    ).copyOperand(source, destination))
+  )
+    return false;
   await walk(ctx, source, {
     enter: ({ path, stats }) => void (stats.isDirectory() || remove(path, false)),
     leave: ({ path }) => void remove(path, true),

@@ -1,12 +1,12 @@
 import {
   type Arguments,
   type Awaitable,
+  andThen,
   type Context,
   defineCommand,
   type Flags,
   oneOf,
   type SystemError,
-  then,
   UsageError,
   W_OK,
   type WalkEntry,
@@ -95,7 +95,7 @@ class Remover implements Walker {
     if (!flags.recursive && !flags.dir) ctx.fail(`cannot remove ${quoteName(path)}: Is a directory`);
     else if (entry.name === "." || entry.name === "..") {
       ctx.fail(`refusing to remove '.' or '..' directory: skipping ${quoteName(path)}`);
-    } else if (!flags.recursive) return then(this.remove(entry), () => "skip");
+    } else if (!flags.recursive) return andThen(this.remove(entry), () => "skip");
     else if (parent !== undefined && flags.oneFileSystem && parent.stats.dev !== stats.dev) {
       ctx.fail(`skipping ${quoteName(path)}, since it's on a different device`);
     } else if (parent !== undefined || flags.noPreserveRoot || !refusesRoot(ctx, path, stats))

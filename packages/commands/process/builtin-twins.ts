@@ -1,5 +1,5 @@
 // The programs that share a name with a builtin of the shell. They are what env, xargs and /usr/bin/NAME reach.
-import { defineCommand, then, UsageError } from "../../system/index.js";
+import { andThen, defineCommand, UsageError } from "../../system/index.js";
 import { echoText, shellPrintf } from "../../text/index.js";
 
 export const echo = defineCommand({
@@ -26,7 +26,7 @@ export const printf = defineCommand({
       admit: (bytes) => ctx.admit(bytes),
       tick: (work) => ctx.tick(work),
     });
-    return then(printed, ({ text, errors, failed }) => {
+    return andThen(printed, ({ text, errors, failed }) => {
       for (const message of errors) ctx.warn(message);
       ctx.status = Number(failed);
       return ctx.stdout.write(text);

@@ -1,6 +1,7 @@
 import {
   type Arguments,
   type Awaitable,
+  andThen,
   CommandError,
   type Context,
   defineCommand,
@@ -8,7 +9,6 @@ import {
   type Input,
   type Plugin,
   SystemError,
-  then,
   UsageError,
   type WalkEntry,
   type WalkStep,
@@ -50,10 +50,10 @@ function variant(name: string, summary: string, implied?: string): Plugin {
     run(ctx, { flags, operands, given }) {
       const inline =
         flags.regexp.length + flags.file.length > 0 ? flags.regexp : [operands.shift() ?? missingPattern()];
-      return then(readLists(ctx, flags.file, inline), (patterns) => {
+      return andThen(readLists(ctx, flags.file, inline), (patterns) => {
         const query = buildQuery(flags, patterns, ctx.hasByteLocale);
         if (selectsNothing(flags, patterns) && !flags.filesWithoutMatch) return 1;
-        return then(readNameRules(ctx, given), (rules) =>
+        return andThen(readNameRules(ctx, given), (rules) =>
           new Search(ctx, flags, query, rules, name === "zgrep").run(operands),
         );
       });
@@ -126,9 +126,9 @@ function readNameRules(ctx: Context, given: Given): Awaitable<NameRule[]> {
   };
   const read = ({ key, value }: Given[number]): Awaitable<void> => {
     if (key === "include" || key === "exclude") add([value as string], key === "include");
-    return key === "excludeFrom" ? then(readLists(ctx, [value as string], []), add) : undefined;
+    return key === "excludeFrom" ? andThen(readLists(ctx, [value as string], []), add) : undefined;
   };
-  return then(each(given, read, undefined), () => rules);
+  return andThen(each(given, read, undefined), () => rules);
 }
 
 /** An operand matches by any of its ends that starts a name; what a walk finds, by its name alone. */
@@ -166,7 +166,7 @@ class Search {
         : this.recursive
           ? this.tree(".", "./".length)
           : this.operand("-");
-    return then(searching, (stopped) => (stopped ? 0 : this.ctx.status || (this.selectedAny ? 0 : 1)));
+    return andThen(searching, (stopped) => (stopped ? 0 : this.ctx.status || (this.selectedAny ? 0 : 1)));
   }
 
   private complain(name: string, reason: string): void {
@@ -228,7 +228,7 @@ class Search {
       this.printer.begin(name, this.showsName(inTree));
       return this.conclude(0);
     }
-    return then(this.input(input, name, inTree), (step) => {
+    return andThen(this.input(input, name, inTree), (step) => {
       input.close();
       return step;
     });
@@ -247,7 +247,7 @@ class Search {
     printer.begin(name, this.showsName(inTree), input);
     const search = (source: Input): Awaitable<WalkStep> => {
       const scanner = new Scanner(ctx, query, source, printsLines ? printer : undefined);
-      return then(scanner.run(), () => {
+      return andThen(scanner.run(), () => {
         if (query.binary === "skip") return this.conclude(scanner.binaryOffset === undefined ? scanner.count : 0);
         if (scanner.matchedBinary || printer.withheld) ctx.warn(`${name}: binary file matches`);
         return this.conclude(scanner.count);

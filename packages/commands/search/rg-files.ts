@@ -1,13 +1,13 @@
 // Chooses the files that rg searches.
 import {
   type Awaitable,
+  andThen,
   type Context,
   compareDates,
   each,
   joinPath,
   type Stats,
   type SystemError,
-  then,
   type WalkEntry,
   type WalkStep,
   walk,
@@ -77,7 +77,7 @@ export class FileFinder {
         : each(roots, (root) => this.tree(root, 0, visit), undefined);
     if (key === "none" || (key === "path" && !sortr)) return inPathOrder(use);
     const targets: Target[] = [];
-    return then(
+    return andThen(
       inPathOrder((target) => void targets.push(target)),
       () => {
         if (key !== "path")

@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   baseName,
   CommandError,
   type Context,
@@ -7,7 +8,6 @@ import {
   type Input,
   openOperand,
   SystemError,
-  then,
   UsageError,
   type WalkStep,
 } from "../../system/index.js";
@@ -36,7 +36,7 @@ export const rg = defineCommand({
     if (flags.typeList) return ctx.stdout.write(new FileTypes(flags).list());
     const hasPatterns = flags.files || flags.regexp.length + flags.file.length > 0;
     if (!hasPatterns && operands.length === 0) throw new UsageError("no pattern given");
-    return then(readLists(ctx, flags.file, hasPatterns ? flags.regexp : operands.splice(0, 1)), (patterns) => {
+    return andThen(readLists(ctx, flags.file, hasPatterns ? flags.regexp : operands.splice(0, 1)), (patterns) => {
       const readsStdin = operands.length === 0 && !flags.files && !flags.file.includes("-") && hasStdin(ctx);
       const roots = readsStdin ? ["-"] : operands;
       return new Search(ctx, flags, buildQuery(ctx, flags, compilePatterns(flags, patterns), readsStdin), roots).run();
@@ -141,7 +141,7 @@ class Search {
     const { ctx, flags } = this;
     const start = performance.now();
     const finder = new FileFinder(ctx, flags, (path, error) => this.complain(path, error));
-    return then(
+    return andThen(
       finder.visit(this.roots, (target) => (flags.files ? this.list(target) : this.open(target))),
       () => {
         if (flags.stats || flags.json) this.printer.summary(this.totals, performance.now() - start);
@@ -199,7 +199,7 @@ class Search {
       if (printsLines) printer.line(found, startsGroup);
     };
     const scanner = new Scanner(this.ctx, query, input, printsLines || countsMatches ? { line } : undefined);
-    return then(scanner.run(), () => {
+    return andThen(scanner.run(), () => {
       input.close();
       totals.matchedLines = scanner.count;
       if (keepsTotals) this.tally(totals, scanner, performance.now() - start);

@@ -1,12 +1,12 @@
 // The engine of grep and rg. It searches many lines at once, and finds the edges of a line only around a match.
 import {
   type Awaitable,
+  andThen,
   CommandError,
   type Context,
   type Input,
   repeat,
   type Sequence,
-  then,
 } from "../../system/index.js";
 import {
   byteLength,
@@ -132,8 +132,8 @@ export class Scanner {
         ctx.stdout.queue("") ? ctx.flush() : ctx.tick(1 + ((LINES_PER_TURN - this.linesLeft) >> 2))
       ) as Awaitable<undefined>;
     }
-    return then(
-      then(input.isReady ? undefined : ctx.flush(), () => this.read()),
+    return andThen(
+      andThen(input.isReady ? undefined : ctx.flush(), () => this.read()),
       (block) => (block ? this.receive(block) : this.stop()),
     );
   }

@@ -1,13 +1,13 @@
 // Where patterns and text come from, for both grep and rg.
 import {
   type Awaitable,
+  andThen,
   type Context,
   each,
   ensure,
   type Input,
   openOperand,
   splitLines,
-  then,
 } from "../../system/index.js";
 import { cleanSource, compileRegex } from "../../text/index.js";
 
@@ -24,8 +24,8 @@ export function readLists(
   const add = (text: string): void => {
     all = all.concat(splitLines(text));
   };
-  return then(
-    each(files, (file) => then(openOperand(ctx, file).text(), add), undefined),
+  return andThen(
+    each(files, (file) => andThen(openOperand(ctx, file).text(), add), undefined),
     () => all,
   );
 }
@@ -49,10 +49,10 @@ export function readThrough<T>(
   const pipe = ctx.pipe();
   const child = ctx.spawn(argv, { stdin: input, stdout: pipe.output });
   pipe.output.close();
-  return then(
+  return andThen(
     ensure(use, (filtered) => filtered.close(), pipe.input),
     (result) =>
-      then(child.status, (status) => {
+      andThen(child.status, (status) => {
         // A search that ends early leaves the program to die of SIGPIPE.
         if (status > 0 && status < 128) ctx.status = ctx.errorStatus;
         return result;

@@ -1,4 +1,4 @@
-import { type Awaitable, repeat, then } from "../../system/index.js";
+import { type Awaitable, andThen, repeat } from "../../system/index.js";
 import { compileAddresses, initialRange, isRangeOpen } from "./address.js";
 import { compileBulk } from "./bulk.js";
 import { DELETE, type Editor, END_CYCLE, type Script, type Step } from "./editor.js";
@@ -40,7 +40,7 @@ function appendLineOf(editor: Editor, path: string): Awaitable<void> {
   const { delimiter } = editor.settings;
   const input = editor.inputFile(path);
   if (!input) return undefined;
-  return then(input.readLine(delimiter), (line) => {
+  return andThen(input.readLine(delimiter), (line) => {
     if (line !== null) editor.append(input.unterminated ? line : line + delimiter);
   });
 }
@@ -63,7 +63,7 @@ function transliterate(editor: Editor, mapping: ReadonlyMap<string, string>): Aw
   const translating = inPieces(editor, (piece) => {
     result += Array.from(piece, (character) => mapping.get(character) ?? character).join("");
   });
-  return then(translating, () => {
+  return andThen(translating, () => {
     editor.space = result;
   });
 }
@@ -71,7 +71,7 @@ function transliterate(editor: Editor, mapping: ReadonlyMap<string, string>): Aw
 function list(editor: Editor, width = editor.settings.lineLength): Awaitable<void> {
   const { output, settings } = editor;
   const show = unambiguous(width, settings.delimiter);
-  return then(
+  return andThen(
     inPieces(editor, (piece) => output.write(show(piece))),
     () => output.writeLine("$", true),
   );
@@ -86,7 +86,7 @@ function effectOf(action: Action): Effect | undefined {
       return (editor) => editor.append(action.text);
     case "e":
       if (action.text === "") return runPatternSpace;
-      return (editor) => then(runShell(editor, action.text), (text) => editor.output.write(text));
+      return (editor) => andThen(runShell(editor, action.text), (text) => editor.output.write(text));
     case "F":
       return (editor) => editor.output.writeLine(editor.reader.name, true);
     case "g":
@@ -135,7 +135,7 @@ function readNext(joins: boolean, next: number): Step {
   return (editor) => {
     if (editor.reader.isEmpty) return joins && editor.settings.posix ? DELETE : END_CYCLE;
     if (!joins && !editor.settings.quiet) editor.print();
-    return then(editor.flushAppended(), read, editor);
+    return andThen(editor.flushAppended(), read, editor);
   };
 }
 
@@ -184,13 +184,13 @@ function compileAction(action: Action, index: number): Step {
 
 function proceeding(effect: Effect, next: number): Step {
   const proceed = (): number => next;
-  return (editor) => then(effect(editor), proceed);
+  return (editor) => andThen(effect(editor), proceed);
 }
 
 /** Makes sure that the reader knows whether another line follows. */
 function lookingAhead(step: Step): Step {
   const resume = (_: unknown, editor: Editor): Awaitable<number> => step(editor);
-  return (editor) => (editor.reader.needsFilling ? then(editor.fill(), resume, editor) : step(editor));
+  return (editor) => (editor.reader.needsFilling ? andThen(editor.fill(), resume, editor) : step(editor));
 }
 
 function compileInstruction({ from, to, negated, action }: Instruction, index: number): Step {

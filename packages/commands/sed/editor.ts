@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   CommandError,
   type Context,
   each,
@@ -7,7 +8,6 @@ import {
   type Output,
   repeat,
   SystemError,
-  then,
 } from "../../system/index.js";
 import type { Reader } from "./reader.js";
 import type { Pattern } from "./syntax.js";
@@ -148,7 +148,7 @@ export class Editor {
       this.output.write(text);
       return this.backlog as Awaitable<undefined>;
     };
-    return repeat(() => then(texts.pull(), copy), undefined);
+    return repeat(() => andThen(texts.pull(), copy), undefined);
   }
 
   /** Queues text or a file for the end of the cycle. */
@@ -164,14 +164,14 @@ export class Editor {
     this.appendedSize = 0;
     return each(
       items,
-      (item) => (typeof item === "string" ? this.output.write(item) : then(this.copyFile(item.path), () => {})),
+      (item) => (typeof item === "string" ? this.output.write(item) : andThen(this.copyFile(item.path), () => {})),
       undefined,
     );
   }
 
   /** Reads more input, and shows the output so far first, since the read may wait. */
   fill(): Awaitable<unknown> {
-    return then(this.ctx.flush(), () => this.reader.fill());
+    return andThen(this.ctx.flush(), () => this.reader.fill());
   }
 
   takeLine(): string {
@@ -225,7 +225,7 @@ export class Editor {
   }
 
   private startCycle(): Awaitable<number> {
-    if (this.reader.needsFilling) return then(this.fill(), () => NEW_CYCLE);
+    if (this.reader.needsFilling) return andThen(this.fill(), () => NEW_CYCLE);
     if (this.bulk && this.editInBulk(this.bulk)) return NEW_CYCLE;
     this.space = this.takeLine();
     return 0;
@@ -248,7 +248,7 @@ export class Editor {
   private endCycle(place: number): Awaitable<number> {
     if (place === END_CYCLE && !this.settings.quiet) this.print();
     if (this.exitStatus !== undefined) this.output.write("");
-    return this.appendedSize === 0 ? NEW_CYCLE : then(this.flushAppended(), () => NEW_CYCLE);
+    return this.appendedSize === 0 ? NEW_CYCLE : andThen(this.flushAppended(), () => NEW_CYCLE);
   }
 
   /** Accounts for one step's time and memory. */

@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   baseName,
   CHUNK_BYTES,
   CommandError,
@@ -7,7 +8,6 @@ import {
   dirName,
   joinPath,
   type Stats,
-  then,
 } from "../../system/index.js";
 import { type Chunk, encode, joinBytes } from "../../text/index.js";
 import { type Editor, IO_FAILURE, orAbort, Sink } from "./editor.js";
@@ -61,7 +61,7 @@ export function editInPlace(editor: Editor, reader: Reader, path: string, suffix
     chunks.push(encode(recent));
     recent = "";
   }, editor.settings.delimiter);
-  return then(editor.edit(reader), () => {
+  return andThen(editor.edit(reader), () => {
     const content = chunks.length === 0 ? recent : joinBytes([...chunks, recent]);
     replaceFile(ctx, path, stats, content, suffix);
     ctx.release(content.length - recent.length);

@@ -1,4 +1,4 @@
-import { type Awaitable, type Input, repeat, then } from "../../system/index.js";
+import { type Awaitable, andThen, type Input, repeat } from "../../system/index.js";
 import { splitIntoBytes } from "../../text/index.js";
 
 /** The lines of a series of inputs, taken one at a time from blocks. */
@@ -32,7 +32,7 @@ export class Reader {
   fill(): Awaitable<unknown> {
     return repeat(() => {
       this.input ??= this.nextInput();
-      if (this.input) return then(this.read(this.input), (block) => this.receive(block));
+      if (this.input) return andThen(this.read(this.input), (block) => this.receive(block));
       this.ended = true;
       return true;
     }, undefined);
@@ -40,7 +40,7 @@ export class Reader {
 
   private read(input: Input): Awaitable<string | null> {
     if (!this.frugal) return input.readBlock(this.delimiter);
-    return then(input.readLine(this.delimiter), (line) =>
+    return andThen(input.readLine(this.delimiter), (line) =>
       line === null || input.unterminated ? line : line + this.delimiter,
     );
   }

@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   CommandError,
   type Context,
   count,
@@ -10,7 +11,6 @@ import {
   openOperand,
   path,
   SystemError,
-  then,
   UsageError,
 } from "../../system/index.js";
 import { cleanSource, memoize } from "../../text/index.js";
@@ -61,7 +61,7 @@ export const sed = defineCommand({
       if (key === "expression") fragments.push({ text: value as string });
       return key === "file" ? readFragment(ctx, value as string, fragments) : undefined;
     };
-    return then(each(given, gather, undefined), () => {
+    return andThen(each(given, gather, undefined), () => {
       if (fragments.length === 0) fragments.push({ text: operands.shift() ?? missingScript() });
       const { posix, sandbox, nullData, inPlace } = flags;
       const bytes = ctx.hasByteLocale;
@@ -81,13 +81,13 @@ export const sed = defineCommand({
           inPlace === undefined
             ? editor.edit(reader)
             : editInPlace(editor, reader, flags.followSymlinks ? ctx.fs.realpathSync(name) : name, inPlace);
-        return then(editing, () => editor.exitStatus);
+        return andThen(editing, () => editor.exitStatus);
       };
       const editing =
         flags.separate || inPlace !== undefined
           ? each(names, editAlone, undefined)
           : editor.edit(readerOf(() => openNext(ctx, names)));
-      return then(editing, () => ctx.status || editor.exitStatus);
+      return andThen(editing, () => ctx.status || editor.exitStatus);
     });
   },
 });
@@ -98,7 +98,7 @@ function missingScript(): never {
 
 function readFragment(ctx: Context, file: string, fragments: Fragment[]): Awaitable<void> {
   const input = orAbort(() => openOperand(ctx, file), `couldn't open file ${file}`);
-  return then(input.text(), (text) => {
+  return andThen(input.text(), (text) => {
     fragments.push({ text: cleanSource(text).replace(/\n$/, ""), file });
   });
 }

@@ -1,4 +1,4 @@
-import { type Awaitable, repeat, then } from "../../system/index.js";
+import { type Awaitable, andThen, repeat } from "../../system/index.js";
 import { expandReplacement, isAsciiText, normalizeBytes, type Regex, splitIntoBytes } from "../../text/index.js";
 import { usePattern } from "./address.js";
 import type { Editor, Step } from "./editor.js";
@@ -8,12 +8,12 @@ import type { Substitution } from "./syntax.js";
 const LONGEST_IN_ONE_GO = 1 << 16;
 
 export function runShell(editor: Editor, command: string): Awaitable<string> {
-  return then(editor.ctx.capture(["/bin/sh", "-c", command]), ({ stdout }) => stdout);
+  return andThen(editor.ctx.capture(["/bin/sh", "-c", command]), ({ stdout }) => stdout);
 }
 
 /** Replaces the pattern space with the output of the command in it. */
 export function runPatternSpace(editor: Editor): Awaitable<void> {
-  return then(runShell(editor, editor.space), (output) => {
+  return andThen(runShell(editor, editor.space), (output) => {
     editor.space = output.endsWith(editor.settings.delimiter) ? output.slice(0, -1) : output;
   });
 }
@@ -73,13 +73,13 @@ export function compileSubstitution(action: Substitution, next: number): Step {
     if (editor.settings.bytes && !addsOnlyAscii) editor.space = splitIntoBytes(editor.space);
     else if (addsBytes) editor.space = normalizeBytes(editor.space);
     if (prints === "beforeRunning") editor.print();
-    return runs ? then(runPatternSpace(editor), report, editor) : report(undefined, editor);
+    return runs ? andThen(runPatternSpace(editor), report, editor) : report(undefined, editor);
   };
   return (editor) => {
     const regex = usePattern(editor, pattern);
     if (occurrence === 1 && editor.space.length <= LONGEST_IN_ONE_GO) {
       return conclude(replaceAtOnce(editor, regex, action), editor);
     }
-    return then(replaceStepwise(editor, regex, action), conclude, editor);
+    return andThen(replaceStepwise(editor, regex, action), conclude, editor);
   };
 }

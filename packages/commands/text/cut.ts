@@ -1,4 +1,4 @@
-import { defineCommand, named, splitLines, then, UsageError } from "../../system/index.js";
+import { andThen, defineCommand, named, splitLines, UsageError } from "../../system/index.js";
 import { type Chunk, toByteString } from "../../text/index.js";
 import { ByteBuilder } from "./byte-builder.js";
 import { byteRanges, fieldRanges, type Range } from "./ranges.js";
@@ -52,7 +52,7 @@ export const cut = defineCommand({
     const out = new ByteBuilder(ctx);
     return eachInput(ctx, operands, (input) =>
       fields !== undefined && delimiter === end
-        ? then(input.bytes(), (bytes) => writeByteString(ctx.stdout, cutLines(toByteString(bytes), rules)))
+        ? andThen(input.bytes(), (bytes) => writeByteString(ctx.stdout, cutLines(toByteString(bytes), rules)))
         : drain(input.byteStrings(end), (block) => ctx.stdout.write(select(block, rules, out))),
     );
   },

@@ -1,4 +1,4 @@
-import { defineCommand, integer, then } from "../../system/index.js";
+import { andThen, defineCommand, integer } from "../../system/index.js";
 import { toByteString } from "../../text/index.js";
 import { drain, eachInput, FILES, writeByteString } from "./streams.js";
 
@@ -25,7 +25,7 @@ export const fold = defineCommand({
         ctx.admit(2 * folder.pending.length);
         return writeByteString(ctx.stdout, folder.add(toByteString(chunk)));
       });
-      return then(folding, () => writeByteString(ctx.stdout, folder.pending));
+      return andThen(folding, () => writeByteString(ctx.stdout, folder.pending));
     });
   },
 });

@@ -1,4 +1,4 @@
-import { type Awaitable, type Context, defineCommand, type Input, then } from "../../system/index.js";
+import { type Awaitable, andThen, type Context, defineCommand, type Input } from "../../system/index.js";
 import { amount, describeFailure, TEN_LINES, TITLE_OPTIONS, titler } from "./ends.js";
 import { eachInput, FILES, lineEnd, ZERO_TERMINATED } from "./streams.js";
 
@@ -42,7 +42,7 @@ export const head = defineCommand({
 
 function copyFirstLines(ctx: Context, input: Input, count: number, delimiter: string): Awaitable<unknown> {
   // GNU head can give back the rest of its last read to a file, but not to a pipe.
-  return then(input.pipeTo(ctx.stdout, input.takeLines(count, delimiter)), () =>
+  return andThen(input.pipeTo(ctx.stdout, input.takeLines(count, delimiter)), () =>
     count > 0 && input.file === undefined && input.isReady ? input.readChunk() : undefined,
   );
 }

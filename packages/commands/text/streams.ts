@@ -1,6 +1,7 @@
 // Loops that the filters share. They stay synchronous until something blocks, which keeps a short pipeline cheap.
 import {
   type Awaitable,
+  andThen,
   CommandError,
   type Context,
   type Input,
@@ -10,7 +11,6 @@ import {
   repeat,
   type Sequence,
   SystemError,
-  then,
   UsageError,
 } from "../../system/index.js";
 import { fromByteString, isAsciiText, quoteName } from "../../text/index.js";
@@ -27,8 +27,8 @@ function nothing(): undefined {}
 export function drain<T>(source: Sequence<T>, visit: (item: T) => Awaitable<void>): Awaitable<void> {
   const take = (item: T | null): Awaitable<true | undefined> =>
     item === null ? true : (visit(item) as Awaitable<undefined>);
-  return then(
-    repeat(() => then(source.pull(), take), undefined),
+  return andThen(
+    repeat(() => andThen(source.pull(), take), undefined),
     nothing,
   );
 }
@@ -40,13 +40,13 @@ export function eachInput(
   visit: (input: Input) => Awaitable<unknown>,
   what?: Parameters<typeof inputs>[2],
 ): Awaitable<void> {
-  if (operands.length === 0) return then(visit(ctx.stdin), nothing);
+  if (operands.length === 0) return andThen(visit(ctx.stdin), nothing);
   const opened = inputs(ctx, operands, what)[Symbol.iterator]();
   const step = (): Awaitable<true | undefined> => {
     const { done, value } = opened.next();
-    return done ? true : then(visit(value), nothing);
+    return done ? true : andThen(visit(value), nothing);
   };
-  return then(repeat(step, undefined), nothing);
+  return andThen(repeat(step, undefined), nothing);
 }
 
 export function writeByteString(output: Output, units: string): Awaitable<void> {
@@ -61,7 +61,7 @@ export function runSteps(ctx: Context, steps: Steps): Awaitable<void> {
     const { done, value } = steps.next();
     return done ? true : (ctx.tick(value) as Awaitable<undefined>);
   };
-  return then(repeat(step, undefined), nothing);
+  return andThen(repeat(step, undefined), nothing);
 }
 
 /** Hands out the items of batches one by one: `cursor.take() ?? (await cursor.refill())` is the next, or null. */
@@ -86,7 +86,7 @@ export class Cursor<T> {
 /** The lines of an operand. What is queued for stdout goes out before each read, which may wait. */
 export function openLines(ctx: Context, operand: string, delimiter: string): Cursor<string> {
   const input = openOperand(ctx, operand);
-  return new Cursor(() => then(ctx.flush(), () => input.readBatch(delimiter)));
+  return new Cursor(() => andThen(ctx.flush(), () => input.readBatch(delimiter)));
 }
 
 /** Runs an operation on files. If that throws a SystemError, stops the command with `what: reason`. */

@@ -1,4 +1,4 @@
-import { defineCommand, then } from "../../system/index.js";
+import { andThen, defineCommand } from "../../system/index.js";
 import { FILES } from "./streams.js";
 import { convertAll, isBareList, TABS_OPTION, TabStops } from "./tab-stops.js";
 
@@ -25,7 +25,7 @@ export const unexpand = defineCommand({
       ctx.admit(tabber.spaces);
       return tabber.convert(units);
     });
-    return then(converting, () => ctx.stdout.write(tabber.release()));
+    return andThen(converting, () => ctx.stdout.write(tabber.release()));
   },
 });
 

@@ -1,9 +1,9 @@
 import {
+  andThen,
   CommandError,
   defineCommand,
   oneOf,
   openOperand,
-  then,
   UsageError,
   type ValueType,
 } from "../../system/index.js";
@@ -82,7 +82,7 @@ export const uniq = defineCommand({
       return text;
     };
     const copying = drain(input.byteStrings(end), (block) => writeByteString(output, visit(block)));
-    return then(copying, () => (key === undefined ? undefined : writeByteString(output, printer.finish())));
+    return andThen(copying, () => (key === undefined ? undefined : writeByteString(output, printer.finish())));
   },
 });
 

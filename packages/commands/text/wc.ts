@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   type Context,
   defineCommand,
   each,
@@ -7,7 +8,6 @@ import {
   openOperand,
   path,
   SystemError,
-  then,
 } from "../../system/index.js";
 import {
   byteLength,
@@ -46,7 +46,7 @@ export const wc = defineCommand({
     const list = flags.files0From;
     if (list === undefined) return report(ctx, measures, operands.length > 0 ? operands : [undefined], true);
     const isFile = (list === "-" ? ctx.stdin.stat() : ctx.fs.tryStat(list))?.isFile() ?? false;
-    return then(readNames(ctx, list, operands), (names) => report(ctx, measures, names, isFile));
+    return andThen(readNames(ctx, list, operands), (names) => report(ctx, measures, names, isFile));
   },
 });
 
@@ -71,13 +71,13 @@ function report(ctx: Context, measures: Measure[], names: (string | undefined)[]
       ctx.fail(`${quoteNameIfNeeded(name ?? "-")}: ${error.reason}`);
       return error.code === "EISDIR" ? print(counter, name) : undefined;
     }
-    return then(counter.read(input), () => {
+    return andThen(counter.read(input), () => {
       input.close();
       total.include(counter);
       return print(counter, name);
     });
   };
-  return then(each(names, visit, undefined), () => (names.length > 1 ? print(total, "total") : undefined));
+  return andThen(each(names, visit, undefined), () => (names.length > 1 ? print(total, "total") : undefined));
 }
 
 function columnWidth(ctx: Context, names: (string | undefined)[]): number {

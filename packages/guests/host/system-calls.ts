@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   type Channel,
   Context,
   Input,
@@ -10,7 +11,6 @@ import {
   type Process,
   type Stats,
   SystemError,
-  then,
 } from "../../system/index.js";
 import { toBytes } from "../../text/index.js";
 import { isolated } from "../protocol.js";
@@ -106,7 +106,7 @@ export class SystemCalls {
       return bytes;
     }
     const input = new Input(this.#process, channel);
-    return then(input.takeBytes(length).pull(), (bytes) => isolated(bytes ?? new Uint8Array()));
+    return andThen(input.takeBytes(length).pull(), (bytes) => isolated(bytes ?? new Uint8Array()));
   }
 
   readAt(fd: number, position: number, length: number): Uint8Array {

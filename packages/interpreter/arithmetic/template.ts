@@ -1,7 +1,7 @@
 // An arithmetic expression as a script writes it, with expansions inside. bash pastes their values into the text and
 // then parses it. Where a value is a plain number standing alone, that equals using it as an operand of a tree that
 // was parsed once.
-import { type Awaitable, each, then } from "../../system/index.js";
+import { type Awaitable, andThen, each } from "../../system/index.js";
 import { compileText, type Text } from "../expand/word.js";
 import type { State } from "../state/state.js";
 import { embeddedPieces } from "../syntax/pieces.js";
@@ -60,7 +60,7 @@ export function compileTemplate(text: string, source: Source, trace?: Tracer): A
             ? traced(trace(shell, fillSlots(template, slots)), evaluate, slots, shell)
             : evaluate(slots, shell);
   if (expansions.length === 0) return (shell) => run(NO_SLOTS, shell);
-  return (shell) => then(expandAll(expansions, shell), run, shell);
+  return (shell) => andThen(expandAll(expansions, shell), run, shell);
 }
 
 function isInBrackets(text: string): boolean {
@@ -77,7 +77,7 @@ function traced(
   slots: Slots,
   shell: State,
 ): Awaitable<Integer> {
-  return then(tracing, () => evaluate(slots, shell));
+  return andThen(tracing, () => evaluate(slots, shell));
 }
 
 interface Gathering {
@@ -87,11 +87,11 @@ interface Gathering {
 
 function expandAll(expansions: readonly Text[], shell: State): Awaitable<Slots> {
   const gathering: Gathering = { shell, slots: [] };
-  return then(each(expansions, expandOne, gathering), slotsOf, gathering);
+  return andThen(each(expansions, expandOne, gathering), slotsOf, gathering);
 }
 
 function expandOne(expansion: Text, gathering: Gathering): Awaitable<void> {
-  return then(expansion(gathering.shell), keep, gathering);
+  return andThen(expansion(gathering.shell), keep, gathering);
 }
 
 function keep(value: string, { slots }: Gathering): void {

@@ -2,12 +2,12 @@
 // conventions for options and messages rather than GNU's.
 import {
   type Awaitable,
+  andThen,
   CommandError,
   NO_POLICY,
   permitted,
   recover,
   SystemError,
-  then,
   UsageError,
 } from "../../system/index.js";
 import { TextError } from "../../text/index.js";
@@ -122,10 +122,10 @@ export function helpFor({ name, usage, summary }: Builtin): string {
 function start(invocation: Invocation): Awaitable<number> {
   const { builtin, shell, call } = invocation;
   if (builtin.options !== undefined) {
-    if (call.argv[1] === "--help") return then(invocation.print(helpFor(builtin)), () => BAD_USAGE);
+    if (call.argv[1] === "--help") return andThen(invocation.print(helpFor(builtin)), () => BAD_USAGE);
     parseOptions(invocation, builtin.options);
   }
-  return then(builtin.run(invocation, shell), statusOf, invocation);
+  return andThen(builtin.run(invocation, shell), statusOf, invocation);
 }
 
 function statusOf(status: number | void, invocation: Invocation): number {
@@ -168,7 +168,7 @@ function runUnderPolicy(builtin: Builtin, call: Call, shell: State): Awaitable<n
   const { process } = shell;
   process.wasRefused = false;
   return permitted(process, call.argv, () =>
-    then(startBuiltin(builtin, call, shell), (status) => process.settleStatus(status)),
+    andThen(startBuiltin(builtin, call, shell), (status) => process.settleStatus(status)),
   );
 }
 

@@ -1,5 +1,13 @@
 // Builtins that steer execution.
-import { type Awaitable, CommandError, DEFAULT_PATH, ensure, joinPath, then, UsageError } from "../../system/index.js";
+import {
+  type Awaitable,
+  andThen,
+  CommandError,
+  DEFAULT_PATH,
+  ensure,
+  joinPath,
+  UsageError,
+} from "../../system/index.js";
 import { cleanSource } from "../../text/index.js";
 import { evaluateText } from "../arithmetic/evaluate.js";
 import {
@@ -109,7 +117,7 @@ export function runSourced(shell: State, file: string, text: string, args: reado
       Object.assign(shell, { args: outerArgs, argStart });
     restoreTraps(shell, suspended);
   };
-  return then(
+  return andThen(
     ensure(() => runSource(shell, cleanSource(text), 1), leave, undefined),
     finishCall,
     shell,
@@ -128,7 +136,7 @@ function sourcing(name: string): Builtin {
       const path = findSourced(shell, file);
       const { fs, budget } = shell.process;
       if (fs.statSync(path).size > budget.limits.sourceBytes) throw budget.exceed("sourceBytes");
-      return then(fs.readFile(path, "utf8"), (text) => runSourced(shell, path, text, args));
+      return andThen(fs.readFile(path, "utf8"), (text) => runSourced(shell, path, text, args));
     },
   };
 }
@@ -158,7 +166,7 @@ const exec: Builtin = {
       [shownName, ...args],
       process,
     );
-    return then(running, (status) =>
+    return andThen(running, (status) =>
       shell.options.execfail && !program?.executable ? status : exitWith(shell, status),
     );
   },

@@ -1,6 +1,6 @@
 // declare, typeset, local, export and readonly: one mechanism with different defaults.
 import { parse } from "unbash";
-import { type Awaitable, CommandError, each, then } from "../../system/index.js";
+import { type Awaitable, andThen, CommandError, each } from "../../system/index.js";
 import { compareText, quoteListedValue } from "../../text/index.js";
 import { closingBracket } from "../arithmetic/parse.js";
 import { type ArrayItem, assignItems, compileArrayItems } from "../execute/assignment.js";
@@ -173,7 +173,7 @@ function declareOne(request: Request, text: string, items: readonly ArrayItem[] 
     (isExporting ? on : variable.flags) & ARRAY &&
     /^\(.*\)$/s.test(value ?? "");
   return isQuotedList
-    ? then(expandQuotedList(shell, value as string, (variable.flags & ASSOCIATIVE) !== 0), finish)
+    ? andThen(expandQuotedList(shell, value as string, (variable.flags & ASSOCIATIVE) !== 0), finish)
     : finish(items);
 }
 

@@ -1,12 +1,12 @@
 // Builtins about what names mean: type, hash, alias, unalias, enable and help.
 import {
   type Awaitable,
+  andThen,
   CommandError,
   detach,
   findProgram,
   findPrograms,
   helpText,
-  then,
   UsageError,
 } from "../../system/index.js";
 import { compareText, compileGlob, singleQuote } from "../../text/index.js";
@@ -74,7 +74,7 @@ export function describeCommands(invocation: Invocation, isVerbose: boolean, sea
     if (found.length === 0 && isVerbose) invocation.fail(`${name}: not found`);
     return found.map(({ brief, full }) => (isVerbose ? `${name} is ${full}` : brief));
   });
-  return then(invocation.printLines(lines), () => (lines.length > 0 ? 0 : 1));
+  return andThen(invocation.printLines(lines), () => (lines.length > 0 ? 0 : 1));
 }
 
 const type: Builtin = {

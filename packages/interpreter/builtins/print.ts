@@ -1,5 +1,5 @@
 import { performance } from "node:perf_hooks";
-import { CommandError, then, UsageError } from "../../system/index.js";
+import { andThen, CommandError, UsageError } from "../../system/index.js";
 import { echoText, normalizeBytes, shellPrintf } from "../../text/index.js";
 import { parseReference, setReference, setScalar } from "../state/access.js";
 import { BAD_USAGE, type Builtin } from "./builtin.js";
@@ -37,7 +37,7 @@ const printf: Builtin = {
       tick: (work) => shell.process.tick(work),
       assign: (variable, value) => setScalar(shell, variable, String(value)),
     });
-    return then(printed, ({ text, errors, failed }) => {
+    return andThen(printed, ({ text, errors, failed }) => {
       for (const error of errors) invocation.fail(error, 0);
       invocation.status = failed ? 1 : 0;
       if (target === undefined) return invocation.print(text);

@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   CommandError,
   ensure,
   Input,
@@ -7,7 +8,6 @@ import {
   RoutineError,
   recover,
   repeat,
-  then,
 } from "../../system/index.js";
 import { byteLength, characterBoundary, decode, singleQuote, toBytes } from "../../text/index.js";
 import { runSource } from "../execute/script.js";
@@ -61,8 +61,8 @@ class Reading {
   /** Gives the status when the line is complete. */
   advance(isCareful: boolean): Awaitable<number | undefined> {
     if (this.count >= this.limit) return 0;
-    if (isCareful) return then(this.input.read(), (bytes) => (bytes === null ? 1 : this.takeCharacters(bytes)));
-    return then(this.input.readLine(this.delimiter), (line) => (line === null ? 1 : this.takeLine(line)));
+    if (isCareful) return andThen(this.input.read(), (bytes) => (bytes === null ? 1 : this.takeCharacters(bytes)));
+    return andThen(this.input.readLine(this.delimiter), (line) => (line === null ? 1 : this.takeLine(line)));
   }
 
   private takeLine(line: string): number | undefined {
@@ -220,7 +220,7 @@ const read: Builtin = {
       return reading.advance(isCareful);
     };
     const gather = (): Awaitable<number> => repeat(step, undefined);
-    return then(timeout === undefined ? gather() : withTimeout(shell, Number(timeout), gather), (status) => {
+    return andThen(timeout === undefined ? gather() : withTimeout(shell, Number(timeout), gather), (status) => {
       assignLine(invocation, reading.text);
       return status;
     });
@@ -248,7 +248,7 @@ function mapping(name: string): Builtin {
         const batch =
           limit === Infinity && !flags.has("C")
             ? await input.readBatch(delimiter)
-            : await then(input.readLine(delimiter), (line) => (line === null ? null : [line]));
+            : await andThen(input.readLine(delimiter), (line) => (line === null ? null : [line]));
         if (batch === null) break;
         for (const [position, line] of batch.entries()) {
           if (count++ < 0) continue;

@@ -1,5 +1,5 @@
 import type { ArrayValue, Assignment, Word } from "unbash";
-import { type Awaitable, each, then } from "../../system/index.js";
+import { type Awaitable, andThen, each } from "../../system/index.js";
 import { quoteIfNeeded } from "../../text/index.js";
 import { evaluateText } from "../arithmetic/evaluate.js";
 import { ShellError } from "../errors.js";
@@ -65,8 +65,8 @@ function compileItem(word: Word, source: Source): (sink: ItemSink) => Awaitable<
   if (keyed !== undefined) {
     const [keyOf, textOf] = [compileText(keyed.key), compileText(withTildes(keyed.value, "value"))];
     return (sink) =>
-      then(keyOf(sink.shell), (key) =>
-        then(textOf(sink.shell), (value) => void sink.all.push({ key, value, append: keyed.append })),
+      andThen(keyOf(sink.shell), (key) =>
+        andThen(textOf(sink.shell), (value) => void sink.all.push({ key, value, append: keyed.append })),
       );
   }
   const split: FieldSource = compileWord(word, source);
@@ -74,7 +74,7 @@ function compileItem(word: Word, source: Source): (sink: ItemSink) => Awaitable<
   return (sink) => {
     if (!sink.isForAssociative) return addWord(split, sink);
     whole ??= compileValue(word, source);
-    return then(whole(sink.shell), addWord, sink);
+    return andThen(whole(sink.shell), addWord, sink);
   };
 }
 
@@ -82,7 +82,7 @@ export function compileArrayItems({ elements }: ArrayValue, source: Source): Arr
   const steps = elements.map((word) => compileItem(word, source));
   return (shell, isForAssociative) => {
     const sink = new ItemSink(shell, isForAssociative);
-    return then(
+    return andThen(
       each(steps, (step) => step(sink), undefined),
       () => sink.all,
     );
@@ -144,7 +144,7 @@ function assignPairs(
 export function compileTracedValue(node: Assignment, word: Word, source: Source): Text {
   const value = compileValue(word, source);
   const show = tracing((text: string) => node.text.slice(0, word.pos - node.pos) + (text && quoteIfNeeded(text)));
-  return (shell) => then(value(shell), show, shell);
+  return (shell) => andThen(value(shell), show, shell);
 }
 
 /** An assignment that stands without a command. */
@@ -154,16 +154,16 @@ export function compileAssignment(node: Assignment, source: Source): (shell: Sta
   const text = compileTracedValue(node, value, source);
   if (index === undefined) {
     const store = (expanded: string, shell: State): void => setScalar(shell, name, expanded, append);
-    return (shell) => then(text(shell), store, shell);
+    return (shell) => andThen(text(shell), store, shell);
   }
   const keyOf = compileSubscript(index.text, source);
   const store = (expanded: string, shell: State): Awaitable<void> => {
     if (index.text === "" || (isAll(index.text) && !isAssociative(shell, name))) {
       throw new ShellError(`${name}[${index.text}]: bad array subscript`);
     }
-    return then(keyOf(shell, name), (key) => setElement(shell, name, key, expanded, append));
+    return andThen(keyOf(shell, name), (key) => setElement(shell, name, key, expanded, append));
   };
-  return (shell) => then(text(shell), store, shell);
+  return (shell) => andThen(text(shell), store, shell);
 }
 
 function compileArrayAssignment(
@@ -177,8 +177,8 @@ function compileArrayAssignment(
     assignItems(shell, name, editArray(shell, name), expanded, append);
   const assign = (_: void, shell: State): Awaitable<void> => {
     if (index !== undefined) throw new ShellError(`${name}[${index.text}]: cannot assign list to array member`);
-    return then(items(shell, isAssociative(shell, name)), store, shell);
+    return andThen(items(shell, isAssociative(shell, name)), store, shell);
   };
   const shown = `${name}${append ? "+" : ""}=(${value.elements.map(({ text }) => text).join(" ")})`;
-  return (shell) => then(shell.options.xtrace ? trace(shell, shown) : undefined, assign, shell);
+  return (shell) => andThen(shell.options.xtrace ? trace(shell, shown) : undefined, assign, shell);
 }

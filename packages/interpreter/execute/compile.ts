@@ -1,6 +1,6 @@
 // Walks the syntax tree once, into closures.
 import type { AndOr, CompoundList, If, Statement, Subshell } from "unbash";
-import { type Awaitable, each, ensure, then } from "../../system/index.js";
+import { type Awaitable, andThen, each, ensure } from "../../system/index.js";
 import type { State } from "../state/state.js";
 import type { Node } from "../syntax/print.js";
 import type { Source } from "../syntax/source.js";
@@ -83,11 +83,11 @@ export function compileStatements(statements: readonly Statement[], source: Sour
     background ? compileBackground({ node, source }, compileCommand(node, source, true)) : compileCommand(node, source),
   );
   if (commands.length <= 1) return commands[0] ?? ((shell) => setStatus(0, shell));
-  return (shell) => then(each(commands, runInList, shell), flowOrStatus, shell);
+  return (shell) => andThen(each(commands, runInList, shell), flowOrStatus, shell);
 }
 
 function runInList(command: Exec, shell: State): Awaitable<number | undefined> {
-  return shell.options.noexec ? undefined : then(command(shell), onlyFlow);
+  return shell.options.noexec ? undefined : andThen(command(shell), onlyFlow);
 }
 
 function onlyFlow(status: number): number | undefined {
@@ -106,7 +106,7 @@ function compileAndOr({ commands, operators }: AndOr, source: Source): Exec {
     const needsSuccess = operators[index - 1] === "&&";
     return (shell) => ((shell.status === 0) === needsSuccess ? command(shell) : shell.status);
   });
-  return (shell) => then(each(links, runInList, shell), flowOrStatus, shell);
+  return (shell) => andThen(each(links, runInList, shell), flowOrStatus, shell);
 }
 
 function compileIf(node: If, source: Source): Exec {
@@ -118,7 +118,7 @@ function compileIf(node: If, source: Source): Exec {
   return branches.reduceRight((next: Exec, [test, body]): Exec => {
     const choose = (status: number, shell: State): Awaitable<number> =>
       status < 0 ? status : status === 0 ? body(shell) : next(shell);
-    return (shell) => then(test(shell), choose, shell);
+    return (shell) => andThen(test(shell), choose, shell);
   }, otherwise);
 }
 
@@ -129,6 +129,6 @@ function compileSubshell(node: Subshell, source: Source): Exec {
     shell.line = line;
     const child = shell.fork();
     child.loopDepth = 0;
-    return then(runSubshell(child, body), conclude, shell);
+    return andThen(runSubshell(child, body), conclude, shell);
   };
 }

@@ -1,6 +1,6 @@
 // The commands that choose: `[[ ]]`, `(( ))` and `case`.
 import type { ArithmeticCommand, Case, TestBinaryExpression, TestCommand, TestExpression, Word } from "unbash";
-import { type Awaitable, each, recover, repeat, then } from "../../system/index.js";
+import { type Awaitable, andThen, each, recover, repeat } from "../../system/index.js";
 import { compileRegex, escapeGlob, escapeRegex, type Glob, type Regex, TextError } from "../../text/index.js";
 import { evaluateText } from "../arithmetic/evaluate.js";
 import type { Integer } from "../arithmetic/numbers.js";
@@ -33,19 +33,19 @@ function reportArithmetic(error: unknown, shell: State): number {
 
 export function compileArithmeticTest(text: string, source: Source): Exec {
   const evaluate = compileTemplate(text, source, (shell, expanded) => trace(shell, `(( ${expanded} ))`));
-  const test: Exec = (shell) => then(evaluate(shell), truthStatus);
+  const test: Exec = (shell) => andThen(evaluate(shell), truthStatus);
   return (shell) => recover(test, reportArithmetic, shell);
 }
 
 export function compileArithmeticCommand(node: ArithmeticCommand, source: Source): Exec {
   const test = compileArithmeticTest(node.body, source);
   const finish = (status: number, shell: State): Awaitable<number> => conclude(status === 0 ? 0 : 1, shell);
-  return located({ node, source }, node.pos, (shell) => then(test(shell), finish, shell));
+  return located({ node, source }, node.pos, (shell) => andThen(test(shell), finish, shell));
 }
 
 export function compileTestCommand(node: TestCommand, source: Source): Exec {
   const test = compileTest(node.expression, source, "");
-  return located({ node, source }, node.pos, (shell) => then(test(shell), conclude, shell));
+  return located({ node, source }, node.pos, (shell) => andThen(test(shell), conclude, shell));
 }
 
 function operand(word: Word, source: Source, protect?: (text: string) => string): Text {
@@ -60,21 +60,21 @@ function compileTest(node: TestExpression, source: Source, negation: string): Ex
     case "TestNot": {
       const isNegated = node.negations.length % 2 === 1;
       const inner = compileTest(node.operand, source, isNegated ? "! " : "");
-      return isNegated ? (shell) => then(inner(shell), truthStatus) : inner;
+      return isNegated ? (shell) => andThen(inner(shell), truthStatus) : inner;
     }
     case "TestLogical": {
       const parts = node.operands.map((part) => compileTest(part, source, ""));
       const isAnd = node.operator === "&&";
       const decisive = (status: number): number | undefined => ((status === 0) === isAnd ? undefined : status);
-      const visit = (part: Exec, shell: State): Awaitable<number | undefined> => then(part(shell), decisive);
-      return (shell) => then(each(parts, visit, shell), (status) => status ?? (isAnd ? 0 : 1));
+      const visit = (part: Exec, shell: State): Awaitable<number | undefined> => andThen(part(shell), decisive);
+      return (shell) => andThen(each(parts, visit, shell), (status) => status ?? (isAnd ? 0 : 1));
     }
     case "TestUnary": {
       const text = operand(node.operand, source);
       const test = UNARY_TESTS.get(node.operator) as UnaryTest;
       const show = tracing((value: string) => `[[ ${negation}${node.operator} ${value || "''"} ]]`);
       const decide = (value: string, shell: State): number => (test(value, shell) ? 0 : 1);
-      return (shell) => then(then(text(shell), show, shell), decide, shell);
+      return (shell) => andThen(andThen(text(shell), show, shell), decide, shell);
     }
     default:
       return compileBinary(node, source, negation);
@@ -176,7 +176,7 @@ interface Selection {
 }
 
 function matches(pattern: Pattern, selection: Selection): Awaitable<true | undefined> {
-  return then(pattern(selection.shell), accepts, selection);
+  return andThen(pattern(selection.shell), accepts, selection);
 }
 
 function accepts(glob: Glob, { subject }: Selection): true | undefined {
@@ -199,17 +199,17 @@ export function compileCase(node: Case, source: Source): Exec {
     return flow < 0 || terminator === ";;" ? flow : undefined;
   };
   const afterMatch = (isMatch: true | undefined, selection: Selection): Awaitable<number | undefined> =>
-    isMatch && then(arms[selection.next - 1].body(selection.shell), afterBody, selection);
+    isMatch && andThen(arms[selection.next - 1].body(selection.shell), afterBody, selection);
   const tryArm = (selection: Selection): Awaitable<number | undefined> => {
     if (selection.next === arms.length) return setStatus(selection.status, selection.shell);
     const { patterns } = arms[selection.next++];
-    return then(selection.fallsThrough || each(patterns, matches, selection), afterMatch, selection);
+    return andThen(selection.fallsThrough || each(patterns, matches, selection), afterMatch, selection);
   };
   const select = (subject: string, shell: State): Awaitable<number> =>
     repeat(tryArm, { shell, subject, next: 0, fallsThrough: false, status: 0 });
-  const start = (_: void, shell: State): Awaitable<number> => then(subjectOf(shell), select, shell);
+  const start = (_: void, shell: State): Awaitable<number> => andThen(subjectOf(shell), select, shell);
   const command = { node, source };
   return located(command, node.pos, (shell) =>
-    then(shell.options.xtrace ? trace(shell, commandText(command).trimEnd()) : undefined, start, shell),
+    andThen(shell.options.xtrace ? trace(shell, commandText(command).trimEnd()) : undefined, start, shell),
   );
 }

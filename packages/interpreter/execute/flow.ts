@@ -1,6 +1,6 @@
 // How a command ends. `break`, `return` and `exit` travel as negative statuses rather than as exceptions, which would
 // cost microseconds each; the real status is then in `shell.status`.
-import { type Awaitable, then } from "../../system/index.js";
+import { type Awaitable, andThen } from "../../system/index.js";
 import type { State } from "../state/state.js";
 import type { Printable } from "../syntax/print.js";
 import { runPendingTraps, runTrap } from "./traps.js";
@@ -38,7 +38,7 @@ export function react(status: number, shell: State): Awaitable<number> {
   if (status < 0) return status;
   shell.status = status;
   if (status !== 0 && shell.conditions === 0) {
-    if (shell.traps.ERR !== undefined) return then(runTrap(shell, "ERR"), afterFailure, shell);
+    if (shell.traps.ERR !== undefined) return andThen(runTrap(shell, "ERR"), afterFailure, shell);
     return afterFailure(status, shell);
   }
   return carryOn(shell);
@@ -52,7 +52,7 @@ function afterFailure(flow: number, shell: State): Awaitable<number> {
 function carryOn(shell: State): Awaitable<number> {
   if (shell.pendingSignals !== undefined) return runPendingTraps(shell);
   const pause = shell.process.tick();
-  return pause === undefined ? shell.status : then(pause, currentStatus, shell);
+  return pause === undefined ? shell.status : andThen(pause, currentStatus, shell);
 }
 
 /** Notes where the shell is, and runs the DEBUG trap before `body`. */
@@ -65,7 +65,7 @@ export function located(command: Printable, position: number, body: Exec): Exec 
   return (shell) => {
     shell.line = line;
     if (shell.runningTraps.length === 0) shell.command = command;
-    return shell.traps.DEBUG === undefined ? body(shell) : then(runTrap(shell, "DEBUG"), afterTrap, shell);
+    return shell.traps.DEBUG === undefined ? body(shell) : andThen(runTrap(shell, "DEBUG"), afterTrap, shell);
   };
 }
 
@@ -73,7 +73,7 @@ export function located(command: Printable, position: number, body: Exec): Exec 
 export function asCondition(command: Exec): Exec {
   return (shell) => {
     shell.conditions++;
-    return then(command(shell), leaveCondition, shell);
+    return andThen(command(shell), leaveCondition, shell);
   };
 }
 

@@ -1,5 +1,5 @@
 import { type Function as FunctionNode, parse } from "unbash";
-import { type Awaitable, ensure, then } from "../../system/index.js";
+import { type Awaitable, andThen, ensure } from "../../system/index.js";
 import { ParseError, ShellError } from "../errors.js";
 import { getScalar } from "../state/access.js";
 import { ENTRY_BYTES } from "../state/arrays.js";
@@ -129,19 +129,19 @@ function checkNesting(shell: State, name: string): void {
 function enter(call: Activation): Awaitable<number> {
   const { shell, definition } = call;
   const pause = shell.process.descend();
-  if (pause !== undefined || shell.traps.DEBUG === undefined) return then(pause, runBody, call);
+  if (pause !== undefined || shell.traps.DEBUG === undefined) return andThen(pause, runBody, call);
   shell.line = definition.body.source.lineAt(definition.body.node.pos);
-  return then(runTrap(shell, "DEBUG"), runBody, call);
+  return andThen(runTrap(shell, "DEBUG"), runBody, call);
 }
 
 function runBody(_: unknown, { definition, shell }: Activation): Awaitable<number> {
-  return then(definition.run(shell), finishCall, shell);
+  return andThen(definition.run(shell), finishCall, shell);
 }
 
 /** Ends a function or a sourced file. */
 export function finishCall(flow: number, shell: State): Awaitable<number> {
   if (flow < 0 && flow !== RETURN) return flow;
-  return shell.traps.RETURN === undefined ? shell.status : then(runTrap(shell, "RETURN"), afterReturnTrap, shell);
+  return shell.traps.RETURN === undefined ? shell.status : andThen(runTrap(shell, "RETURN"), afterReturnTrap, shell);
 }
 
 function afterReturnTrap(flow: number, shell: State): number {

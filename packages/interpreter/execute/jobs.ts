@@ -1,4 +1,4 @@
-import { Aborted, type Awaitable, NULL_DEVICE, type Pipe, type Process, then } from "../../system/index.js";
+import { Aborted, type Awaitable, andThen, NULL_DEVICE, type Pipe, type Process } from "../../system/index.js";
 import type { State } from "../state/state.js";
 import type { Printable } from "../syntax/print.js";
 import type { Exec } from "./flow.js";
@@ -84,7 +84,7 @@ export function startJob(shell: State, child: State, body: Exec, options: JobOpt
   };
   const fail = (error: unknown): void =>
     end((error instanceof Aborted ? error : budget.abort(internalFault(error))).status);
-  const start: Exec = () => then(process.tick(), () => body(child));
+  const start: Exec = () => andThen(process.tick(), () => body(child));
   Promise.resolve()
     .then(() => runSubshell(child, start))
     .then(end, fail);
@@ -106,7 +106,7 @@ export function compileBackground(command: Printable, body: Exec): Exec {
     startJob(shell, child, body, { command });
     shell.status = 0;
     const isCrowded = process.budget.jobs >= Math.min(EAGER_JOBS, process.budget.limits.jobs);
-    return isCrowded ? then(process.yieldTurn(), () => 0) : 0;
+    return isCrowded ? andThen(process.yieldTurn(), () => 0) : 0;
   };
 }
 

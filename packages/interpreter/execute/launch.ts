@@ -1,6 +1,7 @@
 // Starting a program, as the kernel's execve does: a registered command, or a file by its first line.
 import {
   type Awaitable,
+  andThen,
   baseName,
   DEFAULT_PATH,
   denial,
@@ -15,7 +16,6 @@ import {
   refuse,
   runPlugin,
   SystemError,
-  then,
 } from "../../system/index.js";
 import { cleanSource, decode } from "../../text/index.js";
 
@@ -39,8 +39,8 @@ export function runProgram(process: Process, program: Program, argv: readonly st
     const denied = denial(policy, baseName(path));
     return denied === undefined ? runFile(process, program, argv) : refuse(process, path, denied);
   }
-  if (policy === NO_POLICY) return then(commands.load(command), runLoaded, process);
-  return permitted(process, [command, ...argv.slice(1)], () => then(commands.load(command), runLoaded, process));
+  if (policy === NO_POLICY) return andThen(commands.load(command), runLoaded, process);
+  return permitted(process, [command, ...argv.slice(1)], () => andThen(commands.load(command), runLoaded, process));
 }
 
 function runLoaded(plugin: Plugin | undefined, process: Process): Awaitable<number> {
@@ -51,8 +51,8 @@ function runLoaded(plugin: Plugin | undefined, process: Process): Awaitable<numb
 function runFile(process: Process, { path, executable }: Program, argv: readonly string[]): Awaitable<number> {
   const stats = process.fs.statSync(path);
   if (!executable || !stats.isFile()) throw new SystemError(stats.isDirectory() ? "EISDIR" : "EACCES", { path });
-  const reading = then(process.descend(), () => process.fs.openInput(path).readBytes(HEADER_BYTES));
-  return then(reading, (header) => {
+  const reading = andThen(process.descend(), () => process.fs.openInput(path).readBytes(HEADER_BYTES));
+  return andThen(reading, (header) => {
     const [firstLine] = cleanSource(decode(header)).split(/\r?\n/, 1);
     const [, interpreter, argument] = /^#!\s*(\S+)\s*(.*?)\s*$/.exec(firstLine) ?? [];
     if (interpreter === undefined && firstLine.includes("\0")) throw new SystemError("ENOEXEC", { path });

@@ -1,5 +1,5 @@
 import type { ArithmeticFor, For, Select, While } from "unbash";
-import { type Awaitable, ensure, Input, repeat, then } from "../../system/index.js";
+import { type Awaitable, andThen, ensure, Input, repeat } from "../../system/index.js";
 import { displayWidth } from "../../text/index.js";
 import { ShellError } from "../errors.js";
 import { compileFields, compileWord, type Fields } from "../expand/fields.js";
@@ -31,7 +31,7 @@ type Turn = (loop: Loop) => Awaitable<number | undefined>;
 
 function runLoop(turn: Turn, loop: Loop): Awaitable<number> {
   loop.shell.loopDepth++;
-  return ensure((running) => then(repeat(turn, running), setStatus, running.shell), leaveLoop, loop);
+  return ensure((running) => andThen(repeat(turn, running), setStatus, running.shell), leaveLoop, loop);
 }
 
 function leaveLoop({ shell }: Loop): void {
@@ -55,9 +55,9 @@ export function compileWhile(node: While, source: Source): Exec {
   const isUntil = node.kind === "until";
   const afterTest = (status: number, loop: Loop): Awaitable<number | undefined> => {
     if (status < 0) return afterBody(status, loop);
-    return (status === 0) === isUntil ? loop.status : then(body(loop.shell), afterBody, loop);
+    return (status === 0) === isUntil ? loop.status : andThen(body(loop.shell), afterBody, loop);
   };
-  const turn: Turn = (loop) => then(test(loop.shell), afterTest, loop);
+  const turn: Turn = (loop) => andThen(test(loop.shell), afterTest, loop);
   return (shell) => runLoop(turn, new Loop(shell));
 }
 
@@ -71,12 +71,12 @@ export function compileArithmeticFor(node: ArithmeticFor, source: Source): Exec 
   );
   const body = compileList(node.body, source);
   const afterTest = (status: number, loop: Loop): Awaitable<number | undefined> => {
-    if (status === 0) return then(body(loop.shell), afterBody, loop);
+    if (status === 0) return andThen(body(loop.shell), afterBody, loop);
     return status === ARITHMETIC_FAILED ? 1 : status < 0 ? status : loop.status;
   };
   const afterUpdate = (status: number, loop: Loop): Awaitable<number | undefined> =>
-    status === ARITHMETIC_FAILED || status < 0 ? afterTest(status, loop) : then(test(loop.shell), afterTest, loop);
-  const turn: Turn = (loop) => then((loop.turns === 0 ? initialize : update)(loop.shell), afterUpdate, loop);
+    status === ARITHMETIC_FAILED || status < 0 ? afterTest(status, loop) : andThen(test(loop.shell), afterTest, loop);
+  const turn: Turn = (loop) => andThen((loop.turns === 0 ? initialize : update)(loop.shell), afterUpdate, loop);
   return (shell) => runLoop(turn, new Loop(shell));
 }
 
@@ -100,7 +100,7 @@ function overWords(node: For | Select, source: Source, turn: Turn): Exec {
   };
   return (shell) => {
     shell.line = line;
-    if (isName(name)) return then(words(shell), start, shell);
+    if (isName(name)) return andThen(words(shell), start, shell);
     shell.warn(`\`${name}': not a valid identifier`);
     return conclude(1, shell);
   };
@@ -123,7 +123,7 @@ function setLoopVariable(shell: State, name: string, value: string): boolean {
 function compileHeading(node: For | Select, source: Source): Exec {
   const command = { node, source };
   return located(command, node.pos, (shell) =>
-    shell.options.xtrace ? then(trace(shell, commandText(command)), () => 0) : 0,
+    shell.options.xtrace ? andThen(trace(shell, commandText(command)), () => 0) : 0,
   );
 }
 
@@ -133,10 +133,10 @@ export function compileFor(node: For, source: Source): Exec {
   const heading = compileHeading(node, source);
   const afterHeading = (flow: number, loop: Loop): Awaitable<number | undefined> => {
     if (flow < 0) return flow;
-    return setLoopVariable(loop.shell, name, loop.values[loop.turns]) ? then(body(loop.shell), afterBody, loop) : 1;
+    return setLoopVariable(loop.shell, name, loop.values[loop.turns]) ? andThen(body(loop.shell), afterBody, loop) : 1;
   };
   return overWords(node, source, (loop) =>
-    loop.turns < loop.values.length ? then(heading(loop.shell), afterHeading, loop) : loop.status,
+    loop.turns < loop.values.length ? andThen(heading(loop.shell), afterHeading, loop) : loop.status,
   );
 }
 
@@ -170,7 +170,7 @@ export function compileSelect(node: Select, source: Source): Exec {
     for (let showsMenu = loop.turns === 0 || !getScalar(shell, "REPLY"); ; showsMenu = true) {
       shell.writeError((showsMenu ? menu(shell, values) : "") + (getScalar(shell, "PS3") ?? "#? "));
       const reply = await new Input(process, process.fds[0]).readLine();
-      if (reply === null) return then(process.write(1, "\n"), () => 1);
+      if (reply === null) return andThen(process.write(1, "\n"), () => 1);
       setScalar(shell, "REPLY", reply);
       if (reply === "") continue;
       if (!setLoopVariable(shell, node.name.text, values[Number(reply) - 1] ?? "")) return 1;

@@ -1,6 +1,6 @@
 import { performance } from "node:perf_hooks";
 import type { Coproc, Pipeline, Time } from "unbash";
-import { type Awaitable, type Channel, detach, ensure, Pipe, then } from "../../system/index.js";
+import { type Awaitable, andThen, type Channel, detach, ensure, Pipe } from "../../system/index.js";
 import { highFreeFd } from "../expand/substitution.js";
 import { getScalar, setList, setScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
@@ -32,7 +32,7 @@ export function compilePipeline(node: Pipeline, source: Source): Exec {
 function negated(body: Exec): Exec {
   const condition = asCondition(body);
   const invert = (status: number, shell: State): number => setStatus(status < 0 ? status : status === 0 ? 1 : 0, shell);
-  return (shell) => then(condition(shell), invert, shell);
+  return (shell) => andThen(condition(shell), invert, shell);
 }
 
 function compileStages(node: Pipeline, source: Source): Exec {
@@ -48,7 +48,7 @@ function compileStages(node: Pipeline, source: Source): Exec {
   const start = (shell: State): Awaitable<number> => {
     shell.line = line;
     if (shell.options.lastpipe) lastInShell ??= compileCommand(node.commands[stages.length - 1], source);
-    return then(startStages(shell, stages, shell.options.lastpipe ? lastInShell : undefined), finish, shell);
+    return andThen(startStages(shell, stages, shell.options.lastpipe ? lastInShell : undefined), finish, shell);
   };
   return (shell) =>
     shell.traps.DEBUG === undefined ? start(shell) : announceAll(shell, stages).then(() => start(shell));
@@ -120,7 +120,7 @@ function timed({ posix }: Time, body: Exec): Exec {
   return (shell) => {
     const startedAt = performance.now();
     const idleBefore = performance.nodeTiming.idleTime;
-    return then(body(shell), (status) => {
+    return andThen(body(shell), (status) => {
       const real = (performance.now() - startedAt) / 1000;
       const user = Math.max(0, real - (performance.nodeTiming.idleTime - idleBefore) / 1000);
       const format = posix ? POSIX_TIME_FORMAT : (getScalar(shell, "TIMEFORMAT") ?? TIME_FORMAT);

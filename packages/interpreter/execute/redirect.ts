@@ -1,6 +1,7 @@
 import type { HereDoc, Redirect, Redirection, Word } from "unbash";
 import {
   type Awaitable,
+  andThen,
   type Channel,
   ContentSource,
   each,
@@ -10,7 +11,6 @@ import {
   openChannel,
   recover,
   SystemError,
-  then,
 } from "../../system/index.js";
 import { FatalError, ShellError } from "../errors.js";
 import { compileFields, compileWord } from "../expand/fields.js";
@@ -99,7 +99,7 @@ function compileTarget(word: Word, source: Source): Text {
     if (expanded.length !== 1) throw new ShellError(`${word.text}: ambiguous redirect`);
     return expanded[0];
   };
-  return (shell) => then(fields(shell), only);
+  return (shell) => andThen(fields(shell), only);
 }
 
 const FLAGS: Record<Redirect["operator"], OpenFlags> = {
@@ -201,7 +201,7 @@ function compileStep(node: Redirection, source: Source): Step {
         : compileText(withTildes(wordPieces(node.target as Word, source), "value"));
     apply = (content, redirected) => install(new ContentSource(content + ending), redirected);
   }
-  return (redirected) => then(text(redirected.shell), apply, redirected);
+  return (redirected) => andThen(text(redirected.shell), apply, redirected);
 }
 
 function undo(redirected: Redirected): void {
@@ -229,7 +229,7 @@ export function compileRedirections(nodes: readonly Redirection[], source: Sourc
   const applyAll = (redirected: Redirected): Awaitable<unknown> => each(steps, (step) => step(redirected), undefined);
   return (shell, body) => {
     const run = (redirected: Redirected): Awaitable<number | undefined> =>
-      then(recover<Redirected, unknown>(applyAll, reportFailure, redirected), (failed) =>
+      andThen(recover<Redirected, unknown>(applyAll, reportFailure, redirected), (failed) =>
         failed ? undefined : body(redirected),
       );
     return ensure(run, undo, new Redirected(shell));
@@ -245,6 +245,6 @@ export function withRedirections(nodes: readonly Redirection[], source: Source, 
     status ?? conclude(shell.process.settleStatus(1), shell);
   return (shell) => {
     shell.line = line;
-    return then(redirect(shell, run), finish, shell);
+    return andThen(redirect(shell, run), finish, shell);
   };
 }

@@ -1,5 +1,5 @@
 // Runs source text: a script, a sourced file, an `eval` string or a trap.
-import { type Awaitable, ensure, Input, recover, repeat, then } from "../../system/index.js";
+import { type Awaitable, andThen, ensure, Input, recover, repeat } from "../../system/index.js";
 import { cleanSource, memoize } from "../../text/index.js";
 import { FatalError, ParseError, ShellError } from "../errors.js";
 import type { State } from "../state/state.js";
@@ -100,7 +100,7 @@ function afterLine(flow: number, reader: Reader): Awaitable<number | undefined> 
 
 function step(reader: Reader): Awaitable<number | undefined> {
   const { shell } = reader;
-  if (reader.next < reader.script.lines.length) return then(recover(runLine, afterError, reader), afterLine, reader);
+  if (reader.next < reader.script.lines.length) return andThen(recover(runLine, afterError, reader), afterLine, reader);
   if (!reader.hasRun) shell.status = 0;
   return shell.status;
 }
@@ -124,7 +124,7 @@ export function runSource(shell: State, text: string, firstLine: number): Awaita
     shell.traceDepth--;
   };
   shell.traceDepth++;
-  return ensure(() => then(process.descend(), () => read(shell, text, firstLine, false)), leave, undefined);
+  return ensure(() => andThen(process.descend(), () => read(shell, text, firstLine, false)), leave, undefined);
 }
 
 /** Runs the script on stdin, reading no further than each line of commands, since those may read stdin too. */

@@ -1,6 +1,6 @@
 // A simple command: expand the words, bind the assignments before them, redirect, and dispatch.
 import type { Assignment, Command } from "unbash";
-import { type Awaitable, each, ensure, then } from "../../system/index.js";
+import { type Awaitable, andThen, each, ensure } from "../../system/index.js";
 import { compileFields, compileWord, expandWords, type FieldSource, singleField } from "../expand/fields.js";
 import { FieldSink } from "../expand/sinks.js";
 import { compileText, type Text } from "../expand/word.js";
@@ -33,13 +33,13 @@ function compileDeclared(node: Assignment, source: Source, isDeclaration: boolea
   const head: Text = (shell) =>
     index === undefined
       ? `${name}${append ? "+" : ""}=`
-      : then(subscript(shell), (key) => `${name}[${key}]${append ? "+" : ""}=`);
+      : andThen(subscript(shell), (key) => `${name}[${key}]${append ? "+" : ""}=`);
   if (value.type === "Word" || !isDeclaration) {
     const text =
       value.type === "Word"
         ? compileValue(value, source)
         : compileText(textPieces(source.text.slice(value.pos, value.end)));
-    return singleField((shell) => then(head(shell), (start) => then(text(shell), (rest) => start + rest)));
+    return singleField((shell) => andThen(head(shell), (start) => andThen(text(shell), (rest) => start + rest)));
   }
   const items = compileArrayItems(value, source);
   return (sink) => {
@@ -47,8 +47,8 @@ function compileDeclared(node: Assignment, source: Source, isDeclaration: boolea
     const isForAssociative =
       fields.some((field) => /^-\w*A/.test(field)) ||
       (!fields.some((field) => /^-\w*a/.test(field)) && isAssociative(shell, name));
-    return then(items(shell, isForAssociative), (expanded) =>
-      then(head(shell), (start) => {
+    return andThen(items(shell, isForAssociative), (expanded) =>
+      andThen(head(shell), (start) => {
         const declaration = sink as DeclarationSink;
         declaration.arrays ??= new Map();
         declaration.arrays.set(fields.length, expanded);
@@ -119,7 +119,7 @@ class Bound {
 }
 
 function expandBinding(binding: Binding, bound: Bound): Awaitable<void> {
-  return then(binding.value(bound.shell), (text) => bound.add(binding, text));
+  return andThen(binding.value(bound.shell), (text) => bound.add(binding, text));
 }
 
 function leave(bound: Bound): void {
@@ -132,7 +132,7 @@ function withBindings(bindings: readonly Binding[], redirect: Redirector | undef
   return (call, shell) => {
     const run = (bound: Bound): Awaitable<number> => {
       bound.enter();
-      return then(each(bindings, expandBinding, bound), () => traceAndRun(call, shell, redirect, bound));
+      return andThen(each(bindings, expandBinding, bound), () => traceAndRun(call, shell, redirect, bound));
     };
     return ensure(run, leave, new Bound(shell, shell.options.posix && isSpecialBuiltin(call.argv[0])));
   };
@@ -146,7 +146,7 @@ function traceAndRun(call: Call, shell: State, redirect: Redirector | undefined,
 
 function runTraced(call: Call, shell: State, redirect: Redirector | undefined, bound?: Bound): Awaitable<number> {
   const shown = call.argv.map((word, index) => (call.arrays?.has(index) ? word.replace(/\+?=$/, "") : word));
-  return then(traceWords(shell, shown), () =>
+  return andThen(traceWords(shell, shown), () =>
     redirect === undefined ? dispatch(call, shell) : redirectAndRun(call, shell, redirect, bound),
   );
 }
@@ -159,7 +159,7 @@ function redirectAndRun(call: Call, shell: State, redirect: Redirector, bound?: 
     call.redirected = redirected;
     return dispatch(call, shell);
   });
-  return then(
+  return andThen(
     running,
     (status) =>
       status ??
@@ -175,12 +175,12 @@ function compileBare(assignments: readonly Assignment[], redirect: Redirector | 
   const finish = (_: unknown, shell: State): Awaitable<number> => {
     shell.lastArgument = "";
     if (redirect === undefined) return shell.substitutionStatus;
-    return then(
+    return andThen(
       redirect(shell, ({ shell: { substitutionStatus } }) => substitutionStatus),
       (status) => status ?? shell.process.settleStatus(1),
     );
   };
-  return (shell) => then(steps.length === 1 ? only(shell) : each(steps, runStep, shell), finish, shell);
+  return (shell) => andThen(steps.length === 1 ? only(shell) : each(steps, runStep, shell), finish, shell);
 }
 
 const DECLARATIONS = new Set(["declare", "typeset", "local", "export", "readonly"]);
@@ -201,7 +201,7 @@ export function compileSimple(node: Command, source: Source, isLast: boolean): E
   const finish = isLast ? setStatus : conclude;
   return located({ node, source }, node.pos, (shell) => {
     shell.substitutionStatus = 0;
-    return then(body(shell), finish, shell);
+    return andThen(body(shell), finish, shell);
   });
 }
 
@@ -224,11 +224,11 @@ function compileCall(
   };
   if (!isDeclaration) {
     const fields = compileFields(words);
-    return (shell) => then(fields(shell), start, shell);
+    return (shell) => andThen(fields(shell), start, shell);
   }
   const declare = (argv: string[], sink: DeclarationSink): Awaitable<number> => start(argv, sink.shell, sink.arrays);
   return (shell) => {
     const sink = new DeclarationSink(shell);
-    return then(expandWords(words, sink), declare, sink);
+    return andThen(expandWords(words, sink), declare, sink);
   };
 }

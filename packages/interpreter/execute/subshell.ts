@@ -1,6 +1,7 @@
 // The outermost frame of a shell or subshell: where errors and signals become an exit status.
 import {
   type Awaitable,
+  andThen,
   ensure,
   Interruption,
   isOversized,
@@ -10,7 +11,6 @@ import {
   SIGKILL,
   SystemError,
   signalStatus,
-  then,
 } from "../../system/index.js";
 import { TextError } from "../../text/index.js";
 import { ParseError, ShellError } from "../errors.js";
@@ -52,7 +52,7 @@ function leave(flow: number, shell: State): Awaitable<number> {
 
 /** Runs all that a shell is to do, and its EXIT trap. Only the end of the whole run makes it throw. */
 export function runToEnd(shell: State, body: Exec): Awaitable<number> {
-  return then(recover(body, afterError, shell), leave, shell);
+  return andThen(recover(body, afterError, shell), leave, shell);
 }
 
 /** `runToEnd`, after which the process exits. */

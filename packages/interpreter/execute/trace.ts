@@ -1,4 +1,4 @@
-import { type Awaitable, ensure, recover, then } from "../../system/index.js";
+import { type Awaitable, andThen, ensure, recover } from "../../system/index.js";
 import { quoteIfNeeded } from "../../text/index.js";
 import { ParseError, ShellError } from "../errors.js";
 import { expandPrompt } from "../expand/prompt.js";
@@ -21,7 +21,7 @@ export function trace(shell: State, text: string): Awaitable<void> {
     shell.warn(error.message);
     return template;
   };
-  return then(
+  return andThen(
     recover(() => ensure(expand, restore, undefined), unexpanded, undefined),
     (prefix) => {
       const [first = ""] = prefix;
@@ -37,6 +37,6 @@ export function traceWords(shell: State, words: readonly string[]): Awaitable<vo
 
 /** Gives `value` back, after tracing `describe(value)` if `set -x` is on. */
 export function tracing<T>(describe: (value: T) => string): (value: T, shell: State) => Awaitable<T> {
-  const slow = (value: T, shell: State): Awaitable<T> => then(trace(shell, describe(value)), () => value);
+  const slow = (value: T, shell: State): Awaitable<T> => andThen(trace(shell, describe(value)), () => value);
   return (value, shell) => (shell.options.xtrace ? slow(value, shell) : value);
 }

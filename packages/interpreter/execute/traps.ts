@@ -1,4 +1,4 @@
-import { type Awaitable, each, ensure, RoutineError, SIGNAL_NAMES, signalStatus, then } from "../../system/index.js";
+import { type Awaitable, andThen, each, ensure, RoutineError, SIGNAL_NAMES, signalStatus } from "../../system/index.js";
 import type { State, Traps } from "../state/state.js";
 import { EXIT } from "./flow.js";
 import { runSource } from "./script.js";
@@ -50,7 +50,7 @@ export function runTrap(shell: State, name: string): Awaitable<number> {
     () => Object.assign(shell, { line, lastArgument, runningTraps, statusBeforeTrap, substitutionStatus }),
     undefined,
   );
-  return then(running, (flow) => {
+  return andThen(running, (flow) => {
     if (flow >= 0) Object.assign(shell, { status, pipeStatus });
     return flow;
   });
@@ -60,8 +60,8 @@ export function runPendingTraps(shell: State): Awaitable<number> {
   const names = shell.pendingSignals ?? [];
   shell.pendingSignals = undefined;
   const run = (name: string): Awaitable<number | undefined> =>
-    then(runTrap(shell, name), (flow) => (flow < 0 ? flow : undefined));
-  return then(each(names, run, undefined), (flow) => flow ?? shell.status);
+    andThen(runTrap(shell, name), (flow) => (flow < 0 ? flow : undefined));
+  return andThen(each(names, run, undefined), (flow) => flow ?? shell.status);
 }
 
 /** Gives the status with which the shell then ends. */
@@ -75,7 +75,7 @@ export function runExitTrap(shell: State): Awaitable<number> {
     },
     undefined,
   );
-  return then(running, (flow) => (flow === EXIT ? shell.status : status));
+  return andThen(running, (flow) => (flow === EXIT ? shell.status : status));
 }
 
 /** Takes away traps that a function or a sourced file does not inherit, and gives them for `restoreTraps`. */

@@ -1,6 +1,6 @@
 // From the words of a command to its arguments: braces, expansions, splitting and pathnames.
 import { parse, type Word } from "unbash";
-import { type Awaitable, each, then } from "../../system/index.js";
+import { type Awaitable, andThen, each } from "../../system/index.js";
 import { memoize } from "../../text/index.js";
 import { ENTRY_BYTES } from "../state/arrays.js";
 import type { State } from "../state/state.js";
@@ -24,7 +24,7 @@ function isOneField(segment: Segment): boolean {
 
 /** A word that gives exactly one field. */
 export function singleField(text: Text): FieldSource {
-  return (sink) => then(text(sink.shell), addField, sink);
+  return (sink) => andThen(text(sink.shell), addField, sink);
 }
 
 function addField(field: string, sink: FieldSink): void {
@@ -42,7 +42,7 @@ export function compilePieces(pieces: Piece[], looksLikeAssignment: boolean): Fi
   if (segments.length > 0 && segments.every(isOneField))
     return constantOf(segments) ?? singleField(joinSegments(segments));
   const emit = compileEmit(segments);
-  return (sink) => then(emit(sink), endWord, sink);
+  return (sink) => andThen(emit(sink), endWord, sink);
 }
 
 const compileBraceResult = memoize((text): FieldSource => {
@@ -85,7 +85,7 @@ function fieldsOf(_: unknown, sink: FieldSink): string[] {
 }
 
 export function expandWords(words: readonly FieldSource[], sink: FieldSink): Awaitable<string[]> {
-  return then(each(words, addWord, sink), fieldsOf, sink);
+  return andThen(each(words, addWord, sink), fieldsOf, sink);
 }
 
 export function compileFields(words: readonly FieldSource[]): Fields {

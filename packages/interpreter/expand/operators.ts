@@ -6,7 +6,7 @@ import type {
   ParameterSliceOperation,
   Word,
 } from "unbash";
-import { type Awaitable, then } from "../../system/index.js";
+import { type Awaitable, andThen } from "../../system/index.js";
 import { escapeGlob, type Glob } from "../../text/index.js";
 import { compileTemplate } from "../arithmetic/template.js";
 import { ShellError } from "../errors.js";
@@ -125,12 +125,12 @@ function compileReplace({ operator, pattern, replacement }: ParameterReplaceOper
   const verbatim = compileText(piecesOf(replacement));
   const toGlob = globCompiler({ mayIgnoreCase: true });
   const prepare = (shell: State): Awaitable<Replacement> =>
-    then(patternText(shell), (expanded) => {
+    andThen(patternText(shell), (expanded) => {
       // An anchor counts even if an expansion supplied it.
       const isAnchored = operator === "/" && (expanded[0] === "#" || expanded[0] === "%");
       const text = isAnchored ? expanded.slice(1) : expanded;
       const hasAmpersand = shell.options.patsub_replacement;
-      return then((hasAmpersand ? withAmpersand : verbatim)(shell), (inserted) => ({
+      return andThen((hasAmpersand ? withAmpersand : verbatim)(shell), (inserted) => ({
         glob: toGlob(text, shell),
         anchor: isAnchored ? expanded[0] : operator.slice(1),
         isEmpty: text === "",
@@ -194,8 +194,8 @@ function compileSlice({ offset, length }: ParameterSliceOperation, source: Sourc
     const isList = target.all !== undefined && typeof currentValue(shell, lookUp(shell, target.name)) !== "string";
     const value = isList ? undefined : readRequired(target, shell);
     if (!isList && value === undefined) return value;
-    return then(offsetOf(shell), (start) =>
-      then(lengthOf?.(shell) ?? Infinity, (count) => {
+    return andThen(offsetOf(shell), (start) =>
+      andThen(lengthOf?.(shell) ?? Infinity, (count) => {
         if (value === undefined) return sliceList(shell, target, Number(start), Number(count));
         return sliceText(shell, value instanceof Items ? value.values[0] : value, Number(start), Number(count));
       }),

@@ -1,5 +1,5 @@
 import type { ParameterDefaultOperation } from "unbash";
-import { type Awaitable, then } from "../../system/index.js";
+import { type Awaitable, andThen } from "../../system/index.js";
 import { FatalError, ShellError } from "../errors.js";
 import { currentValue, getScalar, isName, lookUp, setElement, setScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
@@ -24,7 +24,7 @@ export function compileParameter(part: ParameterSyntax, source: Source, isQuoted
   if (found === undefined || (prefix === "#" && operation !== undefined))
     return { kind, text: badSubstitution(part.text) };
   const locate: Locate = typeof found === "function" ? found : () => found;
-  if (prefix === "#") return { kind, text: (shell) => then(locate(shell), lengthOf, shell) };
+  if (prefix === "#") return { kind, text: (shell) => andThen(locate(shell), lengthOf, shell) };
   const isSingle = typeof found === "function" ? prefix !== "!" : found.all === undefined;
   if (operation?.type === "Default") return compileDefault(operation, source, locate, isQuoted, isSingle);
 
@@ -33,10 +33,14 @@ export function compileParameter(part: ParameterSyntax, source: Source, isQuoted
   if (operator === undefined) return { kind, text: badSubstitution(part.text) };
   if (!isSingle) {
     const deliver = isQuoted ? deliverQuoted : deliverUnquoted;
-    return { kind: "compound", emit: (sink) => then(then(locate(sink.shell), operator, sink.shell), deliver, sink) };
+    return {
+      kind: "compound",
+      emit: (sink) => andThen(andThen(locate(sink.shell), operator, sink.shell), deliver, sink),
+    };
   }
-  if (typeof found === "function") return { kind, text: (shell) => then(then(found(shell), operator, shell), orEmpty) };
-  if (operation !== undefined) return { kind, text: (shell) => then(operator(found, shell), orEmpty) };
+  if (typeof found === "function")
+    return { kind, text: (shell) => andThen(andThen(found(shell), operator, shell), orEmpty) };
+  if (operation !== undefined) return { kind, text: (shell) => andThen(operator(found, shell), orEmpty) };
   const { name } = found;
   if (isName(name)) return { kind, text: (shell) => getScalar(shell, name) ?? orEmpty(readRequired(found, shell)) };
   return { kind, text: (shell) => orEmpty(readRequired(found, shell)) };
@@ -93,7 +97,7 @@ function compileDefault(
     if (isMissing(value, shell) === (action === "+"))
       return value instanceof Items || action !== "+" ? value : undefined;
     if (action === "-" || action === "+") return null;
-    return then(word(shell), (text) =>
+    return andThen(word(shell), (text) =>
       action === "=" ? assignDefault(shell, target, text) : complain(target, text, operator),
     );
   };
@@ -101,13 +105,13 @@ function compileDefault(
   if (isSingle && (action === "=" || action === "?" || segments.every((segment) => segment.kind === kind))) {
     const finish = (value: Value | null, shell: State): Awaitable<string> =>
       value === null ? word(shell) : orEmpty(value);
-    return { kind, text: (shell) => then(then(locate(shell), choose, shell), finish, shell) };
+    return { kind, text: (shell) => andThen(andThen(locate(shell), choose, shell), finish, shell) };
   }
   const emitWord = compileEmit(segments);
   const deliver = isQuoted ? deliverQuoted : deliverUnquoted;
   const finish = (value: Value | null, sink: Sink): Awaitable<void> =>
     value === null ? emitWord(sink) : deliver(value, sink);
-  return { kind: "compound", emit: (sink) => then(then(locate(sink.shell), choose, sink.shell), finish, sink) };
+  return { kind: "compound", emit: (sink) => andThen(andThen(locate(sink.shell), choose, sink.shell), finish, sink) };
 }
 
 function assignDefault(shell: State, target: Target, text: string): Value {

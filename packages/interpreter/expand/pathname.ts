@@ -1,4 +1,4 @@
-import { type Awaitable, each, repeat, SystemError, then } from "../../system/index.js";
+import { type Awaitable, andThen, each, repeat, SystemError } from "../../system/index.js";
 import { compareText, compileGlob, hasGlob, unescapeGlob } from "../../text/index.js";
 import { ShellError } from "../errors.js";
 import { getScalar } from "../state/access.js";
@@ -112,7 +112,7 @@ export function matchPaths(shell: State, pattern: string): Awaitable<string[]> {
   const { dotglob, extglob, nocaseglob } = shell.options;
   const ignoreList = getScalar(shell, "GLOBIGNORE");
   const matcher = new Matcher(shell, pattern, dotglob || Boolean(ignoreList));
-  return then(
+  return andThen(
     repeat((search) => search.advance(), matcher),
     () => {
       const paths = matcher.found.sort(compareText);
@@ -136,11 +136,11 @@ export function expandPatterns(sink: FieldSink): Awaitable<void> {
   };
   sink.patterns = undefined;
   const replace = ({ index, pattern }: { index: number; pattern: string }): Awaitable<void> =>
-    then(matchPaths(shell, pattern), (paths) => {
+    andThen(matchPaths(shell, pattern), (paths) => {
       if (paths.length === 0 && shell.options.failglob) throw new ShellError(`no match: ${unexpanded[index - first]}`);
       copyUpTo(index);
       if (paths.length > 0 || shell.options.nullglob) copied++;
       for (const path of paths) sink.add(path);
     });
-  return then(each(patterns, replace, undefined), () => copyUpTo(first + unexpanded.length));
+  return andThen(each(patterns, replace, undefined), () => copyUpTo(first + unexpanded.length));
 }

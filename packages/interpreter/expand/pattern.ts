@@ -1,4 +1,4 @@
-import { type Awaitable, then } from "../../system/index.js";
+import { type Awaitable, andThen } from "../../system/index.js";
 import { compileGlob, escapeGlob, type Glob } from "../../text/index.js";
 import type { Options } from "../state/options.js";
 import type { State } from "../state/state.js";
@@ -32,5 +32,5 @@ export function globCompiler({ mayIgnoreCase, isAlwaysExtended }: PatternRules):
 export function compilePattern(pieces: Piece[], rules: PatternRules): Pattern {
   const text = compileText(withTildes(pieces, "word"), escapeGlob);
   const toGlob = globCompiler(rules);
-  return (shell) => then(text(shell), toGlob, shell);
+  return (shell) => andThen(text(shell), toGlob, shell);
 }

@@ -1,4 +1,4 @@
-import { type Awaitable, baseName, ensure, HOST_NAME, then, USER } from "../../system/index.js";
+import { type Awaitable, andThen, baseName, ensure, HOST_NAME, USER } from "../../system/index.js";
 import { byteToText, memoize, strftime } from "../../text/index.js";
 import { getScalar } from "../state/access.js";
 import { BASH_VERSION } from "../state/special-variables.js";
@@ -59,5 +59,5 @@ export function expandPrompt(shell: State, prompt: string): Awaitable<string> {
     process.depth--;
     Object.assign(shell, { status, substitutionStatus });
   };
-  return ensure(() => then(process.descend(), () => compileEmbedded(decoded)(shell)), restore, undefined);
+  return ensure(() => andThen(process.descend(), () => compileEmbedded(decoded)(shell)), restore, undefined);
 }

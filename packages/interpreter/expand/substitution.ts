@@ -1,5 +1,5 @@
 import type { CommandExpansionPart, ParsedScript, ProcessSubstitutionPart } from "unbash";
-import { type Awaitable, Collector, Input, Output, Pipe, then } from "../../system/index.js";
+import { type Awaitable, andThen, Collector, Input, Output, Pipe } from "../../system/index.js";
 import { ParseError } from "../errors.js";
 import { compileStatements } from "../execute/compile.js";
 import type { Exec } from "../execute/flow.js";
@@ -34,7 +34,7 @@ function compileBody(script: ParsedScript | undefined, position: number, outer: 
 /** `$(<file)`. */
 function copyInput({ process }: State): Awaitable<number> {
   const input = new Input(process, process.fds[0]);
-  return input.stat()?.isDirectory() ? 0 : then(input.pipeTo(new Output(process, process.fds[1])), () => 0);
+  return input.stat()?.isDirectory() ? 0 : andThen(input.pipeTo(new Output(process, process.fds[1])), () => 0);
 }
 
 /** bash parses what is between backquotes only when it runs it. */
@@ -69,12 +69,12 @@ export function captureOutput(shell: State, body: Exec): Awaitable<string> {
   child.process.setFd(1, collector);
   child.traceDepth++;
   if (child.options.errexit && !child.options.inherit_errexit) child.setOption("errexit", false);
-  return then(runSubshell(child, body), awaitWriters, { shell, collector });
+  return andThen(runSubshell(child, body), awaitWriters, { shell, collector });
 }
 
 function awaitWriters(status: number, capture: Capture): Awaitable<string> {
   capture.shell.status = capture.shell.substitutionStatus = status;
-  return then(capture.collector.finished(), capturedText, capture);
+  return andThen(capture.collector.finished(), capturedText, capture);
 }
 
 function capturedText(_: void, { shell, collector }: Capture): string {

@@ -1,5 +1,5 @@
 // What a parameter expansion names, and its value before any operator.
-import { type Awaitable, then } from "../../system/index.js";
+import { type Awaitable, andThen } from "../../system/index.js";
 import { compareText } from "../../text/index.js";
 import { FatalError, ShellError } from "../errors.js";
 import {
@@ -121,11 +121,11 @@ export function compileTarget(part: ParameterSyntax, source: Source): Target | L
   else {
     const keyOf = compileSubscript(subscript, source);
     const element = (key: Key): Target => target(name, readElement, undefined, key);
-    direct = (shell) => then(keyOf(shell, name), element);
+    direct = (shell) => andThen(keyOf(shell, name), element);
   }
   if (prefix !== "!" || direct === undefined) return direct;
   const pointer = direct;
-  return (shell) => then(typeof pointer === "function" ? pointer(shell) : pointer, follow, shell);
+  return (shell) => andThen(typeof pointer === "function" ? pointer(shell) : pointer, follow, shell);
 }
 
 export function describeTarget({ name, key, all }: Target): string {

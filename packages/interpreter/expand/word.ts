@@ -1,5 +1,5 @@
 // Compiles the pieces of a word. Most words need no splitting or matching, and become a plain concatenation.
-import { type Awaitable, each, then } from "../../system/index.js";
+import { type Awaitable, andThen, each } from "../../system/index.js";
 import { normalizeBytes } from "../../text/index.js";
 import { compileTemplate } from "../arithmetic/template.js";
 import type { State } from "../state/state.js";
@@ -52,7 +52,7 @@ export function compileSegments(
         return compileParameter(piece.part, piece.source, isQuoted);
       case "arithmetic": {
         const evaluate = compileTemplate(piece.text, piece.source);
-        return { kind, text: (shell) => then(evaluate(shell), String) };
+        return { kind, text: (shell) => andThen(evaluate(shell), String) };
       }
       case "command":
         return { kind, text: compileCommandSubstitution(piece.part, piece.source) };
@@ -71,7 +71,7 @@ function compileQuotes(pieces: readonly Piece[]): Segment[] {
   );
   const emit: Emit = (sink) => {
     sink.sawNoItems = false;
-    return then(each(steps, runStep, sink), closeQuotes, sink);
+    return andThen(each(steps, runStep, sink), closeQuotes, sink);
   };
   return [{ kind: "compound", emit }];
 }
@@ -91,7 +91,7 @@ const DELIVERIES: Record<Scalar["kind"], (text: string, sink: Sink) => void> = {
 };
 
 function emitterOf(text: Text, deliver: (text: string, sink: Sink) => void): Emit {
-  return (sink) => then(text(sink.shell), deliver, sink);
+  return (sink) => andThen(text(sink.shell), deliver, sink);
 }
 
 function runStep(step: Emit, sink: Sink): Awaitable<void> {
@@ -123,11 +123,11 @@ export function joinSegments(segments: readonly Segment[], protect?: (text: stri
     const emit = compileEmit(segments);
     return (shell) => {
       const sink = new TextSink(shell, protect);
-      return then(emit(sink), textOf, sink);
+      return andThen(emit(sink), textOf, sink);
     };
   }
   const parts = segments.map(
-    ({ kind, text }): Text => (protect && kind === "quoted" ? (shell) => then(text(shell), protect) : text),
+    ({ kind, text }): Text => (protect && kind === "quoted" ? (shell) => andThen(text(shell), protect) : text),
   );
   return parts.length === 1 ? parts[0] : (shell) => concatenate(parts, 0, "", shell);
 }

@@ -1,5 +1,5 @@
 import { compareText, decode, toBytes } from "../../text/index.js";
-import { type Awaitable, detach, ensure, then } from "../awaitable.js";
+import { type Awaitable, andThen, detach, ensure } from "../awaitable.js";
 import { Input } from "../io/input.js";
 import { Output } from "../io/output.js";
 import type { Process } from "../process.js";
@@ -224,7 +224,7 @@ export class FileSystem {
         () => input.close(),
         undefined,
       );
-    return encoding === undefined ? bytes : then(bytes, (ready) => decode(ready));
+    return encoding === undefined ? bytes : andThen(bytes, (ready) => decode(ready));
   }
 
   /** `readFile` for what is not a pipe. */

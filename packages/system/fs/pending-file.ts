@@ -1,5 +1,5 @@
 import type { Chunk } from "../../text/index.js";
-import { type Awaitable, detach, then } from "../awaitable.js";
+import { type Awaitable, andThen, detach } from "../awaitable.js";
 import { Channel } from "../io/channel.js";
 import type { Process } from "../process.js";
 import type { OpenFile } from "./open-file.js";
@@ -26,7 +26,7 @@ export class PendingFile extends Channel {
   }
 
   override read(process: Process, delimiter?: number): Awaitable<Chunk | null> {
-    return then(this.connected(process), () => this.file.read(process, delimiter));
+    return andThen(this.connected(process), () => this.file.read(process, delimiter));
   }
 
   override unread(chunk: Chunk): void {
@@ -34,7 +34,7 @@ export class PendingFile extends Channel {
   }
 
   override write(chunk: Chunk, process: Process): Promise<void> | undefined {
-    return then(this.connected(process), () => this.file.write(chunk)) as Promise<void> | undefined;
+    return andThen(this.connected(process), () => this.file.write(chunk)) as Promise<void> | undefined;
   }
 
   override stat(): Stats {

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type { Volume } from "memfs";
-import { type Awaitable, then } from "../awaitable.js";
+import { type Awaitable, andThen } from "../awaitable.js";
 import { SystemError } from "../errors.js";
 import { USER } from "../identity.js";
 import { Pipe } from "../io/pipe.js";
@@ -297,7 +297,7 @@ export class Store {
     const { deferred } = node;
     if (deferred === undefined) return undefined;
     if (!this.quota.fits(node.getSize(), 0)) throw new SystemError("ENOSPC", "write");
-    return then(deferred.load(), (bytes) => {
+    return andThen(deferred.load(), (bytes) => {
       if (node.deferred !== deferred) return;
       if (!this.quota.tryReserve(bytes.length, 0)) throw new SystemError("ENOSPC", "read");
       adopt(node, Buffer.from(bytes));

@@ -8,7 +8,7 @@ import {
   toByteString,
   toBytes,
 } from "../../text/index.js";
-import { type Awaitable, repeat, Sequence, then } from "../awaitable.js";
+import { type Awaitable, andThen, repeat, Sequence } from "../awaitable.js";
 import { SystemError } from "../errors.js";
 import { OpenFile } from "../fs/open-file.js";
 import type { Stats } from "../fs/stats.js";
@@ -91,7 +91,7 @@ export class Input implements AsyncIterable<Buffer> {
     if (channel === undefined) throw new SystemError("EBADF", "read");
     const pause = process.tick();
     if (pause !== undefined) return this.readAfter(pause, delimiter);
-    return then(
+    return andThen(
       channel.read(process, delimiter === undefined ? undefined : delimiter.charCodeAt(0) & 0xff),
       charge,
       process,
@@ -105,7 +105,7 @@ export class Input implements AsyncIterable<Buffer> {
 
   /** The next bytes, or null at the end. */
   read(): Awaitable<Buffer | null> {
-    return then(this.readChunk(), bytesOrNull);
+    return andThen(this.readChunk(), bytesOrNull);
   }
 
   /** Gives back the end of what was last read. */
@@ -132,7 +132,7 @@ export class Input implements AsyncIterable<Buffer> {
       partial = end < bytes.length ? bytes.subarray(end) : undefined;
       return end > 0 ? decode(bytes, 0, end) : undefined;
     };
-    const step = (): Awaitable<string | null | undefined> => then(this.readChunk(), convert);
+    const step = (): Awaitable<string | null | undefined> => andThen(this.readChunk(), convert);
     return new Sequence(() => repeat(step, undefined));
   }
 
@@ -155,12 +155,12 @@ export class Input implements AsyncIterable<Buffer> {
       if (held > 0) this.process.release(held);
       return pieces;
     };
-    return repeat(() => then(this.readChunk(hint), take), undefined);
+    return repeat(() => andThen(this.readChunk(hint), take), undefined);
   }
 
   /** As many whole lines as are at hand, with their delimiters; null at the end. The last line may lack one. */
   readBlock(delimiter = "\n"): Awaitable<string | null> {
-    return then(this.gather(delimiter, findLastDelimiter), textOrNull);
+    return andThen(this.gather(delimiter, findLastDelimiter), textOrNull);
   }
 
   blocks(delimiter = "\n"): Sequence<string> {
@@ -170,17 +170,17 @@ export class Input implements AsyncIterable<Buffer> {
   /** `blocks` as bytes. */
   byteBlocks(delimiter = "\n"): Sequence<Buffer> {
     const join = (pieces: Chunk[]): Buffer | null => (pieces.length === 0 ? null : joinBytes(pieces));
-    return new Sequence(() => then(this.gather(delimiter, findLastDelimiter), join));
+    return new Sequence(() => andThen(this.gather(delimiter, findLastDelimiter), join));
   }
 
   /** `blocks` as byte strings; see `toByteString`. */
   byteStrings(delimiter = "\n"): Sequence<string> {
-    return new Sequence(() => then(this.gather(delimiter, findLastDelimiter), byteStringOrNull));
+    return new Sequence(() => andThen(this.gather(delimiter, findLastDelimiter), byteStringOrNull));
   }
 
   /** `readBlock` as an array of lines without delimiters. */
   readBatch(delimiter = "\n"): Awaitable<string[] | null> {
-    return then(this.readBlock(delimiter), (block) => {
+    return andThen(this.readBlock(delimiter), (block) => {
       if (block === null) return null;
       this.unterminated = !block.endsWith(delimiter);
       return splitLines(block, delimiter);
@@ -194,7 +194,7 @@ export class Input implements AsyncIterable<Buffer> {
 
   /** One line without its delimiter, or null at the end. It reads no further. */
   readLine(delimiter = "\n"): Awaitable<string | null> {
-    return then(this.gather(delimiter, findDelimiter, delimiter), (pieces) => {
+    return andThen(this.gather(delimiter, findDelimiter, delimiter), (pieces) => {
       const line = textOrNull(pieces);
       if (line === null) return null;
       this.unterminated = !line.endsWith(delimiter);
@@ -219,7 +219,7 @@ export class Input implements AsyncIterable<Buffer> {
       this.unread(sliceChunk(chunk, end));
       return sliceChunk(chunk, 0, end);
     };
-    return new Sequence(() => (left > 0 ? then(this.readChunk(), cut) : null));
+    return new Sequence(() => (left > 0 ? andThen(this.readChunk(), cut) : null));
   }
 
   /** The next `count` bytes, in chunks. */
@@ -233,12 +233,12 @@ export class Input implements AsyncIterable<Buffer> {
       this.unread(bytes.subarray(wanted));
       return bytes.subarray(0, wanted);
     };
-    return new Sequence(() => (left > 0 ? then(this.read(), cut) : null));
+    return new Sequence(() => (left > 0 ? andThen(this.read(), cut) : null));
   }
 
   /** Exactly `count` bytes, or fewer at the end. */
   readBytes(count: number): Awaitable<Buffer> {
-    return then(this.collect(this.takeBytes(count).pull), joinBytes);
+    return andThen(this.collect(this.takeBytes(count).pull), joinBytes);
   }
 
   private collect(pull: () => Awaitable<Chunk | null>): Awaitable<Chunk[]> {
@@ -254,16 +254,16 @@ export class Input implements AsyncIterable<Buffer> {
       chunks.push(chunk);
       return undefined;
     };
-    return repeat(() => then(pull(), keep), undefined);
+    return repeat(() => andThen(pull(), keep), undefined);
   }
 
   /** All that is left, within the memory limit. A command that keeps many such results must `hold` them. */
   bytes(): Awaitable<Buffer> {
-    return then(this.collect(this.chunks().pull), joinBytes);
+    return andThen(this.collect(this.chunks().pull), joinBytes);
   }
 
   text(): Awaitable<string> {
-    return then(this.collect(this.chunks().pull), joinText);
+    return andThen(this.collect(this.chunks().pull), joinText);
   }
 
   /** All lines that are left, added to `lines`. They count against the memory limit until the command ends. */
@@ -276,14 +276,14 @@ export class Input implements AsyncIterable<Buffer> {
       for (const line of batch) lines.push(line);
       return undefined;
     };
-    return repeat(() => then(this.readBatch(delimiter), keep), undefined);
+    return repeat(() => andThen(this.readBatch(delimiter), keep), undefined);
   }
 
   /** Copies all that is left, or only the given part of it, such as `takeLines(3)`. */
   pipeTo(output: Output, part: Sequence<Chunk> = this.chunks()): Awaitable<unknown> {
     const copy = (chunk: Chunk | null): Awaitable<true | undefined> =>
       chunk === null ? true : (output.write(chunk) as Awaitable<undefined>);
-    return repeat(() => then(part.pull(), copy), undefined);
+    return repeat(() => andThen(part.pull(), copy), undefined);
   }
 
   /** Closes what the command opened itself, ahead of its end. */

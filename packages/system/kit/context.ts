@@ -1,5 +1,5 @@
 import { type Chunk, quoteValue, toBytes } from "../../text/index.js";
-import { type Awaitable, detach, ensure, recover, then } from "../awaitable.js";
+import { type Awaitable, andThen, detach, ensure, recover } from "../awaitable.js";
 import { CommandError, Killed, SystemError } from "../errors.js";
 import type { FileSystem } from "../fs/file-system.js";
 import type { Channel } from "../io/channel.js";
@@ -141,7 +141,7 @@ export class Context {
   }
 
   sleep(ms: number): Promise<void> {
-    return then(this.flush(), () => this.process.sleep(ms)) as Promise<void>;
+    return andThen(this.flush(), () => this.process.sleep(ms)) as Promise<void>;
   }
 
   /** Writes what is queued for stdout. */
@@ -169,7 +169,7 @@ export class Context {
   ): Awaitable<{ stdout: string; status: number }> {
     const collector = new Collector(this.process);
     const running = this.exec(argv, { ...options, stdout: new Output(this.process, collector) });
-    return then(running, (status) => then(collector.finished(), () => ({ stdout: collector.text(), status })));
+    return andThen(running, (status) => andThen(collector.finished(), () => ({ stdout: collector.text(), status })));
   }
 
   /** Starts a program without waiting for it. */
@@ -178,7 +178,7 @@ export class Context {
     const child = this.process.fork();
     const start = (): Awaitable<number> => {
       applyOptions(child, options);
-      return then(child.descend(), () => this.process.machine.launch(child, argv));
+      return andThen(child.descend(), () => this.process.machine.launch(child, argv));
     };
     const settle = (error: unknown): Awaitable<number> => {
       if (error instanceof Killed && this.process.interruption === undefined) return signalStatus(error.signal);

@@ -1,5 +1,5 @@
 import { TextError } from "../../text/index.js";
-import { type Awaitable, recover, then } from "../awaitable.js";
+import { type Awaitable, andThen, recover } from "../awaitable.js";
 import { CommandError, Interruption, isStackOverflow, SystemError, UsageError } from "../errors.js";
 import type { Process } from "../process.js";
 import { Context } from "./context.js";
@@ -28,7 +28,7 @@ function finish(status: number | void, ctx: Context): Awaitable<number> {
 }
 
 function flushAndExit(ctx: Context): Awaitable<number> {
-  return then(ctx.flush(), exitStatus, ctx);
+  return andThen(ctx.flush(), exitStatus, ctx);
 }
 
 function exitStatus(_: void, ctx: Context): number {

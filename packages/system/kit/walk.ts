@@ -1,5 +1,5 @@
 import { quoteName } from "../../text/index.js";
-import { type Awaitable, each, then } from "../awaitable.js";
+import { type Awaitable, andThen, each } from "../awaitable.js";
 import { SystemError } from "../errors.js";
 import type { DirectoryEntry } from "../fs/file-system.js";
 import { baseName, joinPath } from "../fs/path.js";
@@ -57,11 +57,11 @@ export function walk(ctx: Context, root: string, walker: Walker): Awaitable<"sto
       }
     }
     const isDeep = entry.depth % LEVELS_PER_STACK === LEVELS_PER_STACK - 1;
-    return then(ctx.tick() ?? (isDeep ? Promise.resolve() : undefined), enter, entry);
+    return andThen(ctx.tick() ?? (isDeep ? Promise.resolve() : undefined), enter, entry);
   };
 
   const enter = (_: void, entry: WalkEntry): Awaitable<"stop" | undefined> =>
-    then(walker.enter?.(entry), descend, entry);
+    andThen(walker.enter?.(entry), descend, entry);
 
   const descend = (step: WalkStep, entry: WalkEntry): Awaitable<"stop" | undefined> => {
     if (step === "stop") return step;
@@ -72,7 +72,7 @@ export function walk(ctx: Context, root: string, walker: Walker): Awaitable<"sto
     } catch (error) {
       report(entry.path, error, "list");
     }
-    return then(each(children, visitChild, entry), (stopped) => stopped ?? then(walker.leave?.(entry), onlyStop));
+    return andThen(each(children, visitChild, entry), (stopped) => stopped ?? andThen(walker.leave?.(entry), onlyStop));
   };
 
   const visitChild = ({ name, stats }: DirectoryEntry, parent: WalkEntry): Awaitable<"stop" | undefined> =>

@@ -1,12 +1,12 @@
 import {
   type Awaitable,
   accountName,
+  andThen,
   CHUNK_BYTES,
   type Input,
   joinPath,
   type Stats,
   stripTrailingSlashes,
-  then,
   type WalkEntry,
   type WalkStep,
   walk,
@@ -95,7 +95,7 @@ export class Packer {
     const changed = Math.max(stats.mtimeMs, flags.newer === undefined ? -Infinity : stats.ctimeMs) / 1000;
     if (changed < this.since && !stats.isDirectory()) return undefined;
     const isForeign = flags.oneFileSystem && parent !== undefined && parent.stats.dev !== stats.dev;
-    return then(this.store(path, stats), () => (name.matching.recurses && !isForeign ? undefined : "skip"));
+    return andThen(this.store(path, stats), () => (name.matching.recurses && !isForeign ? undefined : "skip"));
   }
 
   private describe(path: string, stats: Stats): Member {
@@ -147,8 +147,8 @@ export class Packer {
       });
     }
     const shown = flags.showTransformedNames ? member.name : stats.isDirectory() ? joinPath(path, "") : path;
-    const written = then(session.show(member, shown), () => writer.write(header));
-    return input === undefined ? written : then(written, () => this.copy(input, member.size, 0));
+    const written = andThen(session.show(member, shown), () => writer.write(header));
+    return input === undefined ? written : andThen(written, () => this.copy(input, member.size, 0));
   }
 
   /** Writes exactly `size` bytes, since the header has promised them, even if the file has changed since. */

@@ -1,4 +1,4 @@
-import { type Awaitable, repeat, then } from "../../../system/index.js";
+import { type Awaitable, andThen, repeat } from "../../../system/index.js";
 import type { ExpressionCompiler } from "../compile/expressions.js";
 import { AwkArray, type Cell } from "../runtime/array.js";
 import { type Entry, sortedEntries } from "../runtime/order.js";
@@ -108,7 +108,7 @@ function sorting(
           to,
           entries.map((entry) => pick(rt, entry)),
         ).size;
-      return then(sortedEntries(rt, from, order?.(rt) || defaultOrder), store);
+      return andThen(sortedEntries(rt, from, order?.(rt) || defaultOrder), store);
     };
   };
 }

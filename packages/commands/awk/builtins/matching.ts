@@ -1,4 +1,4 @@
-import { type Awaitable, ignore, repeat, then } from "../../../system/index.js";
+import { type Awaitable, andThen, ignore, repeat } from "../../../system/index.js";
 import { expandReplacement, memoize, type Regex, type RegexMatch } from "../../../text/index.js";
 import type { Place } from "../compile/places.js";
 import type { AwkArray } from "../runtime/array.js";
@@ -89,7 +89,7 @@ function substitution(which: number): Builder<Awaitable<number>> {
       const template = subTemplate(replacement(rt));
       const handle = place.locate(rt);
       const job = new Substitution(rt, regex, template, which, rt.text(place.get(rt, handle)));
-      return then(job.run(), (result) => {
+      return andThen(job.run(), (result) => {
         if (job.count > 0) place.set(rt, handle, result);
         return job.count;
       });

@@ -1,4 +1,4 @@
-import { then } from "../../../system/index.js";
+import { andThen } from "../../../system/index.js";
 import type { Program, Routine } from "../runtime/program.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { type Expr, PHASES, type Rule, type Syntax } from "../syntax/ast.js";
@@ -75,7 +75,7 @@ class ProgramCompiler {
       };
       return (rt) => {
         const record = rt.input.read();
-        return typeof record === "string" ? accept(record, rt) : rt.goTo(then(record, accept, rt));
+        return typeof record === "string" ? accept(record, rt) : rt.goTo(andThen(record, accept, rt));
       };
     });
     for (const { pattern, until, action, where } of rules) {

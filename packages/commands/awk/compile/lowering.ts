@@ -1,4 +1,4 @@
-import { type Awaitable, SystemError, then } from "../../../system/index.js";
+import { type Awaitable, andThen, SystemError } from "../../../system/index.js";
 import { BLOCKING_BUILTINS } from "../builtins/index.js";
 import { type Evaluate, SLOT } from "../runtime/program.js";
 import type { Runtime } from "../runtime/runtime.js";
@@ -170,7 +170,7 @@ export class Lowering {
         rt.frame[result.slot] = value;
         return next;
       };
-      return (rt) => rt.goTo(then(effect(rt), finish, rt));
+      return (rt) => rt.goTo(andThen(effect(rt), finish, rt));
     });
     return result;
   }
@@ -210,13 +210,13 @@ export class Lowering {
     if (source === undefined) {
       return (rt) => {
         if (rt.phase.endsWith("FILE")) throw new Fatal(`non-redirected \`getline' invalid inside \`${rt.phase}' rule`);
-        return rt.phase === "END" ? 0 : then(rt.input.read(), accept, rt);
+        return rt.phase === "END" ? 0 : andThen(rt.input.read(), accept, rt);
       };
     }
     const name = this.compiler.text(source.name);
     return (rt) => {
       try {
-        return then(rt.streams.reader(source.mode, name(rt)).read(), accept, rt);
+        return andThen(rt.streams.reader(source.mode, name(rt)).read(), accept, rt);
       } catch (error) {
         if (!(error instanceof SystemError)) throw error;
         rt.globals[SLOT.ERRNO] = error.reason;

@@ -1,4 +1,4 @@
-import { RoutineError, then } from "../../../system/index.js";
+import { andThen, RoutineError } from "../../../system/index.js";
 import { TEXT_BUILTINS } from "../builtins/index.js";
 import { formatNumber } from "../builtins/printf.js";
 import type { AwkArray, Key } from "../runtime/array.js";
@@ -19,7 +19,7 @@ function cursorOver(rt: Runtime, array: AwkArray): KeyCursor | Promise<KeyCursor
   const start = (keys: Key[]): KeyCursor => new KeyCursor(keys, array.isIntegral && !order?.startsWith("@ind_str"));
   rt.memory.noteSlots(array.size);
   if (order === undefined) return start(array.keys());
-  return then(sortedEntries(rt, array, order), (entries) => start(entries.map(({ key }) => key)));
+  return andThen(sortedEntries(rt, array, order), (entries) => start(entries.map(({ key }) => key)));
 }
 
 export class StatementCompiler {
@@ -155,7 +155,7 @@ export class StatementCompiler {
         rt.frame[slot] = cursor;
         return next;
       };
-      return (rt) => rt.goTo(then(cursorOver(rt, subject(rt)), begin, rt));
+      return (rt) => rt.goTo(andThen(cursorOver(rt, subject(rt)), begin, rt));
     });
     const top = code.place();
     const advance: Evaluate<boolean> = (rt) => {

@@ -1,4 +1,4 @@
-import { type Awaitable, dirName, repeat, SystemError, then } from "../../../system/index.js";
+import { type Awaitable, andThen, dirName, repeat, SystemError } from "../../../system/index.js";
 import { isReserved, unescapeString } from "../syntax/lexer.js";
 import type { AwkArray } from "./array.js";
 import { SLOT } from "./program.js";
@@ -54,9 +54,9 @@ export class MainInput {
   }
 
   private static advance(input: MainInput): Awaitable<string | null | undefined> {
-    if (input.reader === undefined) return then(input.rt.ctx.tick(), () => input.nextOperand());
+    if (input.reader === undefined) return andThen(input.rt.ctx.tick(), () => input.nextOperand());
     const reading = input.isAbandoned ? null : input.reader.read();
-    return then(reading, (record) => (record === null ? input.endFile() : input.count(record)));
+    return andThen(reading, (record) => (record === null ? input.endFile() : input.count(record)));
   }
 
   private nextOperand(): Awaitable<null | undefined> {
@@ -93,7 +93,7 @@ export class MainInput {
     rt.globals[FNR] = 0;
     if (rt.mode.inPlace && failure === undefined) this.beginEdit(path);
     if (rt.program.phases.BEGINFILE !== undefined) rt.record.load("");
-    return then(this.runPhase("BEGINFILE"), () => {
+    return andThen(this.runPhase("BEGINFILE"), () => {
       if (failure === undefined || this.isAbandoned) return undefined;
       if (failure.code !== "EISDIR") throw new Fatal(`cannot open file \`${path}' for reading: ${failure.reason}`);
       rt.warn(`command line argument \`${path}' is a directory: skipped`);
@@ -103,8 +103,8 @@ export class MainInput {
   private endFile(): Awaitable<undefined> {
     this.reader?.input.close();
     this.reader = undefined;
-    const ended = then(this.runPhase("ENDFILE"), () => this.commitEdit());
-    return then(ended, () => undefined);
+    const ended = andThen(this.runPhase("ENDFILE"), () => this.commitEdit());
+    return andThen(ended, () => undefined);
   }
 
   private inPlaceSetting(name: string): Scalar {
@@ -130,7 +130,7 @@ export class MainInput {
   commitEdit(): Awaitable<void> {
     const { edit, rt } = this;
     if (edit === undefined) return undefined;
-    return then(rt.streams.stdout.flush(), () => {
+    return andThen(rt.streams.stdout.flush(), () => {
       const suffix = rt.text(this.inPlaceSetting("inplace::suffix")) || rt.text(this.inPlaceSetting("INPLACE_SUFFIX"));
       if (suffix !== "") rt.ctx.fs.renameSync(edit.path, edit.path + suffix);
       rt.ctx.fs.renameSync(edit.draft, edit.path);

@@ -1,4 +1,4 @@
-import { type Awaitable, CHUNK_BYTES, type Input, repeat, then } from "../../../system/index.js";
+import { type Awaitable, andThen, CHUNK_BYTES, type Input, repeat } from "../../../system/index.js";
 import { byteToText, encode } from "../../../text/index.js";
 import { chargeSearch, compilePattern, findSeparator } from "./patterns.js";
 import { SLOT } from "./program.js";
@@ -34,7 +34,7 @@ export class RecordReader {
   }
 
   private static fillAndTake(reader: RecordReader): Awaitable<string | null | undefined> {
-    return then(reader.fill(), () => reader.take());
+    return andThen(reader.fill(), () => reader.take());
   }
 
   /** `read`, which gives undefined if it would have to go to the input. */
@@ -96,7 +96,7 @@ export class RecordReader {
       this.hasTabs = this.buffer.includes("\t");
       return true;
     };
-    const pullAll = (): Awaitable<true> => repeat(() => then(this.pull(), append), undefined);
-    return then(this.input.isReady ? undefined : rt.streams.flushBeforeWaiting(), pullAll);
+    const pullAll = (): Awaitable<true> => repeat(() => andThen(this.pull(), append), undefined);
+    return andThen(this.input.isReady ? undefined : rt.streams.flushBeforeWaiting(), pullAll);
   }
 }

@@ -1,4 +1,4 @@
-import { type Awaitable, type Context, then } from "../../../system/index.js";
+import { type Awaitable, andThen, type Context } from "../../../system/index.js";
 import { compareText } from "../../../text/index.js";
 import { formatNumber } from "../builtins/printf.js";
 import type { Random } from "../builtins/random.js";
@@ -122,7 +122,7 @@ export class Runtime {
 
   /** What a step gives in order to go on at `next` once `work` is done. */
   after(work: Awaitable<unknown>, next: number): number {
-    return this.goTo(then(work, (_, index) => index, next));
+    return this.goTo(andThen(work, (_, index) => index, next));
   }
 
   /** Calls keep their own stack, so recursion costs no JavaScript stack and can pause anywhere. */
@@ -150,7 +150,7 @@ export class Runtime {
     this.frame = result;
     this.phase = phase;
     const running = this.dispatch(this.enter(routine, frame, 0, HALT)) === HALT ? undefined : this.resume();
-    return then(running, () => {
+    return andThen(running, () => {
       this.frame = outer.frame;
       this.phase = outer.phase;
       this.at = outer.at;

@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   type Child,
   type Environment,
   type ExecOptions,
@@ -9,7 +10,6 @@ import {
   recover,
   SIGPIPE,
   SystemError,
-  then,
 } from "../../../system/index.js";
 import type { InputMode, OutputMode } from "../syntax/ast.js";
 import { AwkArray } from "./array.js";
@@ -35,7 +35,7 @@ interface Stream {
 }
 
 function statusOf({ status, process }: Child): Awaitable<number> {
-  return then(status, (code) => {
+  return andThen(status, (code) => {
     const cause = process.interruption;
     return cause instanceof Killed && code === 128 + cause.signal ? SIGNALLED + cause.signal : code;
   });
@@ -143,7 +143,7 @@ export class Streams {
 
   system(command: string): Awaitable<number> {
     if (this.rt.mode.sandbox) throw new Fatal("'system' function not allowed in sandbox mode");
-    return then(this.flushAll(), () => statusOf(this.spawn(command)));
+    return andThen(this.flushAll(), () => statusOf(this.spawn(command)));
   }
 
   /** A command that has stopped reading must not take awk down by SIGPIPE: only a `print` that needs it fails. */
@@ -156,7 +156,7 @@ export class Streams {
       if (!(error instanceof SystemError && error.code === "EPIPE")) throw error;
       if (isNeeded) throw new Fatal(`print to "${name}" failed: ${error.reason}`);
     };
-    return then(
+    return andThen(
       recover(() => output?.flush(), explain, undefined),
       () => {
         process.onSignal = onSignal;
@@ -172,7 +172,7 @@ export class Streams {
   }
 
   flushAll(): Awaitable<unknown> {
-    return then(this.stdout.flush(), () => then(this.rt.ctx.flush(), () => this.flushRedirections()));
+    return andThen(this.stdout.flush(), () => andThen(this.rt.ctx.flush(), () => this.flushRedirections()));
   }
 
   /** Lets a slow input's results through. As in gawk, what an open command prints still comes before awk's own. */
@@ -183,9 +183,9 @@ export class Streams {
   /** `fflush(name)`. */
   flush(name: string): Awaitable<number> {
     if (name === "/dev/stderr") return 0;
-    if (name === "" || name === "/dev/stdout") return then(this.flushAll(), () => 0);
+    if (name === "" || name === "/dev/stdout") return andThen(this.flushAll(), () => 0);
     const stream = this.find(name);
-    if (stream?.output !== undefined) return then(this.flushStream(stream), () => 0);
+    if (stream?.output !== undefined) return andThen(this.flushStream(stream), () => 0);
     this.rt.warn(`fflush: \`${name}' is not an open file, pipe or co-process`);
     return -1;
   }
@@ -207,13 +207,13 @@ export class Streams {
       return -1;
     }
     if (end !== undefined && stream.output !== undefined && stream.reader !== undefined) {
-      return then(end === "to" ? this.closeOutput(stream) : this.closeInput(stream), () => 0);
+      return andThen(end === "to" ? this.closeOutput(stream) : this.closeInput(stream), () => 0);
     }
-    return then(stream.child && this.stdout.flush(), () => this.finish(stream));
+    return andThen(stream.child && this.stdout.flush(), () => this.finish(stream));
   }
 
   private closeOutput(stream: Stream): Awaitable<void> {
-    return then(this.flushStream(stream), () => {
+    return andThen(this.flushStream(stream), () => {
       stream.output?.close();
       stream.output = undefined;
     });
@@ -232,11 +232,11 @@ export class Streams {
     this.unflushed.delete(stream);
     this.closeInput(stream);
     this.rt.ctx.release(WRITER_BYTES);
-    return then(this.closeOutput(stream), () => (stream.child === undefined ? 0 : statusOf(stream.child)));
+    return andThen(this.closeOutput(stream), () => (stream.child === undefined ? 0 : statusOf(stream.child)));
   }
 
   /** Closes the newest first, and before stdout is flushed, as gawk does. */
   closeAll(): Awaitable<unknown> {
-    return each([...this.all].reverse(), (stream) => then(this.finish(stream), () => undefined), undefined);
+    return each([...this.all].reverse(), (stream) => andThen(this.finish(stream), () => undefined), undefined);
   }
 }

@@ -1,6 +1,7 @@
 // Primaries that do something. Any of them stands in for the default -print.
 import {
   type Awaitable,
+  andThen,
   CommandError,
   type Context,
   dirName,
@@ -8,7 +9,6 @@ import {
   LaunchError,
   type Output,
   recover,
-  then,
   type WalkEntry,
 } from "../../../system/index.js";
 import { quoteValue } from "../../../text/index.js";
@@ -26,8 +26,8 @@ function yes(): true {
 
 function writer(output: Output, render: Render, { ctx }: Search): Test {
   // Only stdout's queue is flushed before a message or a command.
-  if (output !== ctx.stdout) return (entry) => then(output.write(render(entry)), yes);
-  return (entry) => !output.queue(render(entry)) || then(output.flush(), yes);
+  if (output !== ctx.stdout) return (entry) => andThen(output.write(render(entry)), yes);
+  return (entry) => !output.queue(render(entry)) || andThen(output.flush(), yes);
 }
 
 export function printPath(output: Output, end: string, search: Search): Test {
@@ -55,7 +55,7 @@ function launch(ctx: Context, argv: string[], options: ExecOptions): Awaitable<b
     ctx.warn(error.message);
     return false;
   };
-  return recover(() => then(ctx.exec(argv, options), (status) => status === 0), report, undefined);
+  return recover(() => andThen(ctx.exec(argv, options), (status) => status === 0), report, undefined);
 }
 
 /** How a command is told about a file: by its path, or by its name and in its directory. */
@@ -70,7 +70,7 @@ function batched(search: Search, command: string[], place: Placer): Test {
   const run = (): Awaitable<void> => {
     const { argv, length, cwd } = batch;
     batch = { argv: [...command], length: 0, cwd };
-    return then(length === 0 || launch(ctx, argv, { cwd }), (isDone) => {
+    return andThen(length === 0 || launch(ctx, argv, { cwd }), (isDone) => {
       if (!isDone) ctx.status = 1;
     });
   };
@@ -78,7 +78,7 @@ function batched(search: Search, command: string[], place: Placer): Test {
   return (entry) => {
     const { argument, cwd } = place(entry);
     const isFull = cwd !== batch.cwd || batch.length + argument.length > BATCH_LENGTH;
-    return then(isFull ? run() : undefined, () => {
+    return andThen(isFull ? run() : undefined, () => {
       batch.argv.push(argument);
       batch.length += argument.length + 1;
       batch.cwd = cwd;

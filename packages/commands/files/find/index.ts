@@ -1,4 +1,4 @@
-import { CommandError, defineCommand, each, openOperand, then, type Walker, walk } from "../../../system/index.js";
+import { andThen, CommandError, defineCommand, each, openOperand, type Walker, walk } from "../../../system/index.js";
 import { Parser } from "./parser.js";
 import { Search } from "./search.js";
 
@@ -37,7 +37,7 @@ export const find = defineCommand({
     }
     const given = end > start ? operands.slice(start, end) : ["."];
     const roots = search.startsFrom === undefined ? given : openOperand(ctx, search.startsFrom).allLines("\0");
-    const walked = then(roots, (paths) => each(paths, (root) => walk(ctx, root, search), undefined));
-    return then(walked, () => each(search.endings, (finish) => finish(), undefined));
+    const walked = andThen(roots, (paths) => each(paths, (root) => walk(ctx, root, search), undefined));
+    return andThen(walked, () => each(search.endings, (finish) => finish(), undefined));
   },
 });

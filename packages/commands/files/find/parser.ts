@@ -1,5 +1,5 @@
 // The grammar of find's expressions. From the loosest: `,` then `-o`, `-a` or nothing, `!`, and parentheses.
-import { CommandError, each, then, type WalkEntry } from "../../../system/index.js";
+import { andThen, CommandError, each, type WalkEntry } from "../../../system/index.js";
 import { ACTIONS, printPath } from "./actions.js";
 import type { Search, Test } from "./search.js";
 import { SETTINGS } from "./settings.js";
@@ -16,7 +16,7 @@ function chain(tests: Test[], decisive: boolean | undefined): Test {
   const settle = (result: boolean, isLast: boolean): boolean | undefined =>
     isLast || result === decisive ? result : undefined;
   const step = (test: Test, entry: WalkEntry, at: number): ReturnType<Test> | undefined =>
-    then(test(entry), settle, at === tests.length - 1) as ReturnType<Test> | undefined;
+    andThen(test(entry), settle, at === tests.length - 1) as ReturnType<Test> | undefined;
   return (entry) => each(tests, step, entry) as ReturnType<Test>;
 }
 
@@ -87,7 +87,7 @@ export class Parser {
     let isNegated = false;
     while (this.accept(["!", "-not"])) isNegated = !isNegated;
     const test = this.words[this.at] === "(" ? this.group() : this.primary();
-    return isNegated ? (entry) => then(test(entry), not) : test;
+    return isNegated ? (entry) => andThen(test(entry), not) : test;
   }
 
   private group(): Test {

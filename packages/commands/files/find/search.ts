@@ -1,11 +1,11 @@
 import {
   type Awaitable,
+  andThen,
   CommandError,
   type Context,
   type Output,
   type Stats,
   type SystemError,
-  then,
   type WalkEntry,
   type Walker,
   type WalkStep,
@@ -54,7 +54,7 @@ export class Search implements Walker {
       !stats.isDirectory() ||
       entry.depth >= this.maxDepth ||
       (this.staysOnDevice && parent && parent.stats.dev !== stats.dev);
-    if (isLeaf) return then(this.apply(entry), skipUnlessStopped);
+    if (isLeaf) return andThen(this.apply(entry), skipUnlessStopped);
     return this.isDepthFirst ? undefined : this.apply(entry);
   }
 
@@ -72,7 +72,7 @@ export class Search implements Walker {
 
   private apply(entry: WalkEntry): Awaitable<WalkStep> {
     this.step = undefined;
-    return entry.depth < this.minDepth ? undefined : then(this.test(entry), stepOf, this);
+    return entry.depth < this.minDepth ? undefined : andThen(this.test(entry), stepOf, this);
   }
 
   onError(path: string, error: SystemError, during: "stat" | "list"): void {

@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   type Context,
   type DirectoryEntry,
   defineCommand,
@@ -7,7 +8,6 @@ import {
   repeat,
   type Stats,
   SystemError,
-  then,
 } from "../../../system/index.js";
 import { quoteName, quoteNameIfNeeded } from "../../../text/index.js";
 import { breathe, eachOperand, FILES, failureOf } from "../shared/operands.js";
@@ -53,9 +53,9 @@ class Lister {
       if (stats !== undefined) items.push(this.item(name, name, stats));
     });
     this.isTitled = operands.length > 1 || this.settings.flags.recursive;
-    const printed = then(looked, () => this.listOperands(sortItems(items, this.settings)));
-    return then(
-      then(printed, () => repeat(() => this.listNext(), undefined)),
+    const printed = andThen(looked, () => this.listOperands(sortItems(items, this.settings)));
+    return andThen(
+      andThen(printed, () => repeat(() => this.listNext(), undefined)),
       () => {},
     );
   }
@@ -91,8 +91,8 @@ class Lister {
   private listNext(): Awaitable<true | undefined> {
     const next = this.pending.pop();
     if (next === undefined) return true;
-    return then(
-      then(this.listDirectory(next), () => breathe(this.ctx)),
+    return andThen(
+      andThen(this.listDirectory(next), () => breathe(this.ctx)),
       () => undefined,
     );
   }

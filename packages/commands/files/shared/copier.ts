@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   type Context,
   dirName,
   ensure,
@@ -8,7 +9,6 @@ import {
   reasonFor,
   type Stats,
   SystemError,
-  then,
 } from "../../../system/index.js";
 import { quoteName, quoteNameIfNeeded } from "../../../text/index.js";
 import { isSameName } from "./destination.js";
@@ -138,7 +138,7 @@ export class Copier {
       return this.link(stats.isSymbolicLink() ? source : this.ctx.fs.realpathSync(source), destination);
     const earlier = this.copies.get(stats.ino);
     if (earlier !== undefined) return this.link(earlier, destination);
-    return then(this.isRead(stats) ? this.copyContent(transfer, exists) : this.recreate(transfer), (isCopied) => {
+    return andThen(this.isRead(stats) ? this.copyContent(transfer, exists) : this.recreate(transfer), (isCopied) => {
       if (!isCopied) return false;
       if (keepLinks && (stats.nlink > 1 || follow !== "never")) this.copies.set(stats.ino, destination);
       return this.copyAttributes(transfer);
@@ -194,7 +194,7 @@ export class Copier {
       ({ subject }) =>
         subject === "read" ? `error reading ${quoteName(source)}` : `error writing ${quoteName(destination)}`,
     );
-    return then(poured, Boolean);
+    return andThen(poured, Boolean);
   }
 
   private openDestination(transfer: Transfer, exists: boolean): Output | undefined {

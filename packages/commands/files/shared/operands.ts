@@ -1,4 +1,4 @@
-import { type Awaitable, type Context, each, SystemError, then, UsageError } from "../../../system/index.js";
+import { type Awaitable, andThen, type Context, each, SystemError, UsageError } from "../../../system/index.js";
 
 export const FILES = { name: "FILE", many: true, min: 1, complete: "path" } as const;
 
@@ -18,7 +18,7 @@ export function eachOperand(
   operands: readonly string[],
   visit: (operand: string) => Awaitable<unknown>,
 ): Awaitable<void> {
-  return each<string, undefined, void>(operands, (operand) => then(visit(operand), () => breathe(ctx)), undefined);
+  return each<string, undefined, void>(operands, (operand) => andThen(visit(operand), () => breathe(ctx)), undefined);
 }
 
 /** For the commands whose complaint is not the usual "missing operand". */

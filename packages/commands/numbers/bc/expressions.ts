@@ -1,5 +1,5 @@
 // Compiles bc's expressions to closures, which stay synchronous until the budget or a read makes them wait.
-import { type Awaitable, each, ensure, repeat, then } from "../../../system/index.js";
+import { type Awaitable, andThen, each, ensure, repeat } from "../../../system/index.js";
 import { type Decimal, unitsAt } from "../decimal.js";
 import {
   add,
@@ -68,7 +68,7 @@ function power(runtime: Runtime, base: Decimal, given: Decimal): Awaitable<Decim
   if (exponent > LARGEST_EXPONENT || exponent < -LARGEST_EXPONENT)
     throw new RuntimeError("exponent too large in raise");
   const pause = runtime.charge(sizeOfPower(base, exponent) + (exponent < 0n ? runtime.scale : 0));
-  return then(pause, () => raise(base, exponent, runtime.scale));
+  return andThen(pause, () => raise(base, exponent, runtime.scale));
 }
 
 function constant(text: string, runtime: Runtime): Evaluate {
@@ -79,7 +79,7 @@ function constant(text: string, runtime: Runtime): Evaluate {
     value = readNumber(text, base);
     return value;
   };
-  return () => (base === (runtime.callBase ?? runtime.ibase) ? value : then(runtime.charge(text.length), convert));
+  return () => (base === (runtime.callBase ?? runtime.ibase) ? value : andThen(runtime.charge(text.length), convert));
 }
 
 function access({ name, index }: Place, runtime: Runtime): Access {
@@ -102,7 +102,7 @@ function access({ name, index }: Place, runtime: Runtime): Access {
     return at;
   };
   return {
-    locate: () => then(subscript(), check),
+    locate: () => andThen(subscript(), check),
     get: (at) => slot.value.get(at) ?? ZERO,
     set(at, value) {
       slot.value.set(at, runtime.keep(value));
@@ -117,13 +117,13 @@ function assignment(node: Extract<Expression, { type: "assign" }>, runtime: Runt
   const combine = operation(node.operator, runtime);
   const store = (at: number): Awaitable<Decimal> => {
     const old = get(at);
-    const stored = then(
-      then(value(), (operand) => combine(old, operand)),
+    const stored = andThen(
+      andThen(value(), (operand) => combine(old, operand)),
       (result) => set(at, result),
     );
-    return node.gives === "old" ? then(stored, () => old) : stored;
+    return node.gives === "old" ? andThen(stored, () => old) : stored;
   };
-  return () => then(locate(), store);
+  return () => andThen(locate(), store);
 }
 
 /** A chain such as a long sum leans left, and is walked in a loop so that its length costs no stack. */
@@ -134,17 +134,17 @@ function chain(node: Expression, runtime: Runtime): Evaluate {
   steps.reverse();
   const first = compileExpression(head, runtime);
   const [only] = steps;
-  if (steps.length === 1) return () => then(first(), only);
+  if (steps.length === 1) return () => andThen(first(), only);
   const fold = (start: Decimal, from: number): Awaitable<Decimal> => {
     let value = start;
     for (let at = from; at < steps.length; at++) {
       const next = steps[at](value);
-      if (next instanceof Promise) return then(next, fold, at + 1);
+      if (next instanceof Promise) return andThen(next, fold, at + 1);
       value = next;
     }
     return value;
   };
-  return () => then(first(), fold, 0);
+  return () => andThen(first(), fold, 0);
 }
 
 function binaryStep(operator: string, operand: Expression, runtime: Runtime): (left: Decimal) => Awaitable<Decimal> {
@@ -152,19 +152,21 @@ function binaryStep(operator: string, operand: Expression, runtime: Runtime): (l
   if (operator === "&&" || operator === "||") {
     const deciding = operator === "||";
     return (left) =>
-      (left.units !== 0n) === deciding ? truth(deciding) : then(right(), (value) => truth(value.units !== 0n));
+      (left.units !== 0n) === deciding ? truth(deciding) : andThen(right(), (value) => truth(value.units !== 0n));
   }
   const operate = operation(operator, runtime);
   const finish = (value: Decimal, left: Decimal): Awaitable<Decimal> => operate(left, value);
-  return (left) => then(right(), finish, left);
+  return (left) => andThen(right(), finish, left);
 }
 
 function unary(type: string, runtime: Runtime): (value: Decimal) => Awaitable<Decimal> {
   if (type === "-") return ({ units, scale }) => ({ units: -units, scale });
   if (type === "!") return ({ units }) => truth(units === 0n);
   if (type === "scale") return ({ scale }) => whole(scale);
-  if (type === "length") return (value) => then(runtime.charge(sizeOf(value)), () => whole(significantDigits(value)));
-  return (value) => then(runtime.charge(2 * (sizeOf(value) + runtime.scale)), () => squareRoot(value, runtime.scale));
+  if (type === "length")
+    return (value) => andThen(runtime.charge(sizeOf(value)), () => whole(significantDigits(value)));
+  return (value) =>
+    andThen(runtime.charge(2 * (sizeOf(value) + runtime.scale)), () => squareRoot(value, runtime.scale));
 }
 
 export function compileExpression(node: Expression, runtime: Runtime): Evaluate {
@@ -173,7 +175,7 @@ export function compileExpression(node: Expression, runtime: Runtime): Evaluate 
       return constant(node.text, runtime);
     case "place": {
       const { locate, get } = access(node, runtime);
-      return node.index === undefined ? () => get(0) : () => then(locate(), get);
+      return node.index === undefined ? () => get(0) : () => andThen(locate(), get);
     }
     case "assign":
       return assignment(node, runtime);
@@ -187,7 +189,7 @@ export function compileExpression(node: Expression, runtime: Runtime): Evaluate 
       return compileExpression(node.operand, runtime);
     default: {
       const [operand, apply] = [compileExpression(node.operand, runtime), unary(node.type, runtime)];
-      return () => then(operand(), apply);
+      return () => andThen(operand(), apply);
     }
   }
 }
@@ -200,8 +202,8 @@ function call(name: string, args: readonly Argument[], runtime: Runtime): Evalua
   );
   return () => {
     const values: Passed[] = [];
-    const gathered = each(sources, (source) => then(source(), (value) => void values.push(value)), undefined);
-    return then(gathered, () => {
+    const gathered = each(sources, (source) => andThen(source(), (value) => void values.push(value)), undefined);
+    return andThen(gathered, () => {
       const defined = runtime.functions.get(name);
       return defined ? callDefined(defined, values, runtime) : callLibrary(name, values, runtime);
     });
@@ -222,7 +224,7 @@ function callLibrary(name: string, values: readonly Passed[], runtime: Runtime):
   const digits = runtime.scale + GUARD_DIGITS + known.spareDigits(args);
   const work = known.start(args, runtime.scale, digits);
   const size = 2 * (digits + sizeOf(args[0]));
-  return repeat(() => then(runtime.charge(size), () => work.next().value ?? undefined), undefined);
+  return repeat(() => andThen(runtime.charge(size), () => work.next().value ?? undefined), undefined);
 }
 
 function callDefined(
@@ -249,8 +251,8 @@ function callDefined(
     runtime.callBase = callBase;
     ctx.process.depth--;
   };
-  return then(
-    ensure(() => then(ctx.process.descend(), run), leave, undefined),
+  return andThen(
+    ensure(() => andThen(ctx.process.descend(), run), leave, undefined),
     (outcome) => {
       runtime.current = current;
       return typeof outcome === "object" ? outcome : ZERO;

@@ -1,5 +1,5 @@
 // The state of a running bc: variables, functions, settings and the output column.
-import { type Awaitable, type Context, then } from "../../../system/index.js";
+import { type Awaitable, andThen, type Context } from "../../../system/index.js";
 import type { Decimal } from "../decimal.js";
 import { RuntimeError, sizeOf, toInteger, whole, ZERO } from "./arithmetic.js";
 import { printNumber, readNumber } from "./radix.js";
@@ -149,7 +149,7 @@ export class Runtime {
   printValue(value: Decimal, ending: string): Awaitable<void> {
     this.variable("last").value = value;
     const pause = this.charge(sizeOf(value) * (this.obase === 10 ? 1 : RADIX_COST));
-    return then(pause, () => this.print(printNumber(value, this.obase) + ending));
+    return andThen(pause, () => this.print(printNumber(value, this.obase) + ending));
   }
 
   async read(): Promise<Decimal> {

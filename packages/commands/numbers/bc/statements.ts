@@ -1,5 +1,5 @@
 // Compiles bc's statements to closures.
-import { type Awaitable, each, ignore, repeat, then } from "../../../system/index.js";
+import { type Awaitable, andThen, each, ignore, repeat } from "../../../system/index.js";
 import type { Decimal } from "../decimal.js";
 import { ONE, ZERO } from "./arithmetic.js";
 import { compileExpression, type Evaluate } from "./expressions.js";
@@ -23,10 +23,10 @@ function sequence(steps: readonly Execute[]): Execute {
 }
 
 function printing(item: string | Expression, ending: string, runtime: Runtime): Execute {
-  if (typeof item === "string") return () => then(runtime.print(item), goOn);
+  if (typeof item === "string") return () => andThen(runtime.print(item), goOn);
   const value = compileExpression(item, runtime);
   const isVoid = (): boolean => item.type === "call" && runtime.functions.get(item.name)?.definition.isVoid === true;
-  return () => then(value(), (result) => (isVoid() ? undefined : then(runtime.printValue(result, ending), goOn)));
+  return () => andThen(value(), (result) => (isVoid() ? undefined : andThen(runtime.printValue(result, ending), goOn)));
 }
 
 function loop(node: Extract<Statement, { type: "loop" }>, runtime: Runtime): Execute {
@@ -36,11 +36,11 @@ function loop(node: Extract<Statement, { type: "loop" }>, runtime: Runtime): Exe
   const body = compileStatement(node.body, runtime);
   const pace = (): Awaitable<undefined> => runtime.ctx.tick() as Awaitable<undefined>;
   const afterBody = (outcome: Outcome): Awaitable<Outcome> =>
-    outcome === undefined || outcome === "continue" ? then(step(), pace) : outcome;
-  const enter = ({ units }: Decimal): Awaitable<Outcome> => (units === 0n ? "break" : then(body(), afterBody));
-  const turn = (): Awaitable<Outcome> => then(condition(), enter);
+    outcome === undefined || outcome === "continue" ? andThen(step(), pace) : outcome;
+  const enter = ({ units }: Decimal): Awaitable<Outcome> => (units === 0n ? "break" : andThen(body(), afterBody));
+  const turn = (): Awaitable<Outcome> => andThen(condition(), enter);
   const leave = (outcome: Outcome): Outcome => (outcome === "break" ? undefined : outcome);
-  return () => then(start(), () => then(repeat(turn, undefined), leave));
+  return () => andThen(start(), () => andThen(repeat(turn, undefined), leave));
 }
 
 export function compileStatement(node: Statement, runtime: Runtime): Execute {
@@ -48,7 +48,7 @@ export function compileStatement(node: Statement, runtime: Runtime): Execute {
     case "expression": {
       if (node.value.type !== "assign" || node.value.gives !== undefined) return printing(node.value, "\n", runtime);
       const assign = compileExpression(node.value, runtime);
-      return () => then(assign(), goOn);
+      return () => andThen(assign(), goOn);
     }
     case "print":
       return sequence(node.items.map((item) => printing(item, "", runtime)));
@@ -59,7 +59,7 @@ export function compileStatement(node: Statement, runtime: Runtime): Execute {
       const whenTrue = compileStatement(node.whenTrue, runtime);
       const whenFalse = node.whenFalse ? compileStatement(node.whenFalse, runtime) : goOn;
       const choose = ({ units }: Decimal): Awaitable<Outcome> => (units === 0n ? whenFalse() : whenTrue());
-      return () => then(condition(), choose);
+      return () => andThen(condition(), choose);
     }
     case "loop":
       return loop(node, runtime);

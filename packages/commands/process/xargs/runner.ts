@@ -1,6 +1,7 @@
 // Runs the command lines that xargs builds, several at a time, and keeps track of how they end.
 import {
   type Awaitable,
+  andThen,
   type Child,
   CommandError,
   Condition,
@@ -8,7 +9,6 @@ import {
   NULL_DEVICE,
   type Process,
   recover,
-  then,
 } from "../../../system/index.js";
 import { shellEscape } from "../../../text/index.js";
 import { statusOf } from "../launch.js";
@@ -47,11 +47,11 @@ export class Runner {
     const env = options.slotVariable === undefined ? undefined : { ...ctx.env, [options.slotVariable]: `${slot}` };
     const child = ctx.spawn(argv, { env, prepare: options.sharesStdin ? undefined : closeStdin });
     const ended = recover(
-      () => then(statusOf(child, argv[0]), (status) => this.judge(child, argv[0], status)),
+      () => andThen(statusOf(child, argv[0]), (status) => this.judge(child, argv[0], status)),
       (error) => this.giveUp(error),
       undefined,
     );
-    then(ended, () => {
+    andThen(ended, () => {
       this.busy.delete(slot);
       this.change.notify();
     });

@@ -1,5 +1,5 @@
 // Checking and merging, which stream: they compare one line with another, and keep no more.
-import { CHUNK_BYTES, type Context, type Input, then } from "../../../system/index.js";
+import { andThen, CHUNK_BYTES, type Context, type Input } from "../../../system/index.js";
 import { type Chunk, fromByteString, toByteString, toText } from "../../../text/index.js";
 import { Cursor } from "../streams.js";
 import { encoderFor, Scratch } from "./encode.js";
@@ -50,7 +50,7 @@ export class LineComparer {
 
   private open(input: Input): Cursor<Line> {
     const blocks = input.byteBlocks(this.ordering.delimiter);
-    return new Cursor(() => then(blocks.pull(), (data) => data && this.parse(data)));
+    return new Cursor(() => andThen(blocks.pull(), (data) => data && this.parse(data)));
   }
 
   private compare({ keys: left }: Line, { keys: right }: Line): number {

@@ -1,6 +1,7 @@
 import {
   type Arguments,
   type Awaitable,
+  andThen,
   CommandError,
   type Context,
   defineCommand,
@@ -13,7 +14,6 @@ import {
   path,
   Sequence,
   SystemError,
-  then,
   type ValueType,
 } from "../../../system/index.js";
 import { type Chunk, quoteName, quoteNameIfNeeded, quoteValue, toByteString } from "../../../text/index.js";
@@ -112,9 +112,9 @@ export const sort = defineCommand({
     const { flags, operands } = parsed;
     const ordering = orderingOf(parsed);
     const start = (names: string[]): Awaitable<number | void> =>
-      then(addSalt(ctx, ordering, flags.randomSource), () => dispatch(ctx, flags, ordering, names));
+      andThen(addSalt(ctx, ordering, flags.randomSource), () => dispatch(ctx, flags, ordering, names));
     if (flags.files0From === undefined) return start(operands.length > 0 ? operands : ["-"]);
-    return then(readNames(ctx, flags.files0From, operands), (names) => {
+    return andThen(readNames(ctx, flags.files0From, operands), (names) => {
       if (names.length === 0) throw new CommandError(`no input from ${quoteName(flags.files0From ?? "")}`);
       return start(names);
     });
@@ -192,9 +192,9 @@ function dispatch(ctx: Context, flags: Parsed["flags"], ordering: Ordering, name
   if (flags.merge) return write(new LineComparer(ctx, ordering).merge(sources));
   const table = new LineTable(ctx, ordering);
   const reading = each(sources, (input) => table.read(input), undefined);
-  const sorting = then(reading, () => runSteps(ctx, table.sort()));
+  const sorting = andThen(reading, () => runSteps(ctx, table.sort()));
   const blocks = new Sequence(() => table.nextBlock());
-  return then(sorting, () =>
+  return andThen(sorting, () =>
     target === undefined && !flags.debug ? drain(blocks, (block) => ctx.stdout.write(block)) : write(blocks),
   );
 }

@@ -1,4 +1,4 @@
-import { type Awaitable, CHUNK_BYTES, CommandError, type Context, type Input, then } from "../../../system/index.js";
+import { type Awaitable, andThen, CHUNK_BYTES, CommandError, type Context, type Input } from "../../../system/index.js";
 import { type Chunk, toBytes } from "../../../text/index.js";
 import { countDelimiters } from "../newlines.js";
 import { drain, type Steps, viewOf } from "../streams.js";
@@ -30,7 +30,7 @@ export class LineTable {
 
   read(input: Input): Awaitable<void> {
     const { delimiter } = this.ordering;
-    return then(
+    return andThen(
       drain(input.chunks(), (chunk) => this.add(chunk)),
       () => {
         const last = this.chunks.at(-1)?.at(-1);

@@ -1,5 +1,6 @@
 import {
   type Awaitable,
+  andThen,
   CHUNK_BYTES,
   CommandError,
   type Context,
@@ -12,7 +13,6 @@ import {
   oneOf,
   repeat,
   sliceChunk,
-  then,
   type ValueType,
 } from "../../../system/index.js";
 import { type Chunk, quoteValue, toBytes } from "../../../text/index.js";
@@ -109,13 +109,13 @@ function copyEnd(ctx: Context, input: Input, { count, isSigned }: Amount, delimi
   const copyRest = (): Awaitable<unknown> => input.pipeTo(ctx.stdout);
   if (isSigned) {
     const skipped = delimiter === undefined ? input.takeBytes(count - 1) : input.takeLines(count - 1, delimiter);
-    return then(
+    return andThen(
       drain<Chunk>(skipped, () => {}),
       copyRest,
     );
   }
   if (file === undefined) return copyEndOfStream(ctx, input, count, delimiter);
-  if (delimiter !== undefined && count > 0) return then(seekLastLines(ctx, file, count, delimiter), copyRest);
+  if (delimiter !== undefined && count > 0) return andThen(seekLastLines(ctx, file, count, delimiter), copyRest);
   file.position = Math.max(file.position, file.size - count);
   return copyRest();
 }
@@ -156,7 +156,7 @@ function copyEndOfStream(ctx: Context, input: Input, count: number, delimiter?: 
       kept.shift();
     }
   };
-  return then(drain(input.chunks(), keep), () => {
+  return andThen(drain(input.chunks(), keep), () => {
     const last = kept.at(-1)?.chunk;
     if (last === undefined || count === 0) return undefined;
     const isUnterminated = delimiter !== undefined && findDelimiter(last, delimiter, last.length - 1) < 0;
