@@ -6,6 +6,7 @@ rmSync("dist", { recursive: true, force: true });
 await build({
   entryPoints: {
     index: "packages/shell/index.ts",
+    server: "packages/server/index.ts",
     memsh: "packages/cli/main.ts",
     "guest-worker": "packages/guests/worker/main.ts",
   },
