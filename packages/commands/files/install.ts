@@ -54,6 +54,7 @@ type InstallFlags = Flags<typeof OPTIONS>;
 export const install = defineCommand({
   name: "install",
   summary: "Copy files and set their permissions",
+  needsWholeFiles: true,
   operands: SOURCES,
   options: OPTIONS,
 

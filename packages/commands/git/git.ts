@@ -75,6 +75,8 @@ export const git = defineCommand({
   async run(ctx, { flags, operands }) {
     try {
       const session = startSession(ctx, flags);
+      const root = ctx.fs.hasSuppliedFiles ? session.findRepository()?.root : undefined;
+      if (root !== undefined) await ctx.fs.prefetch(root, true);
       if (flags.version || operands.length > 0) return await dispatch(session, flags.version ? ["version"] : operands);
       await dispatch(session, ["help"]);
       return 1;

@@ -89,7 +89,7 @@ export function locateProgram(shell: State, name: string, hits: number): Program
   const known = options.hashall ? shell.hashed?.get(name) : undefined;
   const isTrusted =
     known !== undefined &&
-    !COMMAND_PATH.test(known.path) &&
+    known.path.replace(COMMAND_PATH, "") !== name &&
     !((options.checkhash || options.posix) && !programAt(process, known.path));
   const program = isTrusted
     ? (programAt(process, known.path) ?? { path: known.path, command: undefined, executable: false })

@@ -30,6 +30,11 @@ export function contentOf(node: Node): Content {
   return node as unknown as Content;
 }
 
+/** Whether its content is still to come from a function. */
+export function isSupplied({ deferred }: Node): boolean {
+  return deferred !== undefined && deferred.readAt === undefined;
+}
+
 /** What a node takes of the quota. */
 export function residentSize(node: Node): number {
   return node.deferred === undefined ? node.getSize() : 0;

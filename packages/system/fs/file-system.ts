@@ -1,11 +1,11 @@
 import { compareText, decode, toBytes } from "../../text/index.js";
-import { type Awaitable, andThen, detach, ensure } from "../awaitable.js";
+import { type Awaitable, andThen, detach, ensure, ignore } from "../awaitable.js";
 import { Input } from "../io/input.js";
 import { Output } from "../io/output.js";
 import type { Process } from "../process.js";
-import type { Link, Node } from "./content.js";
+import { isSupplied, type Link } from "./content.js";
 import { allows, childOf, find, isDirectory, locate } from "./lookup.js";
-import { MountedChildren } from "./mount.js";
+import { MountedChildren, residentChildren } from "./mount.js";
 import {
   createEntry,
   existing,
@@ -185,16 +185,23 @@ export class FileSystem {
     (output.file ?? fail("EINVAL", path)).truncate(size);
   }
 
-  /**
-   * Fetches a file's content if a function is to supply it, since its size is 0 until then. Reading does that too;
-   * this is for a command that needs the size first.
-   */
-  prefetch(path: string): Awaitable<void> {
-    const entry = find(this.process, path, true);
-    const node: Node | undefined = typeof entry === "string" || entry instanceof VirtualEntry ? undefined : entry.node;
-    const loading =
-      node?.deferred === undefined || node.deferred.readAt !== undefined ? undefined : this.store.load(node);
-    return loading && this.process.waitFor(loading);
+  /** Whether any file was given as a function. Until it is fetched its size is 0, and it may read like a pipe. */
+  get hasSuppliedFiles(): boolean {
+    return this.store.hasSuppliedFiles;
+  }
+
+  /** Fetches such a file or, if `isRecursive`, those in a tree, for a command that needs sizes or random access. */
+  prefetch(path: string, isRecursive = false): Awaitable<void> {
+    const entry = this.hasSuppliedFiles ? find(this.process, path, true) : "ENOENT";
+    if (typeof entry === "string" || entry instanceof VirtualEntry) return undefined;
+    const loading: Promise<void>[] = [];
+    for (const pending = [entry]; pending.length > 0; ) {
+      const link = pending.pop() as Link;
+      const load = isSupplied(link.node) ? detach(this.store.load(link.node)) : undefined;
+      if (load !== undefined) loading.push(load);
+      if (isRecursive) for (const child of residentChildren(link)) pending.push(child);
+    }
+    return loading.length === 0 ? undefined : this.process.waitFor(Promise.all(loading).then(ignore));
   }
 
   /** Opens anything but a directory for reading. It is closed when the command ends, if not before. */

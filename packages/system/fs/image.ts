@@ -138,7 +138,10 @@ export function applyImage(store: Store, { entries, removed }: Image): void {
     const link = place(store, entry);
     if (entry.sameAs !== undefined) continue;
     if (Buffer.isBuffer(content)) store.replace(link, content);
-    else if (content !== undefined) defer(link.node, content, 0);
+    else if (content !== undefined) {
+      defer(link.node, content, 0);
+      store.hasSuppliedFiles = true;
+    }
     link.node.mode = mode;
     if (owner !== undefined) Object.assign(link.node, owner);
     if (times !== undefined) timed.push([link.node, times]);

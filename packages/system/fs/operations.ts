@@ -4,7 +4,7 @@ import type { Channel } from "../io/channel.js";
 import { ContentSource } from "../io/memory.js";
 import { PipeEnd } from "../io/pipe.js";
 import type { Process } from "../process.js";
-import type { Link, Node } from "./content.js";
+import { isSupplied, type Link, type Node } from "./content.js";
 import { allows, find, isDirectory, isOutside, type Location, locate, type Obstacle, PATH_MAX } from "./lookup.js";
 import { OpenFile, type OpenMode } from "./open-file.js";
 import { isWithin, stripTrailingSlashes } from "./path.js";
@@ -268,6 +268,6 @@ function openLink(process: Process, link: Link, mode: Readonly<OpenMode>, path: 
   if (mode.truncate) store.truncate(link, 0);
   if (mode.read && node.isFile()) store.onRead?.(link.getPath());
   const file = new OpenFile(store, link, mode);
-  const loading = node.deferred === undefined || node.deferred.readAt !== undefined ? undefined : store.load(node);
+  const loading = isSupplied(node) ? store.load(node) : undefined;
   return loading === undefined ? file : new PendingFile(file, loading);
 }

@@ -72,6 +72,7 @@ function relink(link: Link, directory: Link, name: string): void {
 export class Store {
   readonly quota: Quota;
   epoch = 0;
+  hasSuppliedFiles = false;
   /** Told of each regular file that is opened for reading. */
   onRead: ((path: string) => void) | undefined = undefined;
   private opened: Volume | undefined = undefined;

@@ -1,4 +1,4 @@
-import type { Awaitable } from "../awaitable.js";
+import { type Awaitable, andThen, each } from "../awaitable.js";
 import { VERSION } from "../version.js";
 import type { Context } from "./context.js";
 import { helpText } from "./help.js";
@@ -19,6 +19,8 @@ export interface CommandSpec<Table extends OptionTable = OptionTable> extends Sy
 }
 
 export interface CommandDefinition<Table extends OptionTable> extends CommandSpec<Table> {
+  /** Set if it needs the size of the files that it is given, or random access to them. See `FileSystem.prefetch`. */
+  readonly needsWholeFiles?: boolean;
   /** Turns obsolete forms, such as `tar xf`, into ones that the table knows. */
   rewrite?(args: string[], ctx: Context): string[];
   run(ctx: Context, parsed: Arguments<Table>): Awaitable<number | void>;
@@ -49,7 +51,15 @@ export function defineCommand<const Table extends OptionTable = Record<never, ne
         if (!(error instanceof InformationRequest)) throw error;
         return ctx.stdout.write(error.topic === "help" ? helpText(spec) : `${spec.name} (memsh) ${VERSION}\n`);
       }
-      return definition.run(ctx, parsed as Arguments<Table>);
+      const run = (): Awaitable<number | void> => definition.run(ctx, parsed as Arguments<Table>);
+      if (!definition.needsWholeFiles || !ctx.fs.hasSuppliedFiles) return run();
+      const words = [...parsed.operands, ...parsed.given.map(({ value }) => value)].filter(
+        (word) => typeof word === "string",
+      );
+      return andThen(
+        each(words, (word) => ctx.fs.prefetch(word), undefined),
+        run,
+      );
     },
   };
 }

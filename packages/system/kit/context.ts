@@ -86,6 +86,11 @@ export class Context {
     return locale === "C" || locale === "POSIX";
   }
 
+  /** Whether the run is to be undone, so that nothing outside the volume may be changed. */
+  get isDryRun(): boolean {
+    return this.process.machine.isDryRun;
+  }
+
   /** Aborts when the command is killed or the run is stopped. */
   get signal(): AbortSignal {
     return this.process.signal;

@@ -95,7 +95,12 @@ export class Packer {
     const changed = Math.max(stats.mtimeMs, flags.newer === undefined ? -Infinity : stats.ctimeMs) / 1000;
     if (changed < this.since && !stats.isDirectory()) return undefined;
     const isForeign = flags.oneFileSystem && parent !== undefined && parent.stats.dev !== stats.dev;
-    return andThen(this.store(path, stats), () => (name.matching.recurses && !isForeign ? undefined : "skip"));
+    const { fs } = this.session.ctx;
+    const storing =
+      fs.hasSuppliedFiles && stats.isFile()
+        ? andThen(fs.prefetch(path), () => this.store(path, fs.statSync(path)))
+        : this.store(path, stats);
+    return andThen(storing, () => (name.matching.recurses && !isForeign ? undefined : "skip"));
   }
 
   private describe(path: string, stats: Stats): Member {
