@@ -56,10 +56,10 @@ async function waitFor(invocation: Invocation, jobs: Jobs): Promise<number> {
   const hasEnded = (job: Job): boolean => job.status !== undefined;
   const collect = (job: Job): number => {
     if (jobs.listed.includes(job) && job.signal !== undefined && !QUIET_SIGNALS.includes(job.signal)) {
-      shell.warn(`${String(job.process.pid).padStart(5)} ${stateOf(job).padEnd(24)}${textOf(job)}`);
+      shell.warn(`${String(job.pid).padStart(5)} ${stateOf(job).padEnd(24)}${textOf(job)}`);
     }
     jobs.unlist(job);
-    if (flags.has("p")) setScalar(shell, flags.get("p") as string, String(job.process.pid));
+    if (flags.has("p")) setScalar(shell, flags.get("p") as string, String(job.pid));
     return job.status as number;
   };
   if (flags.has("p")) unsetVariable(shell, flags.get("p") as string);
@@ -74,7 +74,7 @@ async function waitFor(invocation: Invocation, jobs: Jobs): Promise<number> {
     const last = jobs.byPid.get(shell.lastJobPid ?? 0);
     for (const job of [...jobs.listed, ...(last?.id === 0 ? [last] : [])])
       await jobs.until(shell.process, () => hasEnded(job));
-    jobs.listed = [];
+    jobs.unlistAll();
   }
   for (const operand of operands) {
     const job = awaitedJob(invocation, jobs, operand);
@@ -104,7 +104,7 @@ const wait: Builtin = {
 };
 
 function stateOf({ status, signal, process }: Job): string {
-  if (status === undefined) return process.stopped ? "Stopped" : "Running";
+  if (status === undefined) return process?.stopped ? "Stopped" : "Running";
   if (signal) return describeSignal(signal);
   return status === 0 ? "Done" : `Exit ${status}`;
 }
@@ -127,7 +127,7 @@ const jobs: Builtin = {
       (job) => wanted === undefined || stateOf(job) === wanted,
     );
     const lines = shown.map((job) => {
-      const { pid } = job.process;
+      const { pid } = job;
       const mark = job === listed.at(-1) ? "+" : job === listed.at(-2) ? "-" : " ";
       const line = `[${job.id}]${mark} ${invocation.has("l") ? String(pid).padStart(5) : ""} ${stateOf(job).padEnd(24)}${textOf(job)}`;
       return invocation.has("p") ? String(pid) : line + (stateOf(job) === "Running" ? " &" : "");
@@ -153,9 +153,9 @@ const disown: Builtin = {
     for (const spec of specs) {
       const job = table.byPid.get(Number(spec)) ?? findJob(table.listed, spec);
       if (job === undefined) invocation.fail(`${spec}: no such job`);
-      else if (invocation.has("h"))
-        job.process.ignoredSignals = new Set([...(job.process.ignoredSignals ?? []), SIGHUP]);
-      else if (!invocation.has("r") || job.status === undefined) table.unlist(job);
+      else if (invocation.has("h")) {
+        if (job.process) job.process.ignoredSignals = new Set([...(job.process.ignoredSignals ?? []), SIGHUP]);
+      } else if (!invocation.has("r") || job.status === undefined) table.unlist(job);
     }
   },
 };
@@ -198,7 +198,7 @@ function signalOne(invocation: Invocation, target: string, signal: number): void
   if (!/^(%|-?\d+$)/.test(target)) return invocation.fail(`${target}: arguments must be process or job IDs`);
   const job = target.startsWith("%") ? findJob(shell.jobs?.listed ?? [], target) : undefined;
   if (target.startsWith("%") && job === undefined) return invocation.fail(`${target}: no such job`);
-  const pid = job?.process.pid ?? (Math.abs(Number(target)) || shell.session.pid);
+  const pid = job?.pid ?? (Math.abs(Number(target)) || shell.session.pid);
   const process = shell.process.machine.findProcess(pid);
   if (process === undefined) return invocation.fail(`(${pid}) - No such process`);
   if (signal === 0) return;

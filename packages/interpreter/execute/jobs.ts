@@ -7,8 +7,10 @@ import { runSubshell } from "./subshell.js";
 export interface Job {
   /** The number in `%1`; 0 for a process substitution, which is not listed. */
   id: number;
-  readonly process: Process;
-  readonly command: Printable | undefined;
+  readonly pid: number;
+  /** These two are let go once they are of no use, since an ended job is remembered for long. */
+  process: Process | undefined;
+  command: Printable | undefined;
   /** Set when it ends. */
   status: number | undefined;
   signal: number | undefined;
@@ -33,7 +35,7 @@ export class Jobs {
 
   add(process: Process, { command, feed }: JobOptions): Job {
     const id = command === undefined ? 0 : (this.listed.at(-1)?.id ?? 0) + 1;
-    const job: Job = { id, process, command, status: undefined, signal: undefined };
+    const job: Job = { id, pid: process.pid, process, command, status: undefined, signal: undefined };
     if (this.byPid.size >= 2 * REMEMBERED) this.forgetOldest();
     if (id > 0) this.listed.push(job);
     if (feed !== undefined) this.feeds.set(job, feed);
@@ -43,8 +45,8 @@ export class Jobs {
 
   private forgetOldest(): void {
     const ended = [...this.byPid.values()].filter((job) => job.status !== undefined);
-    for (const job of ended.slice(0, REMEMBERED)) this.byPid.delete(job.process.pid);
-    this.listed = this.listed.filter((job) => this.byPid.has(job.process.pid));
+    for (const job of ended.slice(0, REMEMBERED)) this.byPid.delete(job.pid);
+    this.listed = this.listed.filter((job) => this.byPid.has(job.pid));
   }
 
   /** Takes in the jobs of an earlier table, which keep their numbers. */
@@ -59,6 +61,11 @@ export class Jobs {
   unlist(job: Job): void {
     const at = this.listed.indexOf(job);
     if (at >= 0) this.listed.splice(at, 1);
+    job.command = undefined;
+  }
+
+  unlistAll(): void {
+    for (const job of this.listed.splice(0)) job.command = undefined;
   }
 
   async until(process: Process, isDone: () => boolean): Promise<void> {
@@ -78,6 +85,7 @@ export function startJob(shell: State, child: State, body: Exec, options: JobOpt
   const end = (status: number): void => {
     budget.jobs--;
     job.status = status;
+    job.process = undefined;
     job.signal = child.endedBySignal;
     jobs.feeds.delete(job);
     process.machine.jobEnded.notify();
