@@ -9,6 +9,7 @@ export interface Guest<Request, Result> {
 export const GUESTS = {
   jq: () => import("./jq/guest.js"),
   sqlite: () => import("./sqlite/guest.js"),
+  yq: () => import("./yq/guest.js"),
 } satisfies Record<string, () => Promise<Guest<never, unknown>>>;
 
 export type GuestName = keyof typeof GUESTS;

@@ -1,1 +1,3 @@
 export { type GuestOptions, runGuest } from "./host/run.js";
+export type { FormatName } from "./yq/formats/settings.js";
+export type { YqRequest } from "./yq/guest.js";

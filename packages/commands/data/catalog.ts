@@ -3,4 +3,5 @@ import type { Catalog } from "../../system/index.js";
 export const catalog: Catalog = {
   jq: () => import("./jq/jq.js"),
   sqlite3: () => import("./sqlite3.js"),
+  yq: () => import("./yq/yq.js"),
 };

@@ -1,0 +1,201 @@
+// The `yaml` library parses. Comments are attached here, by their positions, to the nodes that yq gives them to.
+import { Composer, type CST, isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, Parser } from "yaml";
+import { meter, Node, plainTag, type Style, YqError } from "../node.js";
+import { checkDepth } from "./settings.js";
+
+/** About what the library's syntax tree takes for each character. */
+const BYTES_PER_CHARACTER = 40;
+const STYLES: Readonly<Record<string, Style>> = {
+  QUOTE_DOUBLE: "double",
+  QUOTE_SINGLE: "single",
+  BLOCK_LITERAL: "literal",
+  BLOCK_FOLDED: "folded",
+};
+
+interface Comment {
+  text: string;
+  offset: number;
+  line: number;
+  column: number;
+  isAlone: boolean;
+  followsBlank: boolean;
+  precedesBlank: boolean;
+}
+
+function commentTokens(token: unknown, found: CST.SourceToken[], depth = 0): void {
+  if (typeof token !== "object" || token === null) return;
+  const { type, items } = token as { type?: string; items?: unknown };
+  if (items !== undefined) checkDepth(depth);
+  if (type === "comment") found.push(token as CST.SourceToken);
+  else for (const part of Object.values(token)) commentTokens(part, found, items === undefined ? depth : depth + 1);
+}
+
+function joinComments(comments: readonly Comment[]): string {
+  return comments.map(({ text, followsBlank }, at) => (at > 0 && followsBlank ? `\n${text}` : text)).join("\n");
+}
+
+class Reader {
+  private readonly lines = new LineCounter();
+  private readonly anchors = new Map<string, Node>();
+  private comments: Comment[] = [];
+  private next = 0;
+
+  constructor(private readonly text: string) {}
+
+  *documents(): Generator<Node> {
+    const tokens = [...new Parser(this.lines.addNewLine).parse(this.text)];
+    const found: CST.SourceToken[] = [];
+    commentTokens(tokens, found);
+    this.comments = found.sort((a, b) => a.offset - b.offset).map((token) => this.describe(token));
+    const starts = tokens.filter(({ type }) => type === "document").map(({ offset }) => offset);
+    let index = 0;
+    for (const { errors, contents } of new Composer({ schema: "failsafe", uniqueKeys: false }).compose(tokens)) {
+      const [error] = errors;
+      if (error !== undefined)
+        throw new YqError(`yaml: line ${this.lines.linePos(error.pos[0]).line}: ${error.message}`);
+      yield this.document(contents, starts[++index] ?? Infinity);
+    }
+  }
+
+  private document(contents: ParsedNode | null, end: number): Node {
+    const isBlock = (isMap(contents) || isSeq(contents)) && !contents.flow;
+    const head = isBlock ? "" : this.headBefore(contents?.range[0] ?? 0);
+    const root = this.convert(contents, end);
+    root.head = head;
+    const rest = this.take((comment) => comment.offset < end);
+    root.foot = joinComments(rest);
+    return root;
+  }
+
+  private describe({ source, offset }: CST.SourceToken): Comment {
+    const { line, col } = this.lines.linePos(offset);
+    const { lineStarts } = this.lines;
+    const isBlank = (at: number): boolean => /^[ \t]*\n$/.test(this.text.slice(lineStarts[at - 1], lineStarts[at]));
+    const isAlone = /^[ \t-]*$/.test(this.text.slice(offset - col + 1, offset));
+    const followsBlank = line > 1 && isBlank(line - 1);
+    return { text: source, offset, line, column: col, isAlone, followsBlank, precedesBlank: isBlank(line + 1) };
+  }
+
+  private take(accepts: (comment: Comment, count: number) => boolean): Comment[] {
+    const start = this.next;
+    while (this.next < this.comments.length && accepts(this.comments[this.next], this.next - start)) this.next++;
+    return this.comments.slice(start, this.next);
+  }
+
+  private headBefore(offset: number): string {
+    const comments = this.take((comment) => comment.offset < offset);
+    return joinComments(comments) + (comments.at(-1)?.precedesBlank ? "\n" : "");
+  }
+
+  private trailingOn(line: number, end: number): string {
+    return this.take((comment) => comment.line === line && comment.offset < end && !comment.isAlone)[0]?.text ?? "";
+  }
+
+  /** The comments that belong to the entry before them, which is at `column`. The next one starts at `end`. */
+  private footBefore(end: number, column: number, isLast: boolean): string {
+    const first = this.comments[this.next];
+    if (first === undefined || first.offset >= end) return "";
+    const isFinal = end === Infinity || this.text.startsWith("---", end);
+    const nextColumn = isFinal ? 1 : this.indentAt(end);
+    if (isLast && column > nextColumn && first.column > nextColumn) {
+      return joinComments(this.take((comment) => comment.offset < end && comment.column >= column));
+    }
+    if (first.followsBlank || (isLast && first.column < column)) return "";
+    const start = this.next;
+    const group = this.take((comment, count) => comment.offset < end && (count === 0 || !comment.followsBlank));
+    if (isFinal || group.at(-1)?.precedesBlank) return joinComments(group);
+    this.next = start;
+    return "";
+  }
+
+  private indentAt(offset: number): number {
+    const start = offset - this.lines.linePos(offset).col + 1;
+    return this.text.slice(start, offset + 1).search(/[^ ]|$/) + 1;
+  }
+
+  /** `end` is where whatever follows the node starts. */
+  private convert(source: ParsedNode | null, end: number): Node {
+    if (source === null) return new Node("scalar", "!!null");
+    const node = this.create(source);
+    const { line, col } = this.lines.linePos(source.range[0]);
+    node.line = line;
+    node.column = col;
+    if (isMap(source) || isSeq(source)) {
+      const inner = source.flow ? source.range[1] : end;
+      const startOf = (at: number): number => {
+        const item = source.items[at];
+        return item === undefined ? inner : ("range" in item ? item : (item.key ?? item.value ?? source)).range[0];
+      };
+      for (const [at, item] of source.items.entries()) {
+        const head = this.headBefore(startOf(at));
+        const limit = startOf(at + 1);
+        const owner = "range" in item ? node.add(this.convert(item, limit)) : this.pair(node, item, limit);
+        owner.head = head;
+        if (!source.flow) owner.foot = this.footBefore(limit, col, at === source.items.length - 1);
+      }
+      if (!source.flow) return node;
+    }
+    const isBlockText = node.style === "literal" || node.style === "folded";
+    if (this.next < this.comments.length) {
+      node.trailing = this.trailingOn(isBlockText ? line : this.lines.linePos(source.range[1]).line, end);
+    }
+    return node;
+  }
+
+  private pair(parent: Node, item: { key: ParsedNode; value: ParsedNode | null }, end: number): Node {
+    const key = this.convert(item.key, item.value?.range[0] ?? end);
+    parent.add(this.convert(item.value, end), key);
+    return key;
+  }
+
+  private create(source: ParsedNode): Node {
+    if (isAlias(source)) {
+      const alias = this.anchors.get(source.source);
+      if (alias === undefined) throw new YqError(`yaml: unknown anchor '${source.source}' referenced`);
+      return Object.assign(new Node("alias", "", source.source), { alias });
+    }
+    const kind = isScalar(source) ? "scalar" : isMap(source) ? "map" : "seq";
+    const node = new Node(kind, `!!${kind}`);
+    if (isScalar(source)) {
+      node.value = source.source;
+      node.style = STYLES[source.type as string] ?? "";
+      node.tag = node.style === "" ? plainTag(node.value) : "!!str";
+    } else if (source.flow) node.style = "flow";
+    if (source.tag !== undefined && source.tag !== "!") {
+      node.tag = source.tag.replace("tag:yaml.org,2002:", "!!");
+      node.style ||= "tagged";
+    }
+    node.anchor = source.anchor ?? "";
+    if (node.anchor !== "") this.anchors.set(node.anchor, node);
+    return node;
+  }
+}
+
+function preambleLength(text: string): number {
+  const line = /[ \t]*(?:#.*(?:\n|$)|\n)|%YAML.*\n|---(?:[ \t]*\n| |$)/y;
+  let length = 0;
+  while (line.test(text)) length = line.lastIndex;
+  return length;
+}
+
+export function* readYaml(source: string, keepsPreamble = false): Generator<Node> {
+  meter.charge(source.length * BYTES_PER_CHARACTER);
+  const text = source.replaceAll("\r\n", "\n");
+  const length = keepsPreamble ? preambleLength(text) : 0;
+  let preamble = text.slice(0, length).replace(/^--- /m, "---\n");
+  if (preamble !== "" && !preamble.endsWith("\n")) preamble += "\n";
+  const skipped = text.slice(0, length).replace(/[^\n]/g, "");
+  for (const root of new Reader(skipped + text.slice(length)).documents()) {
+    root.preamble = preamble;
+    preamble = "";
+    yield root;
+  }
+  if (preamble !== "") yield Object.assign(new Node("scalar", "!!null"), { preamble });
+  meter.charge(-source.length * BYTES_PER_CHARACTER);
+}
+
+/** The value that a short text stands for. */
+export function parseValue(text: string): Node {
+  const [first] = [...readYaml(text)];
+  return first ?? new Node("scalar", "!!null");
+}
