@@ -10,6 +10,7 @@ export const GUESTS = {
   jq: () => import("./jq/guest.js"),
   sqlite: () => import("./sqlite/guest.js"),
   yq: () => import("./yq/guest.js"),
+  wasi: () => import("./wasi/guest.js"),
 } satisfies Record<string, () => Promise<Guest<never, unknown>>>;
 
 export type GuestName = keyof typeof GUESTS;

@@ -1,3 +1,4 @@
+export { wasmPlugin } from "../guests/wasi/plugin.js";
 export type { Completion } from "../interpreter/index.js";
 export {
   type Arguments,

@@ -35,6 +35,7 @@ export const catalog: Catalog = {
   uuid: () => import("./uuid.js"),
   uuidgen: () => import("./uuid.js"),
   watch: () => import("./watch.js"),
+  wasm: () => import("./wasm.js"),
   which: () => import("./which.js"),
   whoami: () => import("./accounts.js"),
   xargs: () => import("./xargs/index.js"),

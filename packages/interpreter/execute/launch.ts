@@ -21,6 +21,7 @@ import { cleanSource, decode } from "../../text/index.js";
 
 /** How much of a file the kernel reads to find its interpreter. */
 const HEADER_BYTES = 256;
+const WEBASSEMBLY_MAGIC = "\0asm";
 
 export const launch: Launcher = (process, argv) => {
   const [name] = argv;
@@ -54,6 +55,9 @@ function runFile(process: Process, { path, executable }: Program, argv: readonly
   const reading = andThen(process.descend(), () => process.fs.openInput(path).readBytes(HEADER_BYTES));
   return andThen(reading, (header) => {
     const [firstLine] = cleanSource(decode(header)).split(/\r?\n/, 1);
+    if (firstLine.startsWith(WEBASSEMBLY_MAGIC) && process.machine.commands.has("wasm")) {
+      return runProgram(process, { path, command: "wasm", executable }, ["wasm", path, ...argv.slice(1)]);
+    }
     const [, interpreter, argument] = /^#!\s*(\S+)\s*(.*?)\s*$/.exec(firstLine) ?? [];
     if (interpreter === undefined && firstLine.includes("\0")) throw new SystemError("ENOEXEC", { path });
     const runner = interpreter ?? "/bin/bash";

@@ -1,0 +1,14 @@
+import { runWasiCommand } from "../../guests/index.js";
+import { defineCommand, UsageError } from "../../system/index.js";
+
+export const wasm = defineCommand({
+  name: "wasm",
+  summary: "Run a WASI preview 1 program",
+  details: "The shell does this by itself for an executable file that holds a WebAssembly module.",
+  operands: { name: "FILE [ARGUMENT]...", many: true, complete: "path" },
+  raw: true,
+  run(ctx, { operands }) {
+    if (operands.length === 0) throw new UsageError("missing operand");
+    return runWasiCommand(ctx, { module: { volumePath: operands[0] }, args: operands, env: ctx.env, offersCwd: true });
+  },
+});

@@ -1,0 +1,45 @@
+// Arguments, environment, randomness and exit.
+import { randomFillSync } from "node:crypto";
+import { encode } from "../../text/bytes.js";
+import { Exit, type Imports } from "../wasm/module.js";
+import { ENOSYS, setSize, span } from "./abi.js";
+import type { Program } from "./program.js";
+
+/** `randomFillSync` refuses 2 GiB, and cannot be stopped. */
+const RANDOM_STEP = 2 ** 20;
+
+function listCalls(program: Program, name: string, items: readonly string[]): Imports {
+  const strings = items.map((item) => encode(`${item}\0`));
+  const totalBytes = strings.reduce((sum, string) => sum + string.length, 0);
+  return {
+    [`${name}_sizes_get`](count: number, size: number) {
+      setSize(program.heap, count, strings.length);
+      setSize(program.heap, size, totalBytes);
+    },
+    [`${name}_get`](pointers: number, buffer: number) {
+      let at = buffer;
+      for (const [index, string] of strings.entries()) {
+        setSize(program.heap, pointers + 4 * index, at);
+        at += string.copy(span(program.heap, at, string.length));
+      }
+    },
+  };
+}
+
+export function processCalls(program: Program): Imports {
+  const { args, env } = program.options;
+  const variables = Object.entries({ ...env, PWD: program.kernel.cwd }).map(([name, value]) => `${name}=${value}`);
+  return {
+    ...listCalls(program, "args", args),
+    ...listCalls(program, "environ", variables),
+    random_get(address: number, length: number) {
+      const bytes = span(program.heap, address, length);
+      for (let at = 0; at < length; at += RANDOM_STEP) randomFillSync(bytes.subarray(at, at + RANDOM_STEP));
+    },
+    proc_exit(status: number) {
+      throw new Exit(status & 255);
+    },
+    proc_raise: () => ENOSYS,
+    sched_yield: () => undefined,
+  };
+}

@@ -1,0 +1,130 @@
+import { joinPath } from "../../system/fs/path.js";
+import type { Environment } from "../../system/index.js";
+import { decode } from "../../text/bytes.js";
+import type { Heap } from "../wasm/heap.js";
+import { CallError, type Kernel } from "../worker/kernel.js";
+import { span } from "./abi.js";
+import { type Handle, KernelHandle, Preopen } from "./handles.js";
+import { Namespace, type Trees } from "./namespace.js";
+
+export interface ProgramOptions {
+  /** With the program's name first. */
+  args: readonly string[];
+  /** `PWD` is added. */
+  env: Environment;
+  trees?: Trees;
+  /** These take the place of the guest's own streams. */
+  streams?: { stdin?: Handle; stdout?: Handle; stderr?: Handle };
+  /** Also offers the working directory as `.`, for a program that does not move to `PWD` by itself. */
+  offersCwd?: boolean;
+}
+
+const MAX_DESCRIPTORS = 1024;
+const MAX_PATH_BYTES = 4096;
+
+/** The state of one running module, on which its imports work. */
+export class Program {
+  readonly names: Namespace;
+  readonly startedAt = performance.now();
+  private readonly handles: (Handle | undefined)[];
+  private memory: Heap | undefined = undefined;
+  private charged = 0;
+
+  constructor(
+    readonly kernel: Kernel,
+    readonly options: ProgramOptions,
+  ) {
+    const { stdin, stdout, stderr } = options.streams ?? {};
+    this.names = new Namespace(kernel, options.trees ?? {});
+    const preopen = (name: string, path: string): Handle => new Preopen(name, path, (at) => this.names.stat(at));
+    this.handles = [
+      stdin ?? new KernelHandle(kernel, 0, { read: true }),
+      stdout ?? new KernelHandle(kernel, 1, { write: true }),
+      stderr ?? new KernelHandle(kernel, 2, { write: true }),
+      preopen("/", "/"),
+    ];
+    if (options.offersCwd && kernel.cwd !== "/") this.handles.push(preopen(".", kernel.cwd));
+  }
+
+  get heap(): Heap {
+    if (this.memory === undefined) throw new WebAssembly.RuntimeError("the module called WASI before it had started");
+    return this.memory;
+  }
+
+  attach(heap: Heap): void {
+    this.memory = heap;
+    this.chargeMemory();
+  }
+
+  /** A module grows its memory unseen, so the run is charged whenever it calls. */
+  chargeMemory(): void {
+    const growth = this.heap.bytes.length - this.charged;
+    if (growth === 0) return;
+    this.charged += growth;
+    this.kernel.charge(growth);
+  }
+
+  /** Frees what the program held, for a guest that goes on. */
+  end(): void {
+    for (const handle of this.handles.splice(0)) handle?.close();
+    this.kernel.charge(-this.charged);
+    this.charged = 0;
+  }
+
+  handle(fd: number): Handle {
+    const handle = this.handles[fd];
+    if (handle === undefined) throw new CallError("EBADF");
+    return handle;
+  }
+
+  /** Gives what `open` makes the lowest free descriptor. */
+  install(open: () => Handle): number {
+    const free = this.handles.indexOf(undefined);
+    const fd = free < 0 ? this.handles.length : free;
+    if (fd >= MAX_DESCRIPTORS) throw new CallError("EMFILE");
+    this.handles[fd] = open();
+    return fd;
+  }
+
+  /** Closes `fd`, and moves the descriptor `from` to its place if one is given. */
+  close(fd: number, from?: number): void {
+    const replacement = from === undefined ? undefined : this.handle(from);
+    if (from === fd) return;
+    this.handle(fd).close();
+    this.handles[fd] = replacement;
+    if (from !== undefined) this.handles[from] = undefined;
+  }
+
+  /** A path as the program wrote it. */
+  text(address: number, length: number): string {
+    if (length >= MAX_PATH_BYTES) throw new CallError("ENAMETOOLONG");
+    const bytes = span(this.heap, address, length);
+    if (bytes.includes(0)) throw new CallError("EINVAL");
+    return decode(bytes);
+  }
+
+  directory(fd: number): string {
+    const { path } = this.handle(fd).describe();
+    if (path === undefined) throw new CallError("ENOTDIR");
+    return path;
+  }
+
+  /** The absolute form of a path that is relative to a descriptor. */
+  path(fd: number, address: number, length: number): string {
+    const path = this.text(address, length);
+    const directory = this.directory(fd);
+    if (path === "") throw new CallError("ENOENT");
+    if (path.startsWith("/")) return path;
+    return joinPath(this.handle(fd).preopenName === "." && this.meansRoot(path) ? "/" : directory, path);
+  }
+
+  /** WASI's C library drops a leading slash, so `a/b` and `/a/b` arrive alike. Their first name tells them apart. */
+  private meansRoot(path: string): boolean {
+    const [first] = path.split("/", 1);
+    if (first === "." || first === "..") return false;
+    const operands = this.options.args.slice(1);
+    if (operands.includes(path)) return false;
+    if (operands.some((arg) => `${arg}/`.startsWith(`/${first}/`))) return true;
+    return !this.names.exists(joinPath(this.kernel.cwd, first)) && this.names.exists(`/${first}`);
+  }
+}

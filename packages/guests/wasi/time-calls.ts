@@ -1,0 +1,105 @@
+// Clocks, and waiting for them or for input.
+import { ERRNO } from "../wasm/errno.js";
+import type { Imports } from "../wasm/module.js";
+import { CallError } from "../worker/kernel.js";
+import { setLong, setSize, span, toNanoseconds } from "./abi.js";
+import type { Program } from "./program.js";
+
+const REAL_TIME = 0;
+const LAST_CLOCK = 3;
+const RESOLUTION_NS = 1000;
+/** Go takes a monotonic time of zero for a broken clock. */
+const MONOTONIC_START_MS = 1;
+
+const SUBSCRIPTION_BYTES = 48;
+const EVENT_BYTES = 32;
+const MAX_SUBSCRIPTIONS = 4096;
+const CLOCK = 0;
+const READABLE = 1;
+const WRITABLE = 2;
+const ABSOLUTE = 1;
+/** The longest pause between two looks at a stream that is not ready. */
+const MAX_PAUSE_MS = 16;
+const MAX_SLEEP_MS = 2 ** 30;
+
+interface Subscription {
+  userData: bigint;
+  type: number;
+  fd: number;
+  /** By `performance.now`. Infinite for a descriptor. */
+  dueAt: number;
+}
+
+/** In milliseconds. The clocks of processor time count from the program's start, as the monotonic one does. */
+function now(program: Program, clock: number): number {
+  if (clock > LAST_CLOCK) throw new CallError("EINVAL");
+  if (clock !== REAL_TIME) return performance.now() - program.startedAt + MONOTONIC_START_MS;
+  // The finer clock drifts from the true one when the machine sleeps.
+  const fine = performance.timeOrigin + performance.now();
+  const coarse = Date.now();
+  return Math.abs(fine - coarse) < 5 ? fine : coarse;
+}
+
+function readSubscription(program: Program, record: Buffer): Subscription {
+  const type = record[8];
+  if (type > WRITABLE) throw new CallError("EINVAL");
+  const subject = record.readUInt32LE(16);
+  let wait = Infinity;
+  if (type === CLOCK) {
+    wait = Number(record.readBigUInt64LE(24)) / 1e6 - (record[40] & ABSOLUTE ? now(program, subject) : 0);
+  }
+  return { userData: record.readBigUInt64LE(0), type, fd: subject, dueAt: performance.now() + wait };
+}
+
+/** The error number of its event, or undefined if there is none yet. */
+function outcome(program: Program, { type, fd, dueAt }: Subscription): number | undefined {
+  if (type === CLOCK) return performance.now() >= dueAt ? 0 : undefined;
+  try {
+    const handle = program.handle(fd);
+    return type !== READABLE || handle.describe().isReady ? 0 : undefined;
+  } catch (error) {
+    if (!(error instanceof CallError)) throw error;
+    return ERRNO.EBADF;
+  }
+}
+
+/** Waits for events, writes them, and gives their number. */
+function poll(program: Program, subscriptions: Subscription[], events: Buffer): number {
+  const dueAt = Math.min(...subscriptions.map((subscription) => subscription.dueAt));
+  const watchesStreams = subscriptions.some(({ type }) => type !== CLOCK);
+  for (let pause = 1; ; pause = Math.min(2 * pause, MAX_PAUSE_MS)) {
+    let count = 0;
+    for (const subscription of subscriptions) {
+      const error = outcome(program, subscription);
+      if (error === undefined) continue;
+      const event = events.subarray(EVENT_BYTES * count, EVENT_BYTES * ++count).fill(0);
+      event.writeBigUInt64LE(subscription.userData, 0);
+      event.writeUInt16LE(error, 8);
+      event[10] = subscription.type;
+      if (subscription.type !== CLOCK && error === 0) event[16] = 1;
+    }
+    if (count > 0) return count;
+    const wait = Math.min(dueAt - performance.now(), watchesStreams ? pause : MAX_SLEEP_MS);
+    if (wait > 0) program.kernel.call("sleep", Math.ceil(wait));
+  }
+}
+
+export function timeCalls(program: Program): Imports {
+  return {
+    clock_res_get(clock: number, result: number) {
+      if (clock > LAST_CLOCK) throw new CallError("EINVAL");
+      setLong(program.heap, result, RESOLUTION_NS);
+    },
+    clock_time_get(clock: number, _precision: bigint, result: number) {
+      setLong(program.heap, result, toNanoseconds(now(program, clock)));
+    },
+    poll_oneoff(input: number, output: number, count: number, result: number) {
+      if (count === 0 || count > MAX_SUBSCRIPTIONS) throw new CallError("EINVAL");
+      const { heap } = program;
+      const subscriptions = Array.from({ length: count }, (_, index) =>
+        readSubscription(program, span(heap, input + SUBSCRIPTION_BYTES * index, SUBSCRIPTION_BYTES)),
+      );
+      setSize(heap, result, poll(program, subscriptions, span(heap, output, EVENT_BYTES * count)));
+    },
+  };
+}
