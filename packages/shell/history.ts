@@ -1,5 +1,6 @@
 import type { Change, LimitName } from "../system/index.js";
 import type { RunResult } from "./result.js";
+import type { Transcript } from "./transcript.js";
 
 export interface HistoryEntry {
   readonly script: string;
@@ -22,18 +23,18 @@ const KEPT_CHARACTERS = 8000;
 const KEPT_CHANGES = 100;
 
 /** A long text loses its middle, and says so. Joining copies the parts, so that the whole can be freed. */
-function shorten(text: string): string {
+function shorten(text: string, transcript?: Transcript, fd = 0): string {
   if (text.length <= KEPT_CHARACTERS) return text;
   const half = KEPT_CHARACTERS / 2;
-  return [text.slice(0, half), `\n[${text.length - KEPT_CHARACTERS} characters left out]\n`, text.slice(-half)]
-    .join("")
-    .toWellFormed();
+  const [start, end] = transcript?.ends(fd, half) ?? [text.slice(0, half), text.slice(-half)];
+  return [start, `\n[${text.length - KEPT_CHARACTERS} characters left out]\n`, end].join("").toWellFormed();
 }
 
 export function remember(
   history: HistoryEntry[],
   run: Pick<HistoryEntry, "script" | "cwd" | "startedAt" | "dryRun">,
   result: RunResult,
+  transcript: Transcript,
 ): void {
   const { script, cwd, startedAt, dryRun } = run;
   const { stdout, stderr, exitCode, changes, limit } = result;
@@ -42,8 +43,8 @@ export function remember(
   if (history.length === KEPT_RUNS) history.shift();
   history.push({
     script: shorten(script),
-    stdout: shorten(stdout),
-    stderr: shorten(stderr),
+    stdout: shorten(stdout, transcript, 1),
+    stderr: shorten(stderr, transcript, 2),
     exitCode,
     cwd,
     startedAt,

@@ -63,8 +63,9 @@ export class Runner {
       machine.store.onRead = undefined;
       budget.leaveToJobs();
       const limit = failure instanceof LimitError ? failure.limit : undefined;
-      const result = new RunResult(console.end(), status, interpreter.cwd, changes, limit);
-      remember(this.history, record, result);
+      const transcript = console.end();
+      const result = new RunResult(transcript, status, interpreter.cwd, changes, limit);
+      remember(this.history, record, result, transcript);
       return result;
     });
   }

@@ -11,7 +11,7 @@ import {
 } from "../system/index.js";
 import { type Chunk, toBytes } from "../text/index.js";
 import type { RunOptions, Sink, Stdin } from "./options.js";
-import { Transcript } from "./result.js";
+import { Transcript } from "./transcript.js";
 
 class AbsentInput extends ContentSource {
   override get isAbsent(): boolean {
@@ -101,7 +101,7 @@ export class Console {
     if (this.transcript.size === 0) return;
     const earlier = this.transcript;
     this.transcript = new Transcript();
-    for (const [fd, chunk] of earlier.entries()) this.write(fd, chunk);
+    for (const [fd, chunk] of earlier.finish().entries()) this.write(fd, chunk);
   }
 
   end(): Transcript {
@@ -109,7 +109,7 @@ export class Console {
     for (const fd of [1, 2]) this.notify(fd, this.decoders?.[fd]?.end() ?? "");
     this.transcript = new Transcript();
     this.options = this.decoders = undefined;
-    return transcript;
+    return transcript.finish();
   }
 
   sinkOf(fd: number): Sink | undefined {
