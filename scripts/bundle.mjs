@@ -7,6 +7,7 @@ await build({
   entryPoints: {
     index: "packages/shell/index.ts",
     server: "packages/server/index.ts",
+    runtimes: "packages/runtimes/index.ts",
     memsh: "packages/cli/main.ts",
     "guest-worker": "packages/guests/worker/main.ts",
   },

@@ -1,4 +1,5 @@
 // The flags that every subcommand which runs scripts shares.
+import { installedPlugins } from "../runtimes/index.js";
 import { DEFAULT_LIMITS, type Limits, type Mounts, Shell, type ShellOptions } from "../shell/index.js";
 import { CliError, type Flags, type FlagTable, parseNumber } from "./arguments.js";
 
@@ -40,7 +41,7 @@ function parseMount(text: string): [string, Mounts[string]] {
 
 export function shellOptionsFrom(flags: Flags): ShellOptions {
   const mounts = flags.has("mount") ? Object.fromEntries(flags.all("mount").map(parseMount)) : undefined;
-  return { limits: limitsFrom(flags), mounts, cwd: flags.last("cwd") };
+  return { limits: limitsFrom(flags), mounts, cwd: flags.last("cwd"), plugins: installedPlugins() };
 }
 
 /** A new shell, or one from a snapshot. What is wrong with either is the user's to mend, so it is a CliError. */

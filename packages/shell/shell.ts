@@ -39,6 +39,7 @@ const DEFAULT_ENVIRONMENT: Environment = {
 function interruptible(plugin: Plugin): Plugin {
   return {
     name: plugin.name,
+    aliases: plugin.aliases,
     spec: plugin.spec,
     run(ctx, args) {
       const outcome = plugin.run(ctx, args);

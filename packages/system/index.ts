@@ -22,6 +22,7 @@ export * from "./kit/command.js";
 export * from "./kit/context.js";
 export * from "./kit/help.js";
 export * from "./kit/inputs.js";
+export * from "./kit/optional.js";
 export * from "./kit/options.js";
 export * from "./kit/plugin.js";
 export * from "./kit/registry.js";

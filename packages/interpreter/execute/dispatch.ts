@@ -6,6 +6,7 @@ import {
   describeSignal,
   ensure,
   findProgram,
+  installHint,
   Killed,
   type Process,
   type Program,
@@ -109,7 +110,7 @@ function commandNotFound(shell: State, argv: string[]): Awaitable<number> {
   const name = "command_not_found_handle";
   const handler = shell.tables.functions.get(name);
   if (handler !== undefined) return runSubshell(shell.fork(), (child) => callFunction(child, handler, [name, ...argv]));
-  shell.warn(`${argv[0]}: command not found`);
+  shell.warn(`${argv[0]}: command not found${installHint(argv[0])}`);
   return NOT_FOUND;
 }
 
@@ -150,6 +151,8 @@ function reportFailure(error: unknown, { shell, argv }: External): number {
     return signalStatus(signal);
   }
   if (!(error instanceof SystemError)) throw error;
-  shell.warn(typeof error.subject === "object" ? `${error.subject.path}: ${error.reason}` : error.message);
+  const path = typeof error.subject === "object" ? error.subject.path : undefined;
+  const hint = error.code === "ENOENT" ? installHint(path?.replace(/: bad interpreter$/, "") ?? "") : "";
+  shell.warn(path === undefined ? error.message : `${path}: ${error.reason}${hint}`);
   return error.code === "ENOENT" ? NOT_FOUND : NOT_EXECUTABLE;
 }

@@ -10,7 +10,8 @@ import { Pipe } from "../io/pipe.js";
 import type { Environment, Process } from "../process.js";
 import { signalStatus } from "../signals.js";
 
-/** What is left out is as for the calling command. */
+/** What is left out is as for the calling command. */ import { installHint } from "./optional.js";
+
 export interface ExecOptions {
   stdin?: Input | string | Uint8Array;
   stdout?: Output;
@@ -200,8 +201,9 @@ export class LaunchError extends CommandError {
   readonly reason: string;
 
   constructor(program: string, cause: SystemError) {
-    super(`${quoteValue(program)}: ${cause.reason}`, cause.code === "ENOENT" ? 127 : 126);
-    this.reason = cause.reason;
+    const reason = cause.reason + (cause.code === "ENOENT" ? installHint(program) : "");
+    super(`${quoteValue(program)}: ${reason}`, cause.code === "ENOENT" ? 127 : 126);
+    this.reason = reason;
   }
 }
 

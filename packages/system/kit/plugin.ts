@@ -5,6 +5,8 @@ import type { Context } from "./context.js";
 /** A command. */
 export interface Plugin {
   readonly name: string;
+  /** Other names by which it runs. `ctx.name` is the one that was used. */
+  readonly aliases?: readonly string[];
   /** `args` leaves out the name. Gives the exit status; nothing means 0, unless `ctx.fail` was called. */
   run(ctx: Context, args: string[]): Awaitable<number | void>;
   /** Its option table, from which help and completion are made. `defineCommand` sets it. */

@@ -26,7 +26,10 @@ export class Registry {
   with(plugins: readonly Plugin[], disabled: readonly string[]): Registry {
     const entries = new Map<string, Plugin | null>();
     for (const name of disabled) entries.set(name, null);
-    for (const plugin of plugins) entries.set(plugin.name, plugin);
+    for (const plugin of plugins) {
+      for (const name of plugin.aliases ?? []) entries.set(name, { ...plugin, name });
+      entries.set(plugin.name, plugin);
+    }
     return new Registry(entries, this);
   }
 

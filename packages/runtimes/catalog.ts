@@ -1,0 +1,13 @@
+import type { Runtime } from "./runtime.js";
+
+export const RUNTIMES: ReadonlyMap<string, Runtime> = new Map<string, Runtime>([
+  [
+    "python",
+    {
+      commands: ["python3", "python"],
+      revision: 1,
+      recipe: () => import("./recipes/python.js"),
+      command: () => import("./commands/python.js"),
+    },
+  ],
+]);

@@ -1,0 +1,11 @@
+import type { Plugin } from "../system/index.js";
+import type { HomeOptions } from "./home.js";
+import { runtimePlugin } from "./plugins.js";
+
+export type { HomeOptions } from "./home.js";
+export { installedPlugins } from "./plugins.js";
+
+/** `python3` and `python`, once `memsh plugin install python` has been run. */
+export function python(options?: HomeOptions): Plugin {
+  return runtimePlugin("python", options);
+}
