@@ -8,3 +8,10 @@ test.each([
 ])("examples/%s", (name, expected) => {
   expect(execFileSync(process.execPath, [`examples/${name}`], { encoding: "utf8" })).toBe(expected);
 });
+
+test("examples/etl.sh", () => {
+  expect(execFileSync(process.execPath, ["dist/memsh.js", "examples/etl.sh"], { encoding: "utf8" })).toBe(
+    "- region: north\n  orders: 2\n  cents: 4000\n- region: south\n  orders: 1\n  cents: 3397\n" +
+      "Report paid orders by region\n\norders.json\nreport.yaml\nsales.db\n",
+  );
+});

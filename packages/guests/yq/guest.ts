@@ -152,11 +152,13 @@ class Job implements World {
   }
 
   private *documents(): Generator<Node> {
-    const { files, input, isJoint, frontMatter } = this.request;
+    const { files, input, isJoint, inPlace, frontMatter } = this.request;
     let isEmpty = true;
     for (const [fileIndex, filename] of files.entries()) {
       const whole = this.read(filename);
       const text = frontMatter !== undefined && fileIndex === 0 ? this.frontMatterOf(whole) : whole;
+      if (inPlace && input === "toml" && /(?:^|\s)#/.test(text))
+        throw new YqError(`editing ${filename} in place would lose its comments`);
       const keepsPreamble = this.settings.keepsPreamble && !(isJoint && fileIndex > 0);
       let document = 0;
       try {

@@ -6,11 +6,13 @@ import { readJson, writeJson } from "./json.js";
 import { readYaml } from "./read-yaml.js";
 import type { FormatName, Settings } from "./settings.js";
 import { readTable, writeTable } from "./tables.js";
+import { readToml, writeToml } from "./toml.js";
 import { writeYaml } from "./write-yaml.js";
+import { readXml, writeXml } from "./xml.js";
 
 interface Format {
   read?(text: string, settings: Settings): Iterable<Node>;
-  write?(node: Node, settings: Settings): string;
+  write(node: Node, settings: Settings): string;
 }
 
 function textOf(node: Node, format: string): Buffer {
@@ -53,8 +55,8 @@ const FORMATS: Readonly<Record<FormatName, Format>> = {
     read: (text, settings) => readTable(text, "\t", settings.parsesCells),
     write: (node) => writeTable(node, "\t"),
   },
-  xml: {},
-  toml: {},
+  xml: { read: readXml, write: writeXml },
+  toml: { read: readToml, write: writeToml },
   shell: { write: writeVariables },
   base64: { read: readBase64, write: (node) => textOf(node, "base64").toString("base64") },
   uri: { read: readUri, write: writeUri },
@@ -67,7 +69,5 @@ export function readDocuments(format: FormatName, text: string, settings: Settin
 }
 
 export function writeDocument(format: FormatName, node: Node, settings: Settings): string {
-  const { write } = FORMATS[format];
-  if (write === undefined) throw new YqError(`no support for ${format} output format`);
-  return write(format === "yaml" ? node : explode(node.copy(), settings.mergesBySpec), settings);
+  return FORMATS[format].write(format === "yaml" ? node : explode(node.copy(), settings.mergesBySpec), settings);
 }

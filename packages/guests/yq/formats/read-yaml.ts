@@ -92,13 +92,16 @@ class Reader {
   }
 
   /** The comments that belong to the entry before them, which is at `column`. The next one starts at `end`. */
-  private footBefore(end: number, column: number, isLast: boolean): string {
+  private footBefore(end: number, column: number, reach: number, isLast: boolean): string {
     const first = this.comments[this.next];
     if (first === undefined || first.offset >= end) return "";
     const isFinal = end === Infinity || this.text.startsWith("---", end);
     const nextColumn = isFinal ? 1 : this.indentAt(end);
-    if (isLast && column > nextColumn && first.column > nextColumn) {
-      return joinComments(this.take((comment) => comment.offset < end && comment.column >= column));
+    // A comment that is level with a dash goes with the last key of that item.
+    if (isLast && column > nextColumn && first.column > nextColumn && first.column >= reach) {
+      return joinComments(
+        this.take((comment) => comment.offset < end && comment.column >= Math.min(column, first.column)),
+      );
     }
     if (first.followsBlank || (isLast && first.column < column)) return "";
     const start = this.next;
@@ -131,7 +134,13 @@ class Reader {
         const limit = startOf(at + 1);
         const owner = "range" in item ? node.add(this.convert(item, limit)) : this.pair(node, item, limit);
         owner.head = head;
-        if (!source.flow) owner.foot = this.footBefore(limit, col, at === source.items.length - 1);
+        if (!source.flow)
+          owner.foot = this.footBefore(
+            limit,
+            col,
+            isMap(source) ? this.indentAt(source.range[0]) : col,
+            at === source.items.length - 1,
+          );
       }
       if (!source.flow) return node;
     }
@@ -144,7 +153,9 @@ class Reader {
 
   private pair(parent: Node, item: { key: ParsedNode; value: ParsedNode | null }, end: number): Node {
     const key = this.convert(item.key, item.value?.range[0] ?? end);
-    parent.add(this.convert(item.value, end), key);
+    const value = parent.add(this.convert(item.value, end), key);
+    if (value.isNull && value.value === "" && value.trailing !== "")
+      [key.trailing, value.trailing] = [value.trailing, ""];
     return key;
   }
 

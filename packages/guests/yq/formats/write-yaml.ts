@@ -78,7 +78,6 @@ class Writer {
       if (opening !== "") this.line(0, opening);
       this.entries(root, 0, "");
     } else this.leaf("", root, 0, this.step, root.trailing);
-    if (root.foot !== "" && isBlock(root)) this.footIndent = 0;
     this.comment(root.foot, 0);
   }
 
@@ -103,7 +102,7 @@ class Writer {
     let lead = dashes;
     for (const child of node.children) {
       const owner = node.kind === "map" ? (child.key as Node) : child;
-      const head = owner.head || (isBlock(child) ? "" : child.head);
+      const { head } = owner;
       if (head !== "") {
         const [first, ...rest] = head.split("\n");
         this.line(indent - lead.length, lead + asComment(first));
@@ -136,11 +135,12 @@ class Writer {
     const inner = this.step * (Math.floor(indent / this.step) + 1);
     if (!isBlock(value)) {
       this.leaf(label, value, start, inner, value.trailing || key.trailing);
+      this.comment(value.head, indent);
       return;
     }
     this.line(start, words(label, properties(value), asComment(key.trailing)));
     const depth = value.kind === "seq" && this.settings.compactSequences ? Math.max(inner - 2, indent) : inner;
-    if (key.head === "") this.comment(value.head, depth);
+    this.comment(value.head, depth);
     this.entries(value, depth, "");
     this.comment(value.trailing, indent);
   }
@@ -174,7 +174,7 @@ class Writer {
         body += `${body.endsWith(margin) ? "" : margin}${owner.head.split("\n").map(asComment).join(margin)}${margin}`;
       else if (body.endsWith(",")) body += " ";
       if (owner !== child) body += `${this.inline(owner, "flow", indent)}: `;
-      body += child.isNull && child.value === "" ? "null" : this.inline(child, "flow", indent);
+      body += child.isNull && child.value === "" ? "null" : this.inline(child, "flow", indent + this.step);
       if (trailing !== "") body += `, ${trailing}${margin}`;
       else if (at < node.children.length - 1) body += ",";
     }

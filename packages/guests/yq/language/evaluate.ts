@@ -216,7 +216,6 @@ export function evaluate(expression: Expression, scope: Scope): Node[] {
     case "literal":
       return constant(scope, () => plain(expression.text));
     case "string":
-      if (expression.parts.length > 1 && scope.nodes.length === 0) return [];
       return constant(scope, (one) => interpolate(one, expression.parts));
     case "variable":
       return [...(scope.variables.get(expression.name) ?? [])];
@@ -233,16 +232,17 @@ export function evaluate(expression: Expression, scope: Scope): Node[] {
     }
     case "array": {
       const { body } = expression;
-      if (body === undefined || scope.nodes.length === 0) return constant(scope, () => seq());
+      if (body === undefined || scope.nodes.length === 0) return scope.groups.map(() => seq());
       return scope.groups.map((group) =>
         group.nodes[0].derive(seq(group.nodes.flatMap((node) => group.at([node]).run(body)))),
       );
     }
     case "object": {
       const { body } = expression;
-      return body === undefined
-        ? constant(scope, () => map())
-        : scope.nodes.flatMap((node) => objects(scope.at([node], false), body));
+      if (body === undefined) return [map()];
+      return scope.nodes.flatMap((node) =>
+        objects(scope.at([node], false), body).map((object) => Object.assign(object, { origin: node.source })),
+      );
     }
     case "call":
       return (findBuiltin(expression.name, expression.args.length) as Builtin)(scope, ...expression.args);

@@ -1,7 +1,7 @@
 // Following keys and indexes, and deleting.
 import { characterCount, compileRegex, escapeRegex, sliceCharacters } from "../../../text/index.js";
 import { mergedValues } from "../aliases.js";
-import { int, integerOf, map, type Node, nil, seq, str, YqError } from "../node.js";
+import { integerOf, map, type Node, nil, seq, str, YqError } from "../node.js";
 import type { Scope } from "./scope.js";
 
 /** Keys, and the right side of `==`, may have the wildcards `*` and `?`. */
@@ -41,9 +41,10 @@ export function follow(from: Node, key: Node, scope: Scope, isOptional = false):
   }
   const matches = matcher(key.value);
   const found = (key.value === "<<" ? node.children : valuesOf(node, scope)).filter((child) => matches(child.name));
+  if (found.length > 1) return [...new Map(found.map((child) => [child.name, child])).values()];
   if (found.length > 0 || scope.isReadOnly) return found;
   if (node.children.length === 0) node.style = "";
-  return [node.add(nil(), key.tag === "!!int" ? int(integerOf(key)) : str(key.value))];
+  return [node.add(nil(), Object.assign(key.emptyCopy(), { anchor: "" }))];
 }
 
 export function followPath(node: Node, path: Node, scope: Scope): Node[] {

@@ -84,7 +84,7 @@ function encoder(format: FormatName, usualIndent: number): Builtin {
 }
 
 export function decodeText(format: FormatName, text: string, scope: Scope): Node {
-  const documents = [...readDocuments(format, text, scope.world.settings)];
+  const documents = [...readDocuments(format, text, { ...scope.world.settings, keepsPreamble: false })];
   return documents.length > 1 ? seq(documents) : (documents[0] ?? nil());
 }
 
