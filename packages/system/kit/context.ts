@@ -9,9 +9,9 @@ import { Output } from "../io/output.js";
 import { Pipe } from "../io/pipe.js";
 import type { Environment, Process } from "../process.js";
 import { signalStatus } from "../signals.js";
+import { installHint } from "./optional.js";
 
-/** What is left out is as for the calling command. */ import { installHint } from "./optional.js";
-
+/** What is left out is as for the calling command. */
 export interface ExecOptions {
   stdin?: Input | string | Uint8Array;
   stdout?: Output;
