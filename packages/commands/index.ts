@@ -6,6 +6,7 @@ import { catalog as compare } from "./compare/catalog.js";
 import { catalog as data } from "./data/catalog.js";
 import { catalog as files } from "./files/catalog.js";
 import { catalog as git } from "./git/catalog.js";
+import { catalog as languages } from "./languages/catalog.js";
 import { catalog as numbers } from "./numbers/catalog.js";
 import { catalog as process } from "./process/catalog.js";
 import { catalog as search } from "./search/catalog.js";
@@ -25,5 +26,6 @@ export const themes: Readonly<Record<string, Catalog>> = {
   numbers,
   process,
   data,
+  languages,
   git,
 };

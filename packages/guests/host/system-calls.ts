@@ -3,11 +3,14 @@ import {
   andThen,
   type Channel,
   Context,
+  type ExecOptions,
   Input,
+  LaunchError,
   OpenFile,
   type OpenMode,
   Output,
   openChannel,
+  Pipe,
   type Process,
   type Stats,
   SystemError,
@@ -46,6 +49,8 @@ function checkOffset(offset: number): number {
 export class SystemCalls {
   readonly #process: Process;
   readonly #channels: (Channel | undefined)[];
+  readonly #children = new Map<number, Awaitable<number>>();
+  #lastChild = 0;
   #held = 0;
 
   constructor(process: Process, { stdin, stdout, stderr }: StandardStreams) {
@@ -66,6 +71,13 @@ export class SystemCalls {
     return channel;
   }
 
+  #freeDescriptor(path: string): number {
+    const free = this.#channels.indexOf(undefined, 3);
+    const fd = free < 0 ? this.#channels.length : free;
+    if (fd >= MAX_DESCRIPTORS) throw new SystemError("EMFILE", { path });
+    return fd;
+  }
+
   /** A directory may be opened for reading. Up to `ahead` bytes of a regular file are read at once, as `start`. */
   open(
     path: string,
@@ -73,9 +85,7 @@ export class SystemCalls {
     permissions = 0o666,
     ahead = 0,
   ): { fd: number; status: FileStatus; start: Uint8Array } {
-    const free = this.#channels.indexOf(undefined, 3);
-    const fd = free < 0 ? this.#channels.length : free;
-    if (fd >= MAX_DESCRIPTORS) throw new SystemError("EMFILE", { path });
+    const fd = this.#freeDescriptor(path);
     const channel = openChannel(this.#process, path, mode, permissions, !mode.write);
     channel.retain();
     this.#channels[fd] = channel;
@@ -89,6 +99,25 @@ export class SystemCalls {
     if (channel instanceof OpenFile) setLock(channel, "none", 0, Infinity);
     this.#channels[fd] = undefined;
     channel.release();
+  }
+
+  /** Makes `to` a second descriptor for what `from` is open on. */
+  duplicate(from: number, to: number): void {
+    if (!(to >= 0 && to < MAX_DESCRIPTORS)) throw new SystemError("EBADF", "read");
+    const channel = this.#channel(from);
+    channel.retain();
+    this.#channels[to]?.release();
+    this.#channels[to] = channel;
+  }
+
+  /** Gives the descriptors of the end to read and of the end to write. */
+  pipe(): number[] {
+    return Pipe.open().map((end) => {
+      const fd = this.#freeDescriptor("pipe");
+      end.retain();
+      this.#channels[fd] = end;
+      return fd;
+    });
   }
 
   /** Frees all that the guest held. */
@@ -232,6 +261,29 @@ export class SystemCalls {
   exec(argv: string[], stdout = 1): Awaitable<number> {
     const process = this.#process;
     return new Context(process, argv[0]).exec(argv, { stdout: new Output(process, this.#channel(stdout)) });
+  }
+
+  /** Starts a command of the shell with three of the guest's descriptors, and gives a number for `wait`. */
+  spawn(argv: string[], stdio: number[], options: Pick<ExecOptions, "cwd" | "env"> = {}): number {
+    const prepare = (child: Process): void => {
+      for (const fd of [0, 1, 2]) child.setFd(fd, this.#channels[stdio[fd]]);
+    };
+    const { status } = new Context(this.#process, argv[0]).spawn(argv, { ...options, prepare });
+    this.#children.set(++this.#lastChild, status);
+    return this.#lastChild;
+  }
+
+  /** Gives a command's status. Fails if it could not be started. */
+  async wait(child: number): Promise<number> {
+    const status = this.#children.get(child);
+    this.#children.delete(child);
+    if (status === undefined) throw new SystemError("EINVAL", "read");
+    try {
+      return await this.#process.waitFor(Promise.resolve(status));
+    } catch (error) {
+      if (!(error instanceof LaunchError)) throw error;
+      throw new SystemError(error.status === 127 ? "ENOENT" : "EACCES", "read");
+    }
   }
 
   /** Charges memory to the run, which ends if there is not that much. */

@@ -57,23 +57,28 @@ export function seasonsOf(zone: string): ZoneState[] {
   return states.sort((a, b) => a.offset - b.offset);
 }
 
+/** Fills a `struct tm` with the time in the tenant's zone. */
+export function writeLocalTime({ heap, env }: Tenant, address: number, seconds: number): void {
+  const { offset } = findTimeZone(env.TZ ?? "")(seconds);
+  writeTime(heap, address, seconds + offset);
+  heap.setWord(address + 32, Number(offset > seasonsOf(env.TZ ?? "")[0].offset));
+  heap.setWord(address + 36, offset);
+}
+
+/** The seconds that a `struct tm` stands for, if it is in UTC. */
+export function readTime(heap: Heap, address: number): number {
+  const [second, minute, hour, day, month, year] = [0, 4, 8, 12, 16, 20].map((at) => heap.word(address + at));
+  return daysFromCivil(year + 1900, month + 1, day) * 86_400 + hour * 3600 + minute * 60 + second;
+}
+
 function timeImports(tenant: Tenant): Imports {
-  const zoneAt = (seconds: number): ZoneState => findTimeZone(tenant.env.TZ ?? "")(seconds);
   const seasons = (): ZoneState[] => seasonsOf(tenant.env.TZ ?? "");
   return {
     emscripten_date_now: () => Date.now(),
     _gmtime_js: (time: bigint, address: number) => writeTime(tenant.heap, address, Number(time)),
-    _localtime_js(time: bigint, address: number) {
-      const { offset } = zoneAt(Number(time));
-      writeTime(tenant.heap, address, Number(time) + offset);
-      tenant.heap.setWord(address + 32, Number(offset > seasons()[0].offset));
-      tenant.heap.setWord(address + 36, offset);
-    },
+    _localtime_js: (time: bigint, address: number) => writeLocalTime(tenant, address, Number(time)),
     _timegm_js(address: number) {
-      const [second, minute, hour, day, month, year] = [0, 4, 8, 12, 16, 20].map((at) =>
-        tenant.heap.word(address + at),
-      );
-      const seconds = daysFromCivil(year + 1900, month + 1, day) * 86_400 + hour * 3600 + minute * 60 + second;
+      const seconds = readTime(tenant.heap, address);
       writeTime(tenant.heap, address, seconds);
       return BigInt(seconds);
     },

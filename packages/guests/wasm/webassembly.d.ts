@@ -10,11 +10,13 @@ declare namespace WebAssembly {
     readonly exports: Record<string, unknown>;
   }
   class Memory {
+    constructor(limits: { initial: number; maximum: number });
     readonly buffer: ArrayBuffer;
     grow(pages: number): number;
   }
   class Table {
     grow(count: number): number;
+    get(index: number): unknown;
     set(index: number, value: unknown): void;
   }
   class RuntimeError extends Error {}

@@ -1,0 +1,177 @@
+// The `lua` program, written against Lua's C API.
+import type { Environment } from "../../system/index.js";
+import { encode } from "../../text/bytes.js";
+import { Exit } from "../wasm/module.js";
+import type { Kernel } from "../worker/kernel.js";
+import { type Api, Engine } from "./engine.js";
+import { definePopen } from "./popen.js";
+
+export interface LuaStep {
+  kind: "execute" | "require" | "warn";
+  text: string;
+}
+
+export interface LuaRequest {
+  /** The whole command line. */
+  argv: readonly string[];
+  /** Where the script is in `argv`, or 0 if none is named. */
+  scriptIndex: number;
+  /** Whether the program comes from stdin. */
+  readsStdin: boolean;
+  steps: readonly LuaStep[];
+  showsVersion: boolean;
+  ignoresEnvironment: boolean;
+  env: Environment;
+}
+
+/** The build does not say which release of 5.4 it is. */
+const BANNER = "Lua 5.4  Copyright (C) Lua.org, PUC-Rio\n";
+const REGISTRY = -1_001_000;
+const ALL_RESULTS = -1;
+const STRING_TYPE = 4;
+
+/** Each method that gives a boolean has reported its failure. */
+class Program {
+  private readonly api: Api;
+  private readonly state: number;
+  private readonly traceback: number;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly request: LuaRequest,
+  ) {
+    this.api = engine.api;
+    this.state = this.api.luaL_newstate();
+    this.traceback = engine.newFunction((state) => this.addTraceback(state));
+  }
+
+  run(): number {
+    const { api, state } = this;
+    let succeeded = false;
+    const main = this.engine.newFunction(() => {
+      succeeded = this.main();
+      return 0;
+    });
+    api.lua_pushcclosure(state, main, 0);
+    this.check(api.lua_pcallk(state, 0, 0, 0, 0, 0));
+    api.lua_close(state);
+    return succeeded ? 0 : 1;
+  }
+
+  private main(): boolean {
+    const { api, state, engine, request } = this;
+    if (request.showsVersion) engine.kernel.write(1, BANNER);
+    if (request.ignoresEnvironment) {
+      api.lua_pushboolean(state, 1);
+      api.lua_setfield(state, REGISTRY, engine.constant("LUA_NOENV"));
+    }
+    api.luaL_openlibs(state);
+    definePopen(engine, state);
+    this.defineArguments();
+    if (!request.ignoresEnvironment && !this.initialize()) return false;
+    if (!request.steps.every((step) => this.perform(step))) return false;
+    if (request.scriptIndex === 0) return !request.readsStdin || this.runFile(undefined);
+    const [script, ...args] = request.argv.slice(request.scriptIndex);
+    return this.runFile(request.readsStdin ? undefined : script, args);
+  }
+
+  private push(text: string): void {
+    this.api.lua_pushstring(this.state, this.engine.newText(text));
+  }
+
+  private defineArguments(): void {
+    const { api, state, request } = this;
+    api.lua_createtable(state, request.argv.length - request.scriptIndex - 1, request.scriptIndex + 1);
+    for (const [index, arg] of request.argv.entries()) {
+      this.push(arg);
+      api.lua_rawseti(state, -2, BigInt(index - request.scriptIndex));
+    }
+    api.lua_setglobal(state, this.engine.constant("arg"));
+  }
+
+  private initialize(): boolean {
+    const { env } = this.request;
+    const name = ["LUA_INIT_5_4", "LUA_INIT"].find((candidate) => env[candidate] !== undefined);
+    if (name === undefined) return true;
+    const code = env[name] as string;
+    return code.startsWith("@") ? this.runFile(code.slice(1)) : this.runText(code, `=${name}`);
+  }
+
+  private perform({ kind, text }: LuaStep): boolean {
+    const { api, state, engine } = this;
+    if (kind === "execute") return this.runText(text, "=(command line)");
+    if (kind === "warn") {
+      api.lua_warning(state, engine.constant("@on"), 0);
+      return true;
+    }
+    const equals = text.indexOf("=");
+    api.lua_getglobal(state, engine.constant("require"));
+    this.push(text.slice(equals + 1));
+    if (!this.call(1, 1)) return false;
+    api.lua_setglobal(state, engine.newText(equals < 0 ? text.split("-")[0] : text.slice(0, equals)));
+    return true;
+  }
+
+  private runText(code: string, name: string): boolean {
+    const { api, state, engine } = this;
+    const status = api.luaL_loadbufferx(state, engine.newText(code), encode(code).length, engine.newText(name), 0);
+    return this.check(status) && this.call(0, 0);
+  }
+
+  /** Without a path, runs stdin. */
+  private runFile(path: string | undefined, args: readonly string[] = []): boolean {
+    const { api, state, engine } = this;
+    if (!this.check(api.luaL_loadfilex(state, path === undefined ? 0 : engine.newText(path), 0))) return false;
+    api.luaL_checkstack(state, args.length + 3, engine.constant("too many arguments to script"));
+    for (const arg of args) this.push(arg);
+    return this.call(args.length, ALL_RESULTS);
+  }
+
+  private call(count: number, results: number): boolean {
+    const { api, state } = this;
+    const base = api.lua_gettop(state) - count;
+    api.lua_pushcclosure(state, this.traceback, 0);
+    api.lua_rotate(state, base, 1);
+    const status = api.lua_pcallk(state, count, results, base, 0, 0);
+    api.lua_rotate(state, base, -1);
+    api.lua_settop(state, -2);
+    return this.check(status);
+  }
+
+  private addTraceback(state: number): number {
+    const { api, engine } = this;
+    let message = api.lua_tolstring(state, 1, 0);
+    if (message === 0) {
+      const isDescribed = api.luaL_callmeta(state, 1, engine.constant("__tostring")) !== 0;
+      if (isDescribed && api.lua_type(state, -1) === STRING_TYPE) return 1;
+      const type = engine.heap.text(api.lua_typename(state, api.lua_type(state, 1)));
+      message = engine.constant(`(error object is a ${type} value)`);
+    }
+    api.luaL_traceback(state, state, message, 1);
+    return 1;
+  }
+
+  private check(status: number): boolean {
+    if (status === 0) return true;
+    const { api, state, engine } = this;
+    const message = api.lua_tolstring(state, -1, 0);
+    api.fflush(0);
+    const text = message === 0 ? "(error message not a string)" : engine.heap.text(message);
+    engine.files.system.write(2, `${this.request.argv[0]}: ${text}\n`);
+    return false;
+  }
+}
+
+export function run(kernel: Kernel, request: LuaRequest): number {
+  const engine = new Engine(kernel, request.env);
+  let status: number;
+  try {
+    status = new Program(engine, request).run();
+  } catch (error) {
+    if (!(error instanceof Exit)) throw error;
+    status = error.status & 255;
+  }
+  engine.api.fflush(0);
+  engine.files.flush();
+  return status;
+}

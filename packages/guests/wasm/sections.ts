@@ -1,0 +1,68 @@
+// Edits to a module's binary form, which is a header and then sections.
+
+const HEADER_BYTES = 8;
+const TABLE_SECTION = 4;
+const EXPORT_SECTION = 7;
+const TABLE_KIND = 1;
+
+/** The name under which `exposeTable` exports the table. */
+export const TABLE_EXPORT = "__indirect_function_table";
+
+export function encodeNumber(value: number): number[] {
+  return value < 128 ? [value] : [(value & 127) | 128, ...encodeNumber(value >>> 7)];
+}
+
+export class Reader {
+  constructor(
+    private readonly bytes: Uint8Array,
+    public at = 0,
+  ) {}
+
+  number(): number {
+    let value = 0;
+    for (let scale = 1; this.at < this.bytes.length; scale *= 128) {
+      value += (this.bytes[this.at] & 127) * scale;
+      if (this.bytes[this.at++] < 128) return value;
+    }
+    throw new Error("malformed WebAssembly module");
+  }
+
+  rest(): Uint8Array {
+    return this.bytes.subarray(this.at);
+  }
+}
+
+/** A copy of a module with one section replaced. It is the module itself if there is no such section, or no edit. */
+export function editSection(
+  module: Uint8Array,
+  id: number,
+  edit: (content: Reader) => number[] | undefined,
+): Uint8Array {
+  const reader = new Reader(module, HEADER_BYTES);
+  while (reader.at < module.length) {
+    const isWanted = module[reader.at++] === id;
+    const start = reader.at;
+    const size = reader.number();
+    const end = reader.at + size;
+    const content = isWanted ? edit(new Reader(module.subarray(reader.at, end))) : undefined;
+    if (content !== undefined) {
+      const section = Uint8Array.from([...encodeNumber(content.length), ...content]);
+      return Buffer.concat([module.subarray(0, start), section, module.subarray(end)]);
+    }
+    reader.at = end;
+  }
+  return module;
+}
+
+/** A copy of a module whose one table is exported and can grow, so that it can take callbacks. */
+export function exposeTable(module: Uint8Array): Uint8Array {
+  const growable = editSection(module, TABLE_SECTION, (table) => {
+    const [count, type, , initial] = [table.number(), table.number(), table.number(), table.number()];
+    return [count, type, 0, ...encodeNumber(initial)];
+  });
+  return editSection(growable, EXPORT_SECTION, (exports) => [
+    ...encodeNumber(exports.number() + 1),
+    ...exports.rest(),
+    ...[TABLE_EXPORT.length, ...Buffer.from(TABLE_EXPORT), TABLE_KIND, 0],
+  ]);
+}
