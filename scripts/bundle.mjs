@@ -1,5 +1,5 @@
 // Bundles the packages into dist/. Each dynamic import becomes a chunk of its own, loaded on first use.
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
@@ -22,3 +22,5 @@ await build({
   tsconfigRaw: { compilerOptions: { useDefineForClassFields: false, verbatimModuleSyntax: true } },
   logLevel: "warning",
 });
+// Go source, which `memsh plugin install go` compiles.
+cpSync("packages/guests/go/planner", "dist/go-planner", { recursive: true });

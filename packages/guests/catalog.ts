@@ -12,6 +12,7 @@ export const GUESTS = {
   sqlite: () => import("./sqlite/guest.js"),
   yq: () => import("./yq/guest.js"),
   wasi: () => import("./wasi/guest.js"),
+  go: () => import("./go/guest.js"),
 } satisfies Record<string, () => Promise<Guest<never, unknown>>>;
 
 export type GuestName = keyof typeof GUESTS;

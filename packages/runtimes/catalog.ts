@@ -10,4 +10,13 @@ export const RUNTIMES: ReadonlyMap<string, Runtime> = new Map<string, Runtime>([
       command: () => import("./commands/python.js"),
     },
   ],
+  [
+    "go",
+    {
+      commands: ["go", "gofmt"],
+      revision: 1,
+      recipe: () => import("./recipes/go.js"),
+      command: () => import("./commands/go/index.js"),
+    },
+  ],
 ]);

@@ -9,3 +9,8 @@ export { installedPlugins } from "./plugins.js";
 export function python(options?: HomeOptions): Plugin {
   return runtimePlugin("python", options);
 }
+
+/** `go` and `gofmt`, once `memsh plugin install go` has been run. */
+export function go(options?: HomeOptions): Plugin {
+  return runtimePlugin("go", options);
+}

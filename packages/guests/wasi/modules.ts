@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { capMemory } from "../wasm/cap-memory.js";
+import { RecentValues } from "../wasm/recent.js";
 import type { Kernel } from "../worker/kernel.js";
 
 /** A file of the host, or bytes. `key` stands for them in the cache, and spares hashing them. */
@@ -16,8 +17,7 @@ const MAX_CACHED_BYTES = 160 * 2 ** 20;
 const OVERSHOOT = 1.125;
 const HEADER = Buffer.from("\0asm\x01\0\0\0", "latin1");
 
-/** The least recently used comes first. */
-const cache = new Map<string, { module: WebAssembly.Module; size: number }>();
+const cache = new RecentValues<WebAssembly.Module>(MAX_CACHED_MODULES, MAX_CACHED_BYTES);
 
 function keyOf(source: ModuleSource): string {
   if ("bytes" in source) return source.key ?? createHash("sha256").update(source.bytes).digest("hex");
@@ -40,26 +40,10 @@ function compile(bytes: Uint8Array, maxMemoryBytes: number): WebAssembly.Module 
   }
 }
 
-function evict(): void {
-  let total = 0;
-  for (const { size } of cache.values()) total += size;
-  for (const [key, { size }] of cache) {
-    if (cache.size === 1 || (cache.size <= MAX_CACHED_MODULES && total <= MAX_CACHED_BYTES)) return;
-    cache.delete(key);
-    total -= size;
-  }
-}
-
 /** A module whose memory is capped by the run's limit. Throws a ModuleError. */
 export function loadModule(kernel: Kernel, source: ModuleSource): WebAssembly.Module {
-  const key = `${kernel.memoryBytes} ${keyOf(source)}`;
-  let entry = cache.get(key);
-  if (entry === undefined) {
+  return cache.get(`${kernel.memoryBytes} ${keyOf(source)}`, () => {
     const bytes = "bytes" in source ? source.bytes : readFileSync(source.hostPath);
-    entry = { module: compile(bytes, kernel.memoryBytes * OVERSHOOT), size: bytes.length };
-  }
-  cache.delete(key);
-  cache.set(key, entry);
-  evict();
-  return entry.module;
+    return { value: compile(bytes, kernel.memoryBytes * OVERSHOOT), size: bytes.length };
+  });
 }

@@ -27,8 +27,8 @@ function listCalls(program: Program, name: string, items: readonly string[]): Im
 }
 
 export function processCalls(program: Program): Imports {
-  const { args, env } = program.options;
-  const variables = Object.entries({ ...env, PWD: program.kernel.cwd }).map(([name, value]) => `${name}=${value}`);
+  const { args, env, cwd = program.kernel.cwd } = program.options;
+  const variables = Object.entries({ ...env, PWD: cwd }).map(([name, value]) => `${name}=${value}`);
   return {
     ...listCalls(program, "args", args),
     ...listCalls(program, "environ", variables),

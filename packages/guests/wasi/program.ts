@@ -12,6 +12,8 @@ export interface ProgramOptions {
   args: readonly string[];
   /** `PWD` is added. */
   env: Environment;
+  /** Its `PWD`, if not the guest's own directory. */
+  cwd?: string;
   trees?: Trees;
   /** These take the place of the guest's own streams. */
   streams?: { stdin?: Handle; stdout?: Handle; stderr?: Handle };

@@ -5,6 +5,7 @@ const RUNTIME_OF = new Map([
   ["ruby", "ruby"],
   ["php", "php"],
   ["go", "go"],
+  ["gofmt", "go"],
 ]);
 
 export function installCommand(runtime: string): string {
