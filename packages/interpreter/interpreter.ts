@@ -164,6 +164,11 @@ export class Interpreter {
     shell.conditions = 0;
     shell.pendingSignals = shell.hashed = shell.characters = shell.endedBySignal = undefined;
     if (shell.traps.EXIT !== undefined) shell.traps = { ...shell.traps, EXIT: undefined };
+    // What runs before each command may be what never ended.
+    if (process.budget.failure !== undefined) {
+      shell.traps = { ...shell.traps, DEBUG: undefined, ERR: undefined, RETURN: undefined };
+      shell.setOption("xtrace", false);
+    }
     // These would keep every later script from running.
     if (shell.options.noexec || shell.options.onecmd)
       shell.options = { ...shell.options, noexec: false, onecmd: false };

@@ -22,9 +22,7 @@ export class RunResult {
     limit: LimitName | undefined,
   ) {
     this.#transcript = transcript;
-    this.stdout = transcript.text(1);
-    this.stderr = transcript.text(2);
-    this.output = this.stderr === "" || this.stdout === "" ? this.stdout + this.stderr : transcript.text();
+    [this.output, this.stdout, this.stderr] = transcript.texts;
     if (limit !== undefined) this.limit = limit;
   }
 

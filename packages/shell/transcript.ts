@@ -2,18 +2,22 @@ import { type Chunk, characterBoundary, decode, joinBytes } from "../text/index.
 
 /** Small writes are joined into pieces of about this size. */
 const PIECE_LENGTH = 16_384;
+const PIECE_BYTES = 160;
 
 /**
- * What was written to stdout (1) and stderr (2), in order. It is decoded as it arrives and joined without copying, so
- * that the end of a run with much output does not hold the event loop.
+ * What was written to stdout (1) and stderr (2), in order. It is decoded and joined as it arrives, so that the end
+ * of a run with much output does not hold the event loop.
  */
 export class Transcript {
   size = 0;
+  /** Both streams, stdout and stderr, with U+FFFD for each byte that is not UTF-8. Whole after `finish`. */
+  readonly texts = ["", "", ""];
   private readonly pieces: string[] = [];
   private readonly fds: number[] = [];
+  private open = "";
+  private openFd = 1;
   /** For each stream, the start of a character that the next write may complete. */
   private partial: (Buffer | undefined)[] | undefined = undefined;
-  private hasInvalidBytes = false;
 
   add(fd: number, chunk: Chunk): void {
     const partial = this.partial?.[fd];
@@ -23,59 +27,55 @@ export class Transcript {
     const end = characterBoundary(bytes);
     this.partial ??= [];
     this.partial[fd] = end < bytes.length ? bytes.subarray(end) : undefined;
-    this.appendBytes(fd, bytes.subarray(0, end));
+    this.append(fd, decode(bytes, 0, end));
   }
 
   /** Call when nothing more will be written. */
   finish(): this {
-    for (const [fd, bytes] of this.partial?.entries() ?? []) if (bytes !== undefined) this.appendBytes(fd, bytes);
+    for (const [fd, bytes] of this.partial?.entries() ?? []) if (bytes !== undefined) this.append(fd, decode(bytes));
     this.partial = undefined;
+    this.closePiece();
     return this;
   }
 
-  private appendBytes(fd: number, bytes: Buffer): void {
-    const text = decode(bytes);
-    this.hasInvalidBytes ||= !text.isWellFormed();
-    this.append(fd, text);
+  private append(fd: number, text: string): void {
+    // Each change of stream costs memory, so it counts as output too.
+    if (fd !== this.openFd && this.pieces.length > PIECE_LENGTH) this.size += PIECE_BYTES;
+    if (fd !== this.openFd) this.closePiece();
+    this.openFd = fd;
+    this.open += text;
+    if (this.open.length >= PIECE_LENGTH) this.closePiece();
   }
 
-  private append(fd: number, text: string): void {
-    const last = this.pieces.length - 1;
-    if (last >= 0 && this.fds[last] === fd && this.pieces[last].length < PIECE_LENGTH) this.pieces[last] += text;
-    else {
-      this.pieces.push(text);
-      this.fds.push(fd);
-    }
+  private closePiece(): void {
+    const { open, openFd, texts } = this;
+    if (open === "") return;
+    const readable = open.toWellFormed();
+    // Such a piece is kept twice, at two bytes a character.
+    if (readable !== open) this.size += 3 * open.length;
+    this.pieces.push(open);
+    this.fds.push(openFd);
+    texts[0] += readable;
+    texts[openFd] += readable;
+    this.open = "";
   }
 
   entries(): [fd: number, text: string][] {
     return this.pieces.map((piece, index) => [this.fds[index], piece]);
   }
 
-  private of(fd?: number): string[] {
-    return this.pieces.filter((_, index) => fd === undefined || this.fds[index] === fd);
-  }
-
-  /** Of one stream or both, with U+FFFD for each byte that is not UTF-8. */
-  text(fd?: number): string {
-    let text = "";
-    for (let index = 0; index < this.pieces.length; index++) {
-      if (fd === undefined || this.fds[index] === fd)
-        text += this.hasInvalidBytes ? this.pieces[index].toWellFormed() : this.pieces[index];
-    }
-    return text;
-  }
-
   bytes(fd: number): Buffer {
-    return joinBytes(this.of(fd));
+    return joinBytes(this.pieces.filter((_, index) => this.fds[index] === fd));
   }
 
   /** The first and the last `length` characters of a stream. */
   ends(fd: number, length: number): [string, string] {
-    const pieces = this.of(fd);
+    const { pieces, fds } = this;
     let [start, end] = ["", ""];
-    for (let index = 0; index < pieces.length && start.length < length; index++) start += pieces[index];
-    for (let index = pieces.length - 1; index >= 0 && end.length < length; index--) end = pieces[index] + end;
+    for (let index = 0; index < pieces.length && start.length < length; index++)
+      if (fds[index] === fd) start += pieces[index];
+    for (let index = pieces.length - 1; index >= 0 && end.length < length; index--)
+      if (fds[index] === fd) end = pieces[index] + end;
     return [start.slice(0, length), end.slice(-length)];
   }
 }

@@ -120,13 +120,17 @@ export class Budget {
     this.grownSinceCensus += bytes;
     if (this.grownSinceCensus <= Math.max(this.headroom, this.limits.memoryBytes / 8)) return;
     this.census();
-    this.admit(bytes);
+    if (this.headroom < 0) throw this.exceed("memoryBytes");
   }
 
   private census(): void {
     const seen = new Set<object>();
     this.measured = 0;
     this.grownSinceCensus = 0;
-    for (const process of this.machine.processes()) this.measured += process.measure?.(seen) ?? 0;
+    for (const process of this.machine.processes()) {
+      this.measured += process.measure?.(seen) ?? 0;
+      for (const channel of process.fds)
+        if (channel?.heldBytes && seen.size < seen.add(channel).size) this.measured += channel.heldBytes;
+    }
   }
 }

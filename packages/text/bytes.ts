@@ -210,3 +210,10 @@ export function cleanSource(source: string): string {
   const text = source.charCodeAt(0) === 0xfeff ? source.slice(1) : source;
   return text.includes("\r\n") && !/(?<!\r)\n/.test(text) ? text.replace(/\r(?=\n|$)/g, "") : text;
 }
+
+/** Makes V8 store a string that was built from many small ones in one piece, which takes far less memory. */
+export function flatten(text: string): string {
+  // Reading it as a number has that effect.
+  Number(text);
+  return text;
+}

@@ -13,7 +13,9 @@ export type Evaluate = (shell: State, slots: Slots) => Integer;
 export const NO_SLOTS: Slots = [];
 const MAX_RECURSION = 256;
 const SLOTS = /\0(\d+)\0/g;
+const MAX_EVALUATIONS = 200_000;
 let recursion = 0;
+let evaluations = 0;
 
 export const compileArithmetic: (text: string) => Evaluate = memoize((text) => compile(parseArithmetic(text), text));
 
@@ -23,9 +25,11 @@ export function evaluateText(shell: State, text: string): Integer {
   if (plain !== undefined) return plain;
   if (recursion >= MAX_RECURSION)
     throw new ArithmeticError(describeFault(text, "expression recursion level exceeded", 0));
-  // Variables that name each other twice over take exponential time, in which nothing else looks at the clock.
-  const { budget } = shell.process;
-  if (--budget.fuel <= 0) budget.checkClock();
+  // Variables that name each other twice over take exponential time, and arithmetic cannot pause.
+  evaluations = recursion === 0 ? 0 : evaluations + 1;
+  if (evaluations > MAX_EVALUATIONS)
+    throw new ArithmeticError(describeFault(text, "expression refers to too many others", 0));
+  shell.process.budget.fuel--;
   recursion++;
   try {
     return compileArithmetic(text)(shell, NO_SLOTS);

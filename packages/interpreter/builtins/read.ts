@@ -22,6 +22,7 @@ import {
   widthAt,
 } from "../expand/separators.js";
 import { isName, parseReference, setElement, setList, setReference } from "../state/access.js";
+import { ENTRY_BYTES } from "../state/arrays.js";
 import type { State } from "../state/state.js";
 import { type Builtin, countOption, type Invocation, invalidName } from "./builtin.js";
 
@@ -155,17 +156,20 @@ class Splitter {
   }
 }
 
-function assignLine(invocation: Invocation, line: string): void {
+function assignLine(invocation: Invocation, line: string): Awaitable<void> {
   const { shell, operands, flags } = invocation;
   const array = flags.get("a");
   const isWhole = flags.has("N") || (operands.length === 0 && array === undefined);
   const splitter = new Splitter(line, isWhole ? NO_SEPARATORS : separatorsOf(shell));
   if (array !== undefined) {
     const fields: string[] = [];
-    while (!splitter.isAtEnd) fields.push(splitter.field());
+    const takeField = (): Awaitable<true | undefined> => {
+      if (splitter.isAtEnd) return true;
+      shell.process.budget.admit(fields.push(splitter.field()) * ENTRY_BYTES);
+      return shell.process.tick() as Promise<undefined> | undefined;
+    };
     if (!isName(array)) throw invalidName(array);
-    setList(shell, array, fields);
-    return;
+    return andThen(repeat(takeField, undefined), () => setList(shell, array, fields));
   }
   const names = operands.length === 0 ? ["REPLY"] : operands;
   for (let index = 0; index < names.length; index++) {
@@ -220,10 +224,9 @@ const read: Builtin = {
       return reading.advance(isCareful);
     };
     const gather = (): Awaitable<number> => repeat(step, undefined);
-    return andThen(timeout === undefined ? gather() : withTimeout(shell, Number(timeout), gather), (status) => {
-      assignLine(invocation, reading.text);
-      return status;
-    });
+    return andThen(timeout === undefined ? gather() : withTimeout(shell, Number(timeout), gather), (status) =>
+      andThen(assignLine(invocation, reading.text), () => status),
+    );
   },
 };
 

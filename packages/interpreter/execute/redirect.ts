@@ -199,7 +199,10 @@ function compileStep(node: Redirection, source: Source): Step {
       node.type === "HereDoc"
         ? compileHereDocument(node, source)
         : compileText(withTildes(wordPieces(node.target as Word, source), "value"));
-    apply = (content, redirected) => install(new ContentSource(content + ending), redirected);
+    apply = (content, redirected) => {
+      redirected.shell.process.budget.grow(content.length);
+      install(new ContentSource(content + ending), redirected);
+    };
   }
   return (redirected) => andThen(text(redirected.shell), apply, redirected);
 }

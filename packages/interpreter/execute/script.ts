@@ -3,7 +3,7 @@ import { type Awaitable, andThen, ensure, Input, recover, repeat } from "../../s
 import { cleanSource, memoize } from "../../text/index.js";
 import { FatalError, ParseError, ShellError } from "../errors.js";
 import type { State } from "../state/state.js";
-import { expandAliases } from "../syntax/aliases.js";
+import { expandAliases, usesAliases } from "../syntax/aliases.js";
 import { type Line, needsMoreInput, parseScript, type Script } from "../syntax/script.js";
 import { compileStatements } from "./compile.js";
 import { EXIT, type Exec, exitWith } from "./flow.js";
@@ -55,16 +55,29 @@ function admitSource({ process: { budget } }: State, length: number): void {
 function runLine(reader: Reader): Awaitable<number> {
   const { shell } = reader;
   const { options, tables } = shell;
-  let line: Line | undefined = reader.script.lines[reader.next++];
+  const line = reader.script.lines[reader.next++];
   if (options.verbose)
     shell.writeError(`${reader.script.source.text.slice(line.start, line.end).replace(/\n$/, "")}\n`);
-  if (options.expand_aliases && tables.aliases.size > 0) {
-    const expanded = expandAliases(reader.script, line, tables.aliases, (length) => admitSource(shell, length));
-    if (expanded !== undefined) {
-      Object.assign(reader, { script: expanded, next: 1 });
-      [line] = expanded.lines;
-    }
-  }
+  const hasAliases =
+    options.expand_aliases && tables.aliases.size > 0 && usesAliases(reader.script, line, tables.aliases);
+  return hasAliases ? andThen(replaceAliases(reader, line), compileAndRun, reader) : compileAndRun(line, reader);
+}
+
+function replaceAliases(reader: Reader, line: Line): Awaitable<Line | undefined> {
+  const { shell } = reader;
+  const steps = expandAliases(reader.script, line, shell.tables.aliases);
+  const advance = (): Awaitable<Script | undefined> => {
+    const { done, value } = steps.next();
+    if (done) return value;
+    admitSource(shell, value);
+    return shell.process.tick() as Promise<undefined> | undefined;
+  };
+  return andThen(repeat(advance, undefined), (script) => Object.assign(reader, { script, next: 1 }).script.lines[0]);
+}
+
+function compileAndRun(line: Line | undefined, reader: Reader): Awaitable<number> {
+  const { shell } = reader;
+  const { options } = shell;
   if (line === undefined) return shell.status;
   reader.hasSyntaxError = true;
   const { run, extglobLine } = compileLine(line, reader.script);

@@ -1,16 +1,22 @@
 // Strings as sequences of characters, which JavaScript's indices and case mappings are not.
-import { byteToText, decode, encode, isSingleUnit, normalizeBytes } from "../../text/index.js";
+import { decode, encode, isSingleUnit, normalizeBytes } from "../../text/index.js";
 import { getScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
+import { widthAt } from "./separators.js";
 
 const NON_ASCII = /[^\0-\x7f]/;
 const SHORT = 64;
 
+/** A string whose indices count characters is one of these as it stands. */
+export interface Characters {
+  readonly length: number;
+  slice(start: number, end: number): string;
+}
+
 export interface CharacterIndex {
   readonly text: string;
-  /** The text itself if its indices count characters. */
-  readonly characters: string | readonly string[];
-  readonly isAscii: boolean;
+  readonly inBytes: boolean;
+  readonly characters: Characters;
 }
 
 export function usesByteLocale(shell: State): boolean {
@@ -18,22 +24,30 @@ export function usesByteLocale(shell: State): boolean {
   return locale === "C" || locale === "POSIX";
 }
 
-/** Remembers its answer for a long string, so that `${s:i:1}` in a loop is not quadratic. */
-export function charactersOf(shell: State, text: string): string | readonly string[] {
-  if (text.length < SHORT && !NON_ASCII.test(text)) return text;
-  if (shell.characters?.text !== text) {
-    shell.admit(text.length);
-    const isAscii = !NON_ASCII.test(text);
-    shell.characters = { text, isAscii, characters: isAscii || isSingleUnit(text) ? text : [...normalizeBytes(text)] };
+function indexCharacters(text: string, inBytes: boolean): Characters {
+  if (!NON_ASCII.test(text)) return text;
+  if (inBytes) {
+    const bytes = encode(text);
+    return { length: bytes.length, slice: (start, end) => decode(bytes.subarray(start, end)) };
   }
-  const { isAscii, characters } = shell.characters;
-  return isAscii || !usesByteLocale(shell) ? characters : Array.from(encode(text), byteToText);
+  if (isSingleUnit(text)) return text;
+  const whole = normalizeBytes(text);
+  const offsets = new Uint32Array(whole.length + 1);
+  let length = 0;
+  for (let at = 0; at < whole.length; at += widthAt(whole, at)) offsets[length++] = at;
+  offsets[length] = whole.length;
+  return { length, slice: (start, end) => whole.slice(offsets[start], offsets[Math.min(end, length)]) };
 }
 
-export function sliceOf(characters: string | readonly string[], start: number, end: number): string {
-  return typeof characters === "string"
-    ? characters.slice(start, end)
-    : decode(encode(characters.slice(start, end).join("")));
+/** Remembers its answer for a long string, so that `${s:i:1}` in a loop is not quadratic. */
+export function charactersOf(shell: State, text: string): Characters {
+  if (text.length < SHORT && !NON_ASCII.test(text)) return text;
+  const inBytes = usesByteLocale(shell);
+  if (shell.characters?.text !== text || shell.characters.inBytes !== inBytes) {
+    shell.admit(text.length);
+    shell.characters = { text, inBytes, characters: indexCharacters(text, inBytes) };
+  }
+  return shell.characters.characters;
 }
 
 /** As C's towupper and towlower do, this leaves a character alone if its mapping is several, such as ß to SS. */

@@ -1,10 +1,10 @@
 // From the words of a command to its arguments: braces, expansions, splitting and pathnames.
 import { parse, type Word } from "unbash";
-import { type Awaitable, andThen, each } from "../../system/index.js";
+import { type Awaitable, andThen, each, ignore, repeat } from "../../system/index.js";
 import { memoize } from "../../text/index.js";
 import { ENTRY_BYTES } from "../state/arrays.js";
 import type { State } from "../state/state.js";
-import { expandBraces, measureBraces, parseBraces } from "../syntax/braces.js";
+import { braceWords, parseBraces } from "../syntax/braces.js";
 import { type Piece, textPieces, withTildes, wordPieces } from "../syntax/pieces.js";
 import { Source } from "../syntax/source.js";
 import { expandPatterns } from "./pathname.js";
@@ -56,8 +56,8 @@ const compileBraceResult = memoize((text): FieldSource => {
 });
 
 function addBraceResult(text: string, sink: FieldSink): Awaitable<void> {
-  if (text === "") return undefined;
-  return addWord(PLAIN.test(text) ? text : compileBraceResult(text), sink) ?? sink.shell.process.tick();
+  const adding = text === "" ? undefined : addWord(PLAIN.test(text) ? text : compileBraceResult(text), sink);
+  return adding ?? sink.shell.process.tick();
 }
 
 export function compileWord(word: Word, source: Source): FieldSource {
@@ -66,11 +66,14 @@ export function compileWord(word: Word, source: Source): FieldSource {
   const unbraced = compilePieces(wordPieces(word, source), LOOKS_LIKE_ASSIGNMENT.test(word.text));
   const braces = parseBraces(word);
   if (braces === undefined) return unbraced;
-  const { count, width } = measureBraces(braces);
+  const words = braceWords(braces);
   return (sink) => {
     if (!sink.shell.options.braceexpand) return addWord(unbraced, sink);
-    sink.shell.admit(2 * count * (width + ENTRY_BYTES));
-    return each(expandBraces(braces), addBraceResult, sink) as Awaitable<void>;
+    sink.shell.admit(words.count * (words.width + ENTRY_BYTES));
+    let index = 0;
+    const addNext = (): Awaitable<null | void> =>
+      index < words.count ? addBraceResult(words.at(index++), sink) : null;
+    return andThen(repeat(addNext, undefined), ignore);
   };
 }
 

@@ -6,8 +6,8 @@ import type {
   ParameterSliceOperation,
   Word,
 } from "unbash";
-import { type Awaitable, andThen } from "../../system/index.js";
-import { escapeGlob, type Glob } from "../../text/index.js";
+import { type Awaitable, andThen, each, repeat } from "../../system/index.js";
+import { escapeGlob, flatten, type Glob } from "../../text/index.js";
 import { compileTemplate } from "../arithmetic/template.js";
 import { ShellError } from "../errors.js";
 import { currentValue, lookUp } from "../state/access.js";
@@ -15,7 +15,7 @@ import { IndexedArray } from "../state/arrays.js";
 import type { State } from "../state/state.js";
 import { innerPieces, type ParameterSyntax, type Piece, textPieces, withTildes } from "../syntax/pieces.js";
 import type { Source } from "../syntax/source.js";
-import { charactersOf, sliceOf, toLowerCase, toUpperCase } from "./characters.js";
+import { charactersOf, toLowerCase, toUpperCase } from "./characters.js";
 import { compilePattern, globCompiler } from "./pattern.js";
 import { widthAt } from "./separators.js";
 import { Items } from "./sinks.js";
@@ -57,12 +57,12 @@ export function compileOperator(
 /** An operator that expands its operands, if the parameter is set, and then changes each string of the value. */
 export function mapping<Operand>(
   prepare: (shell: State) => Awaitable<Operand>,
-  change: (text: string, operand: Operand, shell: State) => string,
+  change: (text: string, operand: Operand, shell: State) => Awaitable<string>,
 ): Operator {
-  const apply = (value: string | Items, operand: Operand, shell: State): Value =>
-    typeof value === "string"
-      ? change(value, operand, shell)
-      : mapItems(value, (text) => change(text, operand, shell), shell);
+  const changeAll = (items: Items, operand: Operand, shell: State): Awaitable<Value> =>
+    mapItems(items, (text) => change(text, operand, shell), shell);
+  const apply = (value: string | Items, operand: Operand, shell: State): Awaitable<Value> =>
+    typeof value === "string" ? change(value, operand, shell) : changeAll(value, operand, shell);
   const applyLater = async (value: string | Items, operand: Promise<Operand>, shell: State): Promise<Value> =>
     apply(value, await operand, shell);
   return (target, shell) => {
@@ -74,15 +74,23 @@ export function mapping<Operand>(
   };
 }
 
-function mapItems({ values, isStar }: Items, change: (text: string) => string, shell: State): Items {
+function mapItems(
+  { values, isStar }: Items,
+  change: (text: string) => Awaitable<string>,
+  { process }: State,
+): Awaitable<Items> {
+  const changed: string[] = [];
   let bytes = 0;
-  const changed = values.map((value) => {
-    const text = change(value);
+  const keep = (text: string): Awaitable<void> => {
+    changed.push(text);
     bytes += text.length;
-    shell.process.budget.admit(bytes);
-    return text;
-  });
-  return new Items(changed, isStar);
+    process.budget.admit(bytes);
+    return process.tick(1 + (text.length >> 8));
+  };
+  return andThen(
+    each(values, (value) => andThen(change(value), keep), undefined),
+    () => new Items(changed, isStar),
+  );
 }
 
 function compileRemove({ operator, operand }: ParameterRemoveOperation, source: Source): Operator {
@@ -140,7 +148,7 @@ function compileReplace({ operator, pattern, replacement }: ParameterReplaceOper
   return mapping(prepare, replace);
 }
 
-function replace(text: string, { glob, anchor, isEmpty, parts }: Replacement, shell: State): string {
+function replace(text: string, { glob, anchor, isEmpty, parts }: Replacement, shell: State): Awaitable<string> {
   if (anchor === "#" || anchor === "%") {
     const at = anchor === "#" ? glob.prefix(text, true) : glob.suffix(text, true);
     if (at < 0) return text;
@@ -149,23 +157,40 @@ function replace(text: string, { glob, anchor, isEmpty, parts }: Replacement, sh
       : text.slice(0, at) + parts.join(text.slice(at));
   }
   if (isEmpty) return text;
-  const { budget } = shell.process;
-  let result = "";
-  let from = 0;
-  do {
+  return repeat(replaceSome, { text, glob, parts, isGlobal: anchor === "/", from: 0, result: "", shell });
+}
+
+interface Replacing extends Pick<Replacement, "glob" | "parts"> {
+  readonly text: string;
+  readonly isGlobal: boolean;
+  readonly shell: State;
+  from: number;
+  result: string;
+}
+
+const MATCHES_PER_STEP = 1024;
+
+function replaceSome(work: Replacing): Awaitable<string | undefined> {
+  const { text, glob, parts, isGlobal, shell } = work;
+  const { process } = shell;
+  let { from } = work;
+  let piece = "";
+  for (let count = 0; count < MATCHES_PER_STEP; count++) {
     const match = glob.find(text, from);
-    if (match === null) break;
-    result +=
+    if (match === null) return work.result + piece + text.slice(from);
+    piece +=
       text.slice(from, match.start) + (parts.length === 1 ? parts[0] : parts.join(text.slice(match.start, match.end)));
     from = match.end;
     if (match.end === match.start && from < text.length) {
       from += widthAt(text, from);
-      result += text.slice(match.end, from);
+      piece += text.slice(match.end, from);
     }
-    if (--budget.fuel % 4096 === 0) budget.checkClock();
-    budget.admit(result.length);
-  } while (anchor === "/" && from < text.length);
-  return result + text.slice(from);
+    process.budget.admit(work.result.length + piece.length);
+    if (!isGlobal || from >= text.length) return work.result + piece + text.slice(from);
+  }
+  work.from = from;
+  work.result += flatten(piece);
+  return process.tick(MATCHES_PER_STEP) as Promise<undefined> | undefined;
 }
 
 function toggleCase(text: string): string {
@@ -209,7 +234,7 @@ function sliceText(shell: State, text: string, offset: number, count: number): s
   if (start < 0 || start > characters.length) return "";
   const end = count < 0 ? characters.length + count : start + count;
   if (end < start) throw new ShellError(`${count}: substring expression < 0`);
-  return sliceOf(characters, start, end);
+  return characters.slice(start, end);
 }
 
 function sliceList(shell: State, { name, all }: Target, offset: number, count: number): Items {

@@ -28,7 +28,11 @@ export function compileTransform(letter: string, text: string): Operator {
     );
   if (letter === "a") return attributes;
   if (letter === "A") return assignment;
-  if (letter === "P") return prompts;
+  if (letter === "P")
+    return mapping(
+      () => undefined,
+      (value, _, shell) => expandPrompt(shell, value),
+    );
   if (letter === "K" || letter === "k") return pairs(letter === "K", compileTransform("Q", text));
   return (target, shell) => {
     if (readRequired(target, shell) === undefined) return undefined;
@@ -68,16 +72,6 @@ function assignment(target: Target, shell: State): Value {
   if (text === undefined) return letters && `declare -${letters} ${name}`;
   return `${letters && `declare -${letters} `}${name}=${reusableQuote(text)}`;
 }
-
-const prompts: Operator = (target, shell) => {
-  const value = readRequired(target, shell);
-  if (!(value instanceof Items)) return value && expandPrompt(shell, value);
-  return (async () => {
-    const expanded: string[] = [];
-    for (const text of value.values) expanded.push(await expandPrompt(shell, text));
-    return new Items(expanded, value.isStar);
-  })();
-};
 
 function pairs(isQuoted: boolean, otherwise: Operator): Operator {
   return (target, shell) => {

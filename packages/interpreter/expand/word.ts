@@ -1,5 +1,5 @@
 // Compiles the pieces of a word. Most words need no splitting or matching, and become a plain concatenation.
-import { type Awaitable, andThen, each } from "../../system/index.js";
+import { type Awaitable, andThen, CHUNK_BYTES, each, splitChunk } from "../../system/index.js";
 import { normalizeBytes } from "../../text/index.js";
 import { compileTemplate } from "../arithmetic/template.js";
 import type { State } from "../state/state.js";
@@ -84,13 +84,26 @@ function closeQuotes(_: unknown, sink: Sink): void {
   if (!sink.sawNoItems) sink.quoted("");
 }
 
-const DELIVERIES: Record<Scalar["kind"], (text: string, sink: Sink) => void> = {
+/** Splitting a huge value takes long, so it is done in parts. */
+function deliverExpanded(text: string, sink: Sink): Awaitable<void> {
+  return text.length <= CHUNK_BYTES ? sink.expanded(text) : deliverInParts(text, sink);
+}
+
+async function deliverInParts(text: string, sink: Sink): Promise<void> {
+  for (let rest = text; rest !== ""; await sink.shell.process.tick(CHUNK_BYTES >> 4)) {
+    const [part, remainder] = splitChunk(rest, CHUNK_BYTES) as [string, string];
+    sink.expanded(part);
+    rest = remainder;
+  }
+}
+
+const DELIVERIES: Record<Scalar["kind"], (text: string, sink: Sink) => Awaitable<void>> = {
   literal: (text, sink) => sink.literal(text),
   quoted: (text, sink) => sink.quoted(text),
-  expanded: (text, sink) => sink.expanded(text),
+  expanded: deliverExpanded,
 };
 
-function emitterOf(text: Text, deliver: (text: string, sink: Sink) => void): Emit {
+function emitterOf(text: Text, deliver: (text: string, sink: Sink) => Awaitable<void>): Emit {
   return (sink) => andThen(text(sink.shell), deliver, sink);
 }
 

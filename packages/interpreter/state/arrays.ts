@@ -1,7 +1,7 @@
 import { encode } from "../../text/index.js";
 
 /** What a string in a table costs besides its characters. */
-export const ENTRY_BYTES = 32;
+export const ENTRY_BYTES = 64;
 
 /** A plain list until it gets a gap, and a table from then on. */
 export class IndexedArray {

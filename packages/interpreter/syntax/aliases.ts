@@ -11,10 +11,6 @@ interface Span {
   readonly continues: boolean;
 }
 
-function mentionsAlias(text: string, aliases: ReadonlyMap<string, string>): boolean {
-  return text.split(/[\s;&|()<>`]+/).some((word) => aliases.has(word));
-}
-
 function candidate(
   { name, args }: Command,
   text: string,
@@ -30,21 +26,23 @@ function candidate(
   return args.find((word): word is Word => word.type === "Word" && isFree(word) && followsBlank(word));
 }
 
-/**
- * The script from `line` on, with the aliases of that line replaced; undefined if it has none. `charge` is told the
- * size of each text that is parsed.
- */
-export function expandAliases(
+export function usesAliases({ source }: Script, line: Line, aliases: ReadonlyMap<string, string>): boolean {
+  return source.text
+    .slice(line.start, line.end)
+    .split(/[\s;&|()<>`]+/)
+    .some((word) => aliases.has(word));
+}
+
+/** Returns the script from `line` on, with the aliases of that line replaced. Yields the size of each text to parse. */
+export function* expandAliases(
   { source }: Script,
   line: Line,
   aliases: ReadonlyMap<string, string>,
-  charge: (length: number) => void,
-): Script | undefined {
-  if (!mentionsAlias(source.text.slice(line.start, line.end), aliases)) return undefined;
+): Generator<number, Script> {
   const firstLine = source.lineAt(line.start);
   const spans: Span[] = [];
   for (let text = source.text.slice(line.start); ; ) {
-    charge(text.length);
+    yield text.length;
     const script = parseScript(text, firstLine);
     const hasCandidate = (node: SyntaxNode): boolean =>
       node.type === "Command" && candidate(node, text, spans, aliases) !== undefined;

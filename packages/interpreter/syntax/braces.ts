@@ -1,8 +1,10 @@
 // Brace expansion. As in bash it works on a word's source text, and its results are then read as words.
 import type { Word, WordPart } from "unbash";
 
+/** A list of words. */
 interface Range {
   readonly count: number;
+  /** The length of the longest. */
   readonly width: number;
   at(index: number): string;
 }
@@ -84,35 +86,42 @@ export function parseBraces(word: Word): Braces | undefined {
   return braces.length > 1 ? braces : undefined;
 }
 
-/** How many words it gives, and the length of the longest. */
-export function measureBraces(braces: Braces): { count: number; width: number } {
-  const total = { count: 1, width: 0 };
-  for (const term of braces) {
-    const sizes = Array.isArray(term)
-      ? term.map(measureBraces)
-      : [typeof term === "string" ? { count: 1, width: term.length } : term];
-    total.count *= sizes.reduce((sum, { count }) => sum + count, 0);
-    total.width += sizes.reduce((widest, { width }) => Math.max(widest, width), 0);
-  }
-  return total;
+function termWords(term: Term): Range {
+  if (typeof term === "string") return { count: 1, width: term.length, at: () => term };
+  if (!Array.isArray(term)) return term;
+  const choices = term.map(braceWords);
+  const ends: number[] = [];
+  for (const { count } of choices) ends.push((ends.at(-1) ?? 0) + count);
+  let choice = 0;
+  return {
+    count: ends[ends.length - 1],
+    width: choices.reduce((widest, { width }) => Math.max(widest, width), 0),
+    at(index) {
+      // Words are asked for in order, so the search starts from the last answer.
+      if (index < (ends[choice - 1] ?? 0)) choice = 0;
+      while (index >= ends[choice]) choice++;
+      return choices[choice].at(index - (ends[choice - 1] ?? 0));
+    },
+  };
 }
 
-function expandTerm(term: Term): string[] {
-  if (typeof term === "string") return [term];
-  if (Array.isArray(term)) return term.flatMap(expandBraces);
-  const words: string[] = [];
-  for (let index = 0; index < term.count; index++) words.push(term.at(index));
-  return words;
-}
-
-export function expandBraces(braces: Braces): string[] {
-  let words = [""];
-  for (const term of braces) {
-    if (term === "") continue;
-    const endings = expandTerm(term);
-    const longer: string[] = [];
-    for (const word of words) for (const ending of endings) longer.push(word + ending);
-    words = longer;
-  }
-  return words;
+/** The words that braces give, each made only when it is asked for. */
+export function braceWords(braces: Braces): Range {
+  const lastFirst = braces
+    .filter((term) => term !== "")
+    .map(termWords)
+    .reverse();
+  return {
+    count: lastFirst.reduce((product, { count }) => product * count, 1),
+    width: lastFirst.reduce((sum, { width }) => sum + width, 0),
+    at(index) {
+      let word = "";
+      let rest = index;
+      for (const term of lastFirst) {
+        word = term.at(rest % term.count) + word;
+        rest = Math.floor(rest / term.count);
+      }
+      return word;
+    },
+  };
 }

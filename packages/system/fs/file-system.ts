@@ -156,7 +156,10 @@ export class FileSystem {
   }
 
   unlinkSync(path: string): void {
-    this.store.remove(removable(this.process, path, false));
+    const link = removable(this.process, path, false);
+    this.store.remove(link);
+    // It may still be open.
+    this.process.budget.grow(link.node.getSize());
   }
 
   rmdirSync(path: string): void {

@@ -1,7 +1,7 @@
 import { byteLength, type Chunk, toBytes } from "../../text/index.js";
 import { SystemError } from "../errors.js";
 import { CHUNK_BYTES, Channel } from "../io/channel.js";
-import type { Link, Node } from "./content.js";
+import { type Link, type Node, residentSize } from "./content.js";
 import type { Stats } from "./stats.js";
 import type { Store } from "./store.js";
 
@@ -34,6 +34,11 @@ export class OpenFile extends Channel {
 
   get size(): number {
     return this.link.node.getSize();
+  }
+
+  /** A file that has been removed no longer counts against the volume. */
+  override get heldBytes(): number {
+    return this.link.node.nlink === 0 ? residentSize(this.link.node) : 0;
   }
 
   /** Where the file is now, or was when it was removed. */

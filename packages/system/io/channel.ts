@@ -30,6 +30,11 @@ export abstract class Channel {
     return false;
   }
 
+  /** The memory that it alone keeps alive. */
+  get heldBytes(): number {
+    return 0;
+  }
+
   /** Gives a chunk that is not empty, or null at the end. It may stop early after `delimiter`, a byte. */
   read(_process: Process, _delimiter?: number): Awaitable<Chunk | null> {
     throw new SystemError("EBADF", "read");

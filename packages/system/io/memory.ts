@@ -9,9 +9,16 @@ import { splitChunk } from "./pipe.js";
 export class ContentSource extends Channel {
   private readonly pending: Chunk[];
 
+  private readonly size: number;
+
   constructor(content: Chunk) {
     super();
+    this.size = content.length;
     this.pending = content.length === 0 ? [] : [content];
+  }
+
+  override get heldBytes(): number {
+    return this.size;
   }
 
   override read(): Chunk | null {
