@@ -17,6 +17,8 @@ export {
   type LimitName,
   type Limits,
   type MountMode,
+  type NetworkOptions,
+  type NetworkUsage,
   named,
   type Option,
   type Output,

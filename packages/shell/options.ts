@@ -1,5 +1,16 @@
 import type { Volume } from "memfs";
-import { DEFAULT_LIMITS, type Limits, type MountMode, type Plugin, type Policy } from "../system/index.js";
+import {
+  DEFAULT_LIMITS,
+  isCidr,
+  isDomainPattern,
+  isHeaderScope,
+  isToken,
+  type Limits,
+  type MountMode,
+  type NetworkOptions,
+  type Plugin,
+  type Policy,
+} from "../system/index.js";
 
 export type FileContent = string | Uint8Array;
 /** A function is called when the file is first read. */
@@ -27,6 +38,8 @@ export interface ShellOptions {
   limits?: Partial<Limits>;
   policy?: Policy;
   mounts?: Mounts;
+  /** Where scripts may connect. Without it, the network is off. */
+  network?: NetworkOptions;
 }
 
 export type Stdin = string | Uint8Array | AsyncIterable<string | Uint8Array>;
@@ -118,6 +131,7 @@ const SHELL_CHECKS: Record<keyof ShellOptions, Check> = {
     'an object of host paths or { source, mode: "overlay" | "ro" | "rw" }',
     (value) => isObject(value) && Object.values(value).every(isMount),
   ],
+  network: ['an object, such as { domains: ["example.com"] }', isObject],
 };
 
 const RUN_CHECKS: Record<keyof RunOptions, Check> = {
@@ -149,6 +163,44 @@ const POLICY_CHECKS: Record<keyof Policy, Check> = {
   root: TEXT,
   beforeCommand: CALLBACK,
 };
+
+const listOf = (test: (text: string) => boolean) => (value: unknown) =>
+  Array.isArray(value) && value.every((item) => typeof item === "string" && test(item));
+const isHeader = ([name, value]: [string, unknown]): boolean =>
+  isToken(name) &&
+  !/^(content-length|transfer-encoding)$/i.test(name) &&
+  typeof value === "string" &&
+  !/\p{Cc}/u.test(value);
+
+const NETWORK_CHECKS: Record<keyof NetworkOptions, Check> = {
+  domains: [
+    "an array of names such as example.com, *.example.com or *; addresses go in cidrs",
+    listOf(isDomainPattern),
+  ],
+  cidrs: ["an array of addresses or ranges such as 10.1.0.0/16", listOf(isCidr)],
+  ports: [
+    "an array of numbers from 1 to 65535",
+    (value) => Array.isArray(value) && value.every((port) => Number.isInteger(port) && port > 0 && port < 65_536),
+  ],
+  methods: ["an array of HTTP methods", listOf(isToken)],
+  headers: [
+    'an object such as { "example.com": { Authorization: "..." } }, with no port in a key or line break in a value',
+    (value) =>
+      isObject(value) &&
+      Object.entries(value).every(
+        ([key, headers]) => isHeaderScope(key) && isObject(headers) && Object.entries(headers).every(isHeader),
+      ),
+  ],
+  listen: FLAG,
+  resolve: CALLBACK,
+  ca: ["certificates in PEM", (value) => typeof value === "string" && value.includes("-----BEGIN CERTIFICATE-----")],
+  maxRequests: POSITIVE,
+  maxBytesSent: POSITIVE,
+  maxBytesReceived: POSITIVE,
+  maxRuntimeMs: POSITIVE,
+  maxSockets: POSITIVE,
+};
+
 const LIMIT_CHECKS = Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, POSITIVE]));
 
 /** A misspelt option is refused, since one that is ignored could be a limit that the caller relies on. */
@@ -166,6 +218,7 @@ export function validateShellOptions(options: ShellOptions): void {
   validate("Shell option", options, SHELL_CHECKS);
   if (options.limits !== undefined) validate("limit", options.limits, LIMIT_CHECKS);
   if (options.policy !== undefined) validate("policy setting", options.policy, POLICY_CHECKS);
+  if (options.network !== undefined) validate("network option", options.network, NETWORK_CHECKS);
 }
 
 export function validateRunOptions(options: RunOptions): void {

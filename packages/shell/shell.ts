@@ -10,6 +10,8 @@ import {
   type Environment,
   isWithin,
   Machine,
+  type NetworkUsage,
+  networkUsage,
   type Plugin,
   Registry,
   SIGHUP,
@@ -63,11 +65,12 @@ export class Shell {
   constructor(options: ShellOptions, from: Contents);
   constructor(options: ShellOptions = {}, from?: Contents) {
     validateShellOptions(options);
-    const { plugins, disable, policy, limits, mounts } = options;
+    const { plugins, disable, policy, limits, mounts, network } = options;
     const commands = plugins || disable ? COMMANDS.with((plugins ?? []).map(interruptible), disable ?? []) : COMMANDS;
     const machine = new Machine(commands, launch, withLimits(DEFAULT_LIMITS, limits), options.fs);
     const { cwd, realCwd, root } = seed(machine, options, from?.image, from?.cwd);
     if (policy !== undefined) machine.policy = { ...policy, beforeCommand: policy.beforeCommand?.bind(policy), root };
+    if (network !== undefined) machine.network = { options: network };
     const defaults = from?.state
       ? {}
       : root === undefined || isWithin(root, USER.home)
@@ -77,7 +80,7 @@ export class Shell {
       options.env === undefined && cwd === (from?.state?.cwd ?? realCwd)
         ? defaults
         : { ...defaults, ...options.env, PWD: cwd };
-    this.#options = { plugins, disable, policy, limits, mounts };
+    this.#options = { plugins, disable, policy, limits, mounts, network };
     this.#machine = machine;
     this.#interpreter = new Interpreter(machine, {
       cwd: realCwd,
@@ -118,6 +121,11 @@ export class Shell {
   get commands(): string[] {
     const { commands, policy } = this.#machine;
     return commands.names().filter((name) => !policy.deny?.includes(name) && policy.allow?.includes(name) !== false);
+  }
+
+  /** What scripts have used of the network since the shell was made. */
+  get networkUsage(): NetworkUsage {
+    return networkUsage(this.#machine.network);
   }
 
   /** Runs a script after those asked for earlier. It resolves whatever the script does, and rejects only on misuse. */

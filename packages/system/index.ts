@@ -31,6 +31,7 @@ export * from "./kit/values.js";
 export * from "./kit/walk.js";
 export * from "./limits.js";
 export * from "./machine.js";
+export * from "./network/settings.js";
 export * from "./policy.js";
 export * from "./process.js";
 export * from "./signals.js";

@@ -5,6 +5,7 @@ import { Store } from "./fs/store.js";
 import { Condition } from "./io/channel.js";
 import type { Registry } from "./kit/registry.js";
 import type { Limits } from "./limits.js";
+import type { NetworkAccount } from "./network/settings.js";
 import { NO_POLICY, type Policy } from "./policy.js";
 import type { Process } from "./process.js";
 
@@ -26,6 +27,8 @@ export class Machine {
   private readonly held: (() => void)[] = [];
   /** The newest live process. They form a linked list, which costs a fork less than a Map does. */
   newest: Process | undefined = undefined;
+  /** Undefined while the network is off. */
+  network: NetworkAccount | undefined = undefined;
   private lastPid = 100;
 
   constructor(

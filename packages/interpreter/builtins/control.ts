@@ -8,7 +8,7 @@ import {
   joinPath,
   UsageError,
 } from "../../system/index.js";
-import { cleanSource } from "../../text/index.js";
+import { cleanSource, decode } from "../../text/index.js";
 import { evaluateText } from "../arithmetic/evaluate.js";
 import {
   type Call,
@@ -124,6 +124,11 @@ export function runSourced(shell: State, file: string, text: string, args: reado
   );
 }
 
+async function sourceUrl(shell: State, url: string, args: readonly string[]): Promise<number> {
+  const { fetchScript } = await import("../../system/network/index.js");
+  return runSourced(shell, url, decode(await fetchScript(shell.process, url)), args);
+}
+
 function sourcing(name: string): Builtin {
   return {
     name,
@@ -133,6 +138,7 @@ function sourcing(name: string): Builtin {
     isSpecial: true,
     run({ operands: [file, ...args] }, shell) {
       if (file === undefined) throw new UsageError("filename argument required");
+      if (/^https?:\/\//i.test(file)) return sourceUrl(shell, file, args);
       const path = findSourced(shell, file);
       const { fs, budget } = shell.process;
       if (fs.statSync(path).size > budget.limits.sourceBytes) throw budget.exceed("sourceBytes");

@@ -1,0 +1,110 @@
+import type { Readable } from "node:stream";
+import { LONGEST_TIMER_MS } from "../budget.js";
+import { Channel, Condition } from "../io/channel.js";
+import type { Process } from "../process.js";
+import { NetworkError, type NetworkFailure, networkError } from "./errors.js";
+import type { Meter } from "./meter.js";
+
+/** In milliseconds from now. The shell's own limits hold besides. */
+export interface Timeouts {
+  /** Until the connection is ready, the look-up and handshake included. */
+  connectMs?: number;
+  /** Between bytes, in either direction. */
+  idleMs?: number;
+  totalMs?: number;
+}
+
+/** The life of one socket, from before the look-up. Its process owns it, so it ends when that does. */
+export class Lease extends Channel {
+  private failure: NetworkError | undefined = undefined;
+  private isClosed = false;
+  private readonly changed = new Condition();
+  private readonly cleanups: (() => void)[] = [];
+
+  constructor(
+    readonly process: Process,
+    readonly meter: Meter,
+  ) {
+    super();
+    if (process.interruption !== undefined) throw process.interruption;
+    meter.open(this);
+    process.own(this);
+  }
+
+  override get signalsClose(): boolean {
+    return true;
+  }
+
+  readonly notify = (): void => this.changed.notify();
+
+  onClose(cleanup: () => void): void {
+    if (this.isClosed) cleanup();
+    else this.cleanups.push(cleanup);
+  }
+
+  /** Fails the socket after a time, unless the timer is cleared first. */
+  expireAfter(ms: number | undefined): NodeJS.Timeout | undefined {
+    if (ms === undefined || ms > LONGEST_TIMER_MS) return undefined;
+    const timer = setTimeout(() => this.fail(new NetworkError("timeout", "Connection timed out")), ms).unref();
+    this.onClose(() => clearTimeout(timer));
+    return timer;
+  }
+
+  fail(error: NetworkError): void {
+    this.failure ??= error;
+    this.end();
+  }
+
+  end(): void {
+    this.process.disown(this);
+  }
+
+  /** Waits until `poll` gives something; it is asked again after each `notify`. */
+  async until<T>(poll: () => T | undefined): Promise<T> {
+    for (;;) {
+      const value = poll();
+      if (value !== undefined) return value;
+      if (this.isClosed) throw this.failure ?? new NetworkError("transfer", "Connection closed");
+      await this.changed.wait(this.process);
+    }
+  }
+
+  /** Waits for one of Node's operations. Its error becomes a NetworkError of that kind. */
+  waitFor<T>(kind: NetworkFailure, work: Promise<T>): Promise<T> {
+    let outcome: { value: T } | NetworkError | undefined;
+    const settle = (result: typeof outcome): void => {
+      outcome = result;
+      this.notify();
+    };
+    work.then(
+      (value) => settle({ value }),
+      (error) => settle(networkError(kind, error)),
+    );
+    return this.until(() => outcome).then((result) => {
+      if (result instanceof NetworkError) throw this.failure ?? result;
+      return result.value;
+    });
+  }
+
+  /** Gives a function that reads the stream's next bytes, or null at its end. */
+  reader(stream: Readable, explain: (error: Error) => NetworkError): () => Promise<Buffer | null> {
+    for (const event of ["readable", "end", "error"]) stream.on(event, this.notify);
+    const poll = (): Buffer | null | undefined => {
+      const bytes: Buffer | null = stream.read();
+      if (bytes !== null || stream.readableEnded) return bytes;
+      if (stream.errored) throw this.failure ?? explain(stream.errored);
+    };
+    return async () => {
+      const bytes = await this.until(poll);
+      await this.process.tick(1 + ((bytes?.length ?? 0) >> 8));
+      return bytes;
+    };
+  }
+
+  protected override close(): void {
+    this.isClosed = true;
+    this.meter.close(this);
+    for (const cleanup of this.cleanups.splice(0)) cleanup();
+    this.notify();
+  }
+}

@@ -1,0 +1,126 @@
+// What the settings allow. Nothing here touches the network.
+import ipaddr from "ipaddr.js";
+import { denied } from "./errors.js";
+import { canonicalHost, isAddress, type NetworkOptions } from "./settings.js";
+
+type Address = ipaddr.IPv4 | ipaddr.IPv6;
+
+/** All of IPv6 that is handed out. ipaddr.js calls the rest unicast too, though some of it embeds IPv4. */
+const GLOBAL_IPV6 = ipaddr.IPv6.parseCIDR("2000::/3");
+/** Azure's platform services answer at an address from the public range. */
+const AZURE_PLATFORM = "168.63.129.16";
+
+const RANGE_NAMES = new Map([
+  ["unicast", "public"],
+  ["uniqueLocal", "private"],
+  ["carrierGradeNat", "private"],
+  ["linkLocal", "link-local"],
+  ["ipv4Mapped", "mapped"],
+  ...["private", "loopback", "multicast"].map((name): [string, string] => [name, name]),
+]);
+
+function kindOf(address: Address): string {
+  const kind = RANGE_NAMES.get(address.range()) ?? "reserved";
+  if (kind !== "public") return kind;
+  const isSpecial = address instanceof ipaddr.IPv6 ? !address.match(GLOBAL_IPV6) : `${address}` === AZURE_PLATFORM;
+  return isSpecial ? "reserved" : kind;
+}
+
+/** Gives public, private, loopback, link-local, mapped, multicast or reserved. */
+export function classifyAddress(address: string): string {
+  return kindOf(parseAddress(address));
+}
+
+/** ipaddr.js reads `::1.2.3.4` as a mapped address, which it is not; the canonical spelling has no dots. */
+function parseAddress(address: string): Address {
+  return ipaddr.parse(canonicalHost(address) ?? address);
+}
+
+class Range {
+  private readonly base: Address;
+  private readonly bits: number;
+  /** Undefined for a range that spans several kinds, such as 0.0.0.0/0. */
+  private readonly kind: string | undefined;
+
+  constructor(cidr: string) {
+    const [address, bits] = cidr.split("/");
+    this.base = parseAddress(address);
+    const family = this.base instanceof ipaddr.IPv6 ? ipaddr.IPv6 : ipaddr.IPv4;
+    this.bits = bits === undefined ? this.base.toByteArray().length * 8 : Number(bits);
+    const whole = `${this.base}/${this.bits}`;
+    const [first, last] = [family.networkAddressFromCIDR(whole), family.broadcastAddressFromCIDR(whole)].map(kindOf);
+    this.kind = first === last && this.bits >= 4 ? first : undefined;
+  }
+
+  /** A wide range that merely happens to cover a private address does not count as listing it. */
+  lists(address: Address): boolean {
+    if (address.kind() !== this.base.kind() || !address.match(this.base, this.bits)) return false;
+    const kind = kindOf(address);
+    return kind === "public" || kind === this.kind;
+  }
+}
+
+function matchesDomain(pattern: string, host: string): boolean {
+  if (pattern === "*") return true;
+  if (!pattern.startsWith("*.")) return canonicalHost(pattern) === host;
+  return !isAddress(host) && host.endsWith(`.${canonicalHost(pattern.slice(2))}`);
+}
+
+/** These stand for the loopback by definition, so no resolver is asked. */
+export function isLocalName(host: string): boolean {
+  return host === "localhost" || host.endsWith(".localhost");
+}
+
+/** Hosts are canonical. Each `check` throws a NetworkError that names the setting in the way. */
+export class Rules {
+  private readonly ranges: Range[];
+
+  constructor(private readonly options: NetworkOptions) {
+    this.ranges = (options.cidrs ?? []).map((cidr) => new Range(cidr));
+  }
+
+  listsDomain(host: string): boolean {
+    return this.options.domains?.some((pattern) => matchesDomain(pattern, host)) ?? false;
+  }
+
+  listsAddress(address: string): boolean {
+    const parsed = parseAddress(address);
+    return this.ranges.some((range) => range.lists(parsed));
+  }
+
+  /** Comes before the look-up, since a query for a name of the script's choosing would itself carry data out. */
+  checkName(host: string): void {
+    if (!isAddress(host) && !isLocalName(host) && !this.listsDomain(host))
+      throw denied(`${host} is not in network.domains`);
+  }
+
+  /** Gives those of the host's addresses that may be connected to. */
+  checkAddresses(host: string, addresses: readonly string[]): string[] {
+    const isNamed = this.listsDomain(host);
+    const allowed = addresses.filter((at) => this.listsAddress(at) || (isNamed && classifyAddress(at) === "public"));
+    if (allowed.length > 0) return allowed;
+    const subject = isAddress(host) ? `${host} is` : `${host} resolves to`;
+    throw denied(`${subject} a ${classifyAddress(addresses[0])} address that is not in network.cidrs`);
+  }
+
+  checkPort(port: number): void {
+    if (this.options.ports?.includes(port) === false) throw denied(`port ${port} is not in network.ports`);
+  }
+
+  checkMethod(method: string): void {
+    if (this.options.methods?.some((allowed) => allowed.toUpperCase() === method.toUpperCase()) === false)
+      throw denied(`the method ${method} is not in network.methods`);
+  }
+
+  checkRawSocket(): void {
+    if (this.options.methods !== undefined) throw denied("network.methods is set, so only HTTP requests are allowed");
+  }
+
+  /** The application's own headers for a request. `isProtected` says that nobody on the way can read them. */
+  headersFor(host: string, isProtected: boolean): [string, string][] {
+    return Object.entries(this.options.headers ?? {}).flatMap(([key, headers]) => {
+      const applies = matchesDomain(key.replace(/^https?:\/\//, ""), host);
+      return applies && (isProtected || key.startsWith("http://")) ? Object.entries(headers) : [];
+    });
+  }
+}

@@ -1,0 +1,137 @@
+// Node's sockets, given addresses that the gate has checked. Each is unreferenced, and destroyed with its lease.
+import dgram from "node:dgram";
+import { once } from "node:events";
+import net from "node:net";
+import { Duplex } from "node:stream";
+import type { ConnectionOptions } from "node:tls";
+import { ignore } from "../awaitable.js";
+import type { Endpoint } from "./connection.js";
+import { NetworkError, networkError } from "./errors.js";
+import type { Lease } from "./lease.js";
+import { isAddress } from "./settings.js";
+
+export interface TlsOptions {
+  /** Accepts any certificate. */
+  insecure?: boolean;
+  /** PEM certificates to trust instead of the usual ones. */
+  ca?: Buffer;
+  /** The client's own certificate and key, in PEM. */
+  cert?: Buffer;
+  key?: Buffer;
+  minVersion?: "TLSv1.2" | "TLSv1.3";
+}
+
+export interface Accepted {
+  readonly socket: Duplex;
+  readonly peer: Endpoint;
+}
+
+export const LISTEN_ADDRESS = "127.0.0.1";
+
+function adopt<T extends net.Socket>(lease: Lease, socket: T): T {
+  lease.onClose(() => socket.destroy());
+  return socket.on("error", ignore).setNoDelay().unref();
+}
+
+export async function openTcp(lease: Lease, { address, port }: Endpoint): Promise<net.Socket> {
+  const socket = adopt(lease, net.connect({ host: address, port, allowHalfOpen: true }));
+  await lease.waitFor("connect", once(socket, "connect"));
+  return socket;
+}
+
+export async function startTls(
+  lease: Lease,
+  socket: Duplex,
+  host: string,
+  { insecure, ca, cert, key, minVersion }: TlsOptions,
+  extraCa: string | undefined,
+): Promise<Duplex> {
+  const tls = await lease.waitFor("handshake", import("node:tls"));
+  const options: ConnectionOptions = {
+    socket,
+    host,
+    servername: isAddress(host) ? undefined : host,
+    ca: ca ?? (extraCa === undefined ? undefined : [...tls.rootCertificates, extraCa]),
+    cert,
+    key,
+    minVersion,
+    // Given outright, or NODE_TLS_REJECT_UNAUTHORIZED would decide.
+    rejectUnauthorized: !insecure,
+  };
+  const shake = async (): Promise<Duplex> => {
+    const secured = adopt(lease, tls.connect(options));
+    await once(secured, "secureConnect").catch((error: Error) => {
+      throw secured.authorizationError ? new NetworkError("certificate", error.message.split(";")[0]) : error;
+    });
+    return secured;
+  };
+  return lease.waitFor("handshake", shake());
+}
+
+function createUdp(lease: Lease, address: string): dgram.Socket {
+  const socket = dgram.createSocket(net.isIPv6(address) ? "udp6" : "udp4").unref();
+  lease.onClose(() => socket.close());
+  return socket.on("error", ignore);
+}
+
+/** A connected socket hears only its peer. Datagrams that nobody reads in time are dropped, as the kernel would. */
+function datagramStream(socket: dgram.Socket): Duplex {
+  const stream = new Duplex({
+    readableHighWaterMark: 2 ** 18,
+    read: ignore,
+    write: (bytes: Buffer, _encoding, done) => socket.send(bytes, (error) => done(error)),
+  });
+  socket.on("message", (bytes) => stream.readableLength < stream.readableHighWaterMark && stream.push(bytes));
+  socket.on("error", (error) => stream.destroy(networkError("transfer", error)));
+  return stream;
+}
+
+export async function openUdp(lease: Lease, { address, port }: Endpoint): Promise<Duplex> {
+  const socket = createUdp(lease, address);
+  socket.connect(port, address);
+  await lease.waitFor("connect", once(socket, "connect"));
+  return datagramStream(socket);
+}
+
+/** Waits for the first datagram, and from then on talks to its sender alone. */
+export async function acceptUdp(lease: Lease, port: number, onListening: (port: number) => void): Promise<Accepted> {
+  const socket = createUdp(lease, LISTEN_ADDRESS).bind({ port, address: LISTEN_ADDRESS, exclusive: true });
+  await lease.waitFor("connect", once(socket, "listening"));
+  const stream = datagramStream(socket).on("error", ignore);
+  onListening(socket.address().port);
+  const [, peer] = await lease.waitFor("connect", once(socket, "message"));
+  socket.connect(peer.port, peer.address);
+  await lease.waitFor("connect", once(socket, "connect"));
+  return { socket: stream, peer: { address: peer.address, port: peer.port } };
+}
+
+const BACKLOG = 8;
+
+/** Gives the port, and a function that waits for the next client and hands it to a lease of its own. */
+export async function listenTcp(
+  lease: Lease,
+  port: number,
+): Promise<{ port: number; accept(newLease: () => Lease): Promise<Accepted & { lease: Lease }> }> {
+  const waiting: net.Socket[] = [];
+  const server = net.createServer({ allowHalfOpen: true, pauseOnConnect: true }, (socket) => {
+    waiting.push(socket.on("error", ignore).unref());
+    lease.notify();
+  });
+  server.maxConnections = BACKLOG;
+  server.on("error", ignore).listen({ port, host: LISTEN_ADDRESS, exclusive: true }).unref();
+  lease.onClose(() => {
+    server.close();
+    for (const socket of waiting) socket.destroy();
+  });
+  await lease.waitFor("connect", once(server, "listening"));
+  return {
+    port: (server.address() as net.AddressInfo).port,
+    async accept(newLease) {
+      const socket = await lease.until(() => waiting.at(0));
+      const own = newLease();
+      waiting.shift();
+      const peer = { address: socket.remoteAddress ?? LISTEN_ADDRESS, port: socket.remotePort ?? 0 };
+      return { socket: adopt(own, socket), peer, lease: own };
+    },
+  };
+}
