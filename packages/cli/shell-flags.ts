@@ -2,6 +2,7 @@
 import { installedPlugins } from "../runtimes/index.js";
 import { DEFAULT_LIMITS, type Limits, type Mounts, Shell, type ShellOptions } from "../shell/index.js";
 import { CliError, type Flags, type FlagTable, parseNumber } from "./arguments.js";
+import { NETWORK_FLAGS, networkFrom } from "./network-flags.js";
 
 export const SHELL_FLAGS: FlagTable = {
   mount: { value: "HOST:PATH[:ro|rw]", help: "show a host directory; writes stay in memory unless it is rw" },
@@ -10,6 +11,7 @@ export const SHELL_FLAGS: FlagTable = {
   "max-files": { value: "NUM", help: "the most files that the volume may hold" },
   "max-bytes": { value: "NUM", help: "the most bytes that they may hold" },
   limit: { value: "NAME=NUM", help: "set any other limit, such as memoryBytes; 0 lifts it" },
+  ...NETWORK_FLAGS,
 };
 
 function parseLimit(setting: string): [string, number] {
@@ -41,7 +43,13 @@ function parseMount(text: string): [string, Mounts[string]] {
 
 export function shellOptionsFrom(flags: Flags): ShellOptions {
   const mounts = flags.has("mount") ? Object.fromEntries(flags.all("mount").map(parseMount)) : undefined;
-  return { limits: limitsFrom(flags), mounts, cwd: flags.last("cwd"), plugins: installedPlugins() };
+  return {
+    limits: limitsFrom(flags),
+    mounts,
+    cwd: flags.last("cwd"),
+    network: networkFrom(flags),
+    plugins: installedPlugins(),
+  };
 }
 
 /** A new shell, or one from a snapshot. What is wrong with either is the user's to mend, so it is a CliError. */

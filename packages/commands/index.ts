@@ -7,6 +7,7 @@ import { catalog as data } from "./data/catalog.js";
 import { catalog as files } from "./files/catalog.js";
 import { catalog as git } from "./git/catalog.js";
 import { catalog as languages } from "./languages/catalog.js";
+import { catalog as network } from "./network/catalog.js";
 import { catalog as numbers } from "./numbers/catalog.js";
 import { catalog as process } from "./process/catalog.js";
 import { catalog as search } from "./search/catalog.js";
@@ -28,4 +29,5 @@ export const themes: Readonly<Record<string, Catalog>> = {
   data,
   languages,
   git,
+  network,
 };

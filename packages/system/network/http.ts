@@ -1,7 +1,7 @@
 // One HTTP/1.1 exchange on a connection of its own. No agent takes part, so neither does any proxy setting.
 import { type ClientRequest, request as createRequest, type IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
-import { encode, toByteString } from "../../text/index.js";
+import { toByteString } from "../../text/index.js";
 import type { Process } from "../process.js";
 import type { Connection } from "./connection.js";
 import { denied, NetworkError, networkError } from "./errors.js";
@@ -10,6 +10,7 @@ import { type Header, HttpResponse, headerValues } from "./response.js";
 import { classifyAddress, type Rules } from "./rules.js";
 import { canonicalHost, isToken } from "./settings.js";
 import type { TlsOptions } from "./sockets.js";
+import { portOf } from "./urls.js";
 
 export interface HttpRequest extends ConnectOptions {
   url: URL;
@@ -31,14 +32,6 @@ const ECHOING_METHODS = ["TRACE", "TRACK"];
 const FRAMING = /^(content-length|transfer-encoding)$/i;
 const MAX_HEAD_BYTES = 300 * 1024;
 const UPLOAD_CHUNK_BYTES = 2 ** 18;
-
-export function portOf(url: URL): number {
-  return Number(url.port || (url.protocol === "https:" ? 443 : 80));
-}
-
-export function basicAuthorization(credentials: string): Header {
-  return ["Authorization", `Basic ${encode(credentials).toString("base64")}`];
-}
 
 /** The length is always the true one: a false one would let the body pass for a second, unchecked request. */
 function completeHeaders({ url, headers = [], body }: HttpRequest): Header[] {

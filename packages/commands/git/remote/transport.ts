@@ -25,7 +25,8 @@ export interface RefUpdate {
 }
 
 export interface Transport {
-  listRefs(): Promise<Advertisement>;
+  /** A server may offer other refs, and ask for other rights, for a push. */
+  listRefs(forPush?: boolean): Promise<Advertisement>;
   /** Stores these objects and all that they need. With a `depth`, gives the commits whose parents were left out. */
   fetch(into: Repository, wanted: readonly string[], depth?: number): Promise<string[]>;
   /** Gives the reason for each update that the other side refused, by the ref's name. */
@@ -37,10 +38,21 @@ export function localPath(url: string): string | undefined {
   return url.startsWith("file://") ? url.slice("file://".length) : /^[^/]+:/.test(url) ? undefined : url;
 }
 
+/** The network's code loads only when a remote needs it. */
+function openHttpTransport(git: Session, url: string): Transport {
+  let opened: Transport | undefined;
+  const open = async (): Promise<Transport> => (opened ??= new (await import("./http.js")).HttpTransport(git, url));
+  return {
+    listRefs: async (forPush) => (await open()).listRefs(forPush),
+    fetch: async (into, wanted, depth) => (await open()).fetch(into, wanted, depth),
+    push: async (from, updates) => (await open()).push(from, updates),
+  };
+}
+
 /** A relative path starts from the directory `base`. */
 export function openTransport(git: Session, url: string, base = git.findRepository()?.root ?? git.cwd): Transport {
-  const path =
-    localPath(url) ?? fatal(`unable to access '${url}': only paths in the shell's file system can be remotes`);
+  if (/^https?:\/\//i.test(url)) return openHttpTransport(git, url);
+  const path = localPath(url) ?? fatal(`unable to access '${url}': a remote must be a path or an HTTP URL`);
   return (
     openLocalTransport(git, base, path) ??
     fatal(`'${url}' does not appear to be a git repository

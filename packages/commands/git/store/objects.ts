@@ -27,7 +27,7 @@ export interface GitObject {
 }
 
 /** Above this, compression leaves the main thread. */
-const BACKGROUND_BYTES = 256 * 1024;
+export const BACKGROUND_BYTES = 256 * 1024;
 /** Enough compressed bytes to hold an object's header, whatever tables come before it. */
 const HEADER_BYTES = 1024;
 const FANOUT_START = 8;

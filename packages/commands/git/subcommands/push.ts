@@ -185,7 +185,7 @@ export const push = defineSubcommand({
       flags,
       remote,
       url,
-      new Map((await transport.listRefs()).refs.map(({ name, oid }) => [name, oid])),
+      new Map((await transport.listRefs(true)).refs.map(({ name, oid }) => [name, oid])),
     );
     const asked: Push[] = [];
     for (const spec of specs) asked.push(...(await pusher.expand(spec)));

@@ -1,0 +1,115 @@
+// Against the real `git http-backend`.
+import { execFileSync, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import http from "node:http";
+import os from "node:os";
+import path from "node:path";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { onlineShell, start } from "../support/network.js";
+import { hasProgram } from "../support/real.js";
+
+const IDENTITY = {
+  GIT_AUTHOR_NAME: "A",
+  GIT_AUTHOR_EMAIL: "a@a.test",
+  GIT_COMMITTER_NAME: "A",
+  GIT_COMMITTER_EMAIL: "a@a.test",
+};
+
+describe.skipIf(!hasProgram("git"))("git over HTTP", () => {
+  let root = null;
+  let server = null;
+  let shell = null;
+  let tamper = null;
+  const hostEnv = () => ({ ...IDENTITY, PATH: process.env.PATH, HOME: root, GIT_CONFIG_NOSYSTEM: "1" });
+  const host = (script) => execFileSync("sh", ["-ec", script], { cwd: root, env: hostEnv(), encoding: "utf8" });
+  const run = async (script) => (await shell.run(script)).output;
+
+  async function backend(request, response) {
+    const [, area, rest, query = ""] = /^\/(\w+)([^?]*)(?:\?(.*))?/.exec(request.url);
+    if (area === "old") return response.writeHead(301, { Location: `/open${rest}?${query}` }).end();
+    if (area === "locked" && request.headers.authorization !== `Basic ${btoa("ada:key")}`)
+      return response.writeHead(401).end();
+    const cgi = {
+      GIT_PROJECT_ROOT: root,
+      GIT_HTTP_EXPORT_ALL: "1",
+      REMOTE_USER: "ada",
+      PATH_INFO: rest,
+      QUERY_STRING: query,
+    };
+    const env = { ...hostEnv(), ...cgi, REQUEST_METHOD: request.method, CONTENT_TYPE: request.headers["content-type"] };
+    const { stdout } = spawnSync("git", ["http-backend"], {
+      env,
+      input: Buffer.concat(await request.toArray()),
+      maxBuffer: 2 ** 26,
+    });
+    const end = stdout.indexOf("\r\n\r\n");
+    const headers = Object.fromEntries(
+      stdout
+        .toString("latin1", 0, end)
+        .split("\r\n")
+        .map((line) => line.split(": ")),
+    );
+    if (request.method === "POST") tamper?.(stdout);
+    response.writeHead(Number.parseInt(headers.Status ?? "200", 10), headers).end(stdout.subarray(end + 4));
+  }
+
+  beforeEach(async () => {
+    root = fs.mkdtempSync(path.join(os.tmpdir(), "memsh-"));
+    host(`git init -qb main work; cd work; head -c 400000 /dev/zero >big
+      for n in 1 2 3; do seq $((n * 500)) >list; git add .; git commit -qm "commit $n"; done
+      git tag -am first v1 HEAD~2; git clone -q --bare . ../r.git; git remote add origin ../r.git`);
+    server = await start(http.createServer(backend));
+    shell = onlineShell({}, { env: { ...IDENTITY, U: server.url, R: `${server.url}/open/r.git` } });
+    tamper = null;
+  });
+  afterEach(() => {
+    server.stop();
+    fs.rmSync(root, { recursive: true });
+  });
+
+  test("ls-remote, clone and pull", async () => {
+    expect(await run("git ls-remote $R")).toBe(host("git ls-remote r.git"));
+    expect(await run("git clone -q $R; cd r; git fsck; git describe; git show HEAD~:list | tail -1")).toBe(
+      `${host("git -C work describe")}1000\n`,
+    );
+    host("cd work; echo more >>list; git commit -qam more; git push -q origin main");
+    expect(await run("git pull -q; git fetch; tail -1 list; git status -sb")).toBe("more\n## main...origin/main\n");
+  });
+
+  test("a shallow clone, deepened", async () => {
+    const count = "git rev-list --count HEAD";
+    expect(await run(`git clone -q --depth 1 $R; cd r; ${count}; git fetch -q --depth 2; ${count}`)).toBe("1\n2\n");
+    expect(await run(`git fetch -q --unshallow; ${count}; git fsck`)).toBe("3\n");
+  });
+
+  test("push makes, moves and deletes refs", async () => {
+    const script = "git clone -q $R; cd r; seq 99999 >new; git add .; git commit -qm new; git tag -am second v2";
+    expect(await run(`${script}; git push -q origin main main:side v2; git push -q origin :v1`)).toBe("");
+    expect(host("cd r.git; git fsck --strict 2>&1; git for-each-ref --format='%(refname:short) %(subject)'")).toBe(
+      "main new\nside new\nv2 second\n",
+    );
+  });
+
+  test("a hook's refusal is shown", async () => {
+    host(
+      "cd r.git; mkdir -p hooks; printf '#!/bin/sh\\necho not today; exit 1' >hooks/pre-receive; chmod +x hooks/pre-receive",
+    );
+    expect(await run("git clone -q $R; cd r; git push origin main:side; echo $?")).toMatch(
+      /remote: not today.*pre-receive hook declined.*\n1\n$/s,
+    );
+  });
+
+  test("credentials, redirects and missing repositories", async () => {
+    expect(await run("git ls-remote $U/locked/r.git")).toContain("Authentication failed");
+    expect(await run(`git clone -q http://ada:key@127.0.0.1:${server.port}/locked/r.git a; ls a`)).toBe("big\nlist\n");
+    expect(await run("git clone -q $U/old/r.git b; ls b")).toMatch(
+      /^warning: redirecting to .*\/open\/r.git\/\n.*list\n$/s,
+    );
+    expect(await run("git clone $U/open/none.git")).toContain("not found");
+  });
+
+  test("a damaged pack leaves no clone", async () => {
+    tamper = (bytes) => bytes[bytes.indexOf("PACK") + 40]++;
+    expect(await run("git clone -q $R; ls")).toBe("fatal: the remote sent a corrupt pack\n");
+  });
+});
