@@ -1,6 +1,7 @@
 import { execFile, execFileSync } from "node:child_process";
 import http from "node:http";
 import https from "node:https";
+import net from "node:net";
 import { promisify } from "node:util";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { Shell } from "../../packages/shell/index.js";
@@ -144,6 +145,31 @@ test("a job's socket does not keep Node alive, and no proxy variable counts", as
   const env = { http_proxy: two.url, HTTP_PROXY: two.url, NODE_USE_ENV_PROXY: "1" };
   const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", code], { env });
   expect([stdout, two.accepted]).toEqual(["start\n", 0]);
+});
+
+test.for([
+  ["HTTP/1.0 200 OK\r\n\r\nuntil the end", "until the end", 0],
+  ["HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nokand junk", "ok", 0],
+  ["HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok", "ok", 0],
+  ["HTTP/1.0 200 OK\nServer: bare line ends\n\nok", "", 8],
+  ["HTTP/1.1 101 Switching\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n", "", 8],
+  [`HTTP/1.1 200 OK\r\nA: ${"a".repeat(400_000)}\r\n\r\n`, "", 8],
+  ["SSH-2.0-other\r\n", "", 1],
+])("an unusual reply, number %#", async ([reply, stdout, exitCode]) => {
+  const server = await start(net.createServer((socket) => socket.once("data", () => socket.end(reply))));
+  const result = await onlineShell().run(`curl ${server.url}`);
+  server.stop();
+  expect([result.stdout, result.exitCode]).toEqual([stdout, exitCode]);
+});
+
+test("a request that Node cannot frame fails only its command", async () => {
+  expect((await onlineShell().run(`curl -H 'Trailer: x' ${one.url} || echo failed`)).stdout).toBe("failed\n");
+});
+
+test("a fork has its parent's rules and its own usage", async () => {
+  const shell = onlineShell();
+  expect((await shell.fork().run(`curl ${one.url}/file`)).stdout).toBe("0123456789");
+  expect(shell.networkUsage.requests).toBe(0);
 });
 
 test("source runs a URL in the current shell, if the status is 200 and it is not too long", async () => {

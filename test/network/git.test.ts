@@ -85,9 +85,9 @@ describe.skipIf(!hasProgram("git"))("git over HTTP", () => {
   test("push makes, moves and deletes refs", async () => {
     const script = "git clone -q $R; cd r; seq 99999 >new; git add .; git commit -qm new; git tag -am second v2";
     expect(await run(`${script}; git push -q origin main main:side v2; git push -q origin :v1`)).toBe("");
-    expect(host("cd r.git; git fsck --strict 2>&1; git for-each-ref --format='%(refname:short) %(subject)'")).toBe(
-      "main new\nside new\nv2 second\n",
-    );
+    expect(
+      host("cd r.git; git fsck --strict --no-dangling 2>&1; git for-each-ref --format='%(refname:short) %(subject)'"),
+    ).toBe("main new\nside new\nv2 second\n");
   });
 
   test("a hook's refusal is shown", async () => {

@@ -122,7 +122,7 @@ async function call(ctx: Context, host: string, port: number, flags: Flags): Pro
   }
   const { address } = connection.peer;
   const place = address === host ? host : `${host} (${address})`;
-  if (verbose || scan) await ctx.stderr.write(`Connection to ${place} ${port} port [${protocol}/*] succeeded!\n`);
+  if (verbose) await ctx.stderr.write(`Connection to ${place} ${port} port [${protocol}/*] succeeded!\n`);
   if (scan) connection.close();
   else await relay(ctx, connection, flags);
   return true;

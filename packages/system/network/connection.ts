@@ -22,6 +22,7 @@ function metered(socket: Duplex, lease: Lease, idleMs: number | undefined): Dupl
     final: (done) => void socket.end(done),
   });
   socket.on("data", (bytes: Buffer) => {
+    if (stream.destroyed) return;
     const refusal = lease.meter.receive(bytes.length);
     if (refusal !== undefined) return lease.fail(refusal);
     idle?.refresh();

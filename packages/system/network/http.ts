@@ -71,7 +71,13 @@ function secretHeaders(rules: Rules, request: HttpRequest, shown: Header[], meth
   return secrets;
 }
 
-function send(connection: Connection, method: string, path: string, shown: Header[], secrets: Header[]): ClientRequest {
+function prepare(
+  connection: Connection,
+  method: string,
+  path: string,
+  shown: Header[],
+  secrets: Header[],
+): ClientRequest {
   const outgoing = createRequest({
     method,
     path,
@@ -98,7 +104,7 @@ function explain(error: NodeJS.ErrnoException): NetworkError {
   return networkError(error.code?.startsWith("HPE_") ? "protocol" : "transfer", error);
 }
 
-function receive(outgoing: ClientRequest, url: URL, connection: Connection): Promise<HttpResponse> {
+function exchange(outgoing: ClientRequest, { url, body }: HttpRequest, connection: Connection): Promise<HttpResponse> {
   const { lease } = connection;
   let response: HttpResponse | undefined;
   outgoing.on("response", (message: IncomingMessage) => {
@@ -107,6 +113,7 @@ function receive(outgoing: ClientRequest, url: URL, connection: Connection): Pro
   });
   outgoing.on("upgrade", () => lease.fail(new NetworkError("protocol", "The server switched to another protocol")));
   outgoing.on("error", (error) => lease.fail(explain(error)));
+  upload(outgoing, body);
   return lease.until(() => response);
 }
 
@@ -128,10 +135,7 @@ export async function sendRequest(process: Process, request: HttpRequest): Promi
   try {
     const secrets = secretHeaders(gate.rules, request, shown, methods, connection.peer.address);
     request.onSend?.([`${method} ${target} HTTP/1.1`, ...shown.map(([name, value]) => `${name}: ${value}`)]);
-    const outgoing = send(connection, method, target, shown, secrets);
-    const response = receive(outgoing, url, connection);
-    upload(outgoing, request.body);
-    return await response;
+    return await exchange(prepare(connection, method, target, shown, secrets), request, connection);
   } catch (error) {
     connection.close();
     throw error;

@@ -37,6 +37,7 @@ export class Lease extends Channel {
 
   readonly notify = (): void => this.changed.notify();
 
+  /** The last to be added runs first, so each layer closes before the one under it. */
   onClose(cleanup: () => void): void {
     if (this.isClosed) cleanup();
     else this.cleanups.push(cleanup);
@@ -86,12 +87,15 @@ export class Lease extends Channel {
     });
   }
 
-  /** Gives a function that reads the stream's next bytes, or null at its end. */
-  reader(stream: Readable, explain: (error: Error) => NetworkError): () => Promise<Buffer | null> {
+  /** Gives a function that reads the stream's next bytes, or null at its end. A failure after that is of no account. */
+  reader(
+    stream: Readable & { complete?: boolean },
+    explain: (error: Error) => NetworkError,
+  ): () => Promise<Buffer | null> {
     for (const event of ["readable", "end", "error"]) stream.on(event, this.notify);
     const poll = (): Buffer | null | undefined => {
       const bytes: Buffer | null = stream.read();
-      if (bytes !== null || stream.readableEnded) return bytes;
+      if (bytes !== null || stream.readableEnded || stream.complete) return bytes;
       if (stream.errored) throw this.failure ?? explain(stream.errored);
     };
     return async () => {
@@ -104,7 +108,7 @@ export class Lease extends Channel {
   protected override close(): void {
     this.isClosed = true;
     this.meter.close(this);
-    for (const cleanup of this.cleanups.splice(0)) cleanup();
+    for (const cleanup of this.cleanups.splice(0).reverse()) cleanup();
     this.notify();
   }
 }

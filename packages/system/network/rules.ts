@@ -36,11 +36,16 @@ function parseAddress(address: string): Address {
   return ipaddr.parse(canonicalHost(address) ?? address);
 }
 
+/** Finer than the kind, which lumps unrelated reserved blocks together. */
+function blockOf(address: Address): string {
+  return `${kindOf(address)} ${address.range()}`;
+}
+
 class Range {
   private readonly base: Address;
   private readonly bits: number;
-  /** Undefined for a range that spans several kinds, such as 0.0.0.0/0. */
-  private readonly kind: string | undefined;
+  /** Undefined for a range that spans several blocks, such as 0.0.0.0/0. */
+  private readonly block: string | undefined;
 
   constructor(cidr: string) {
     const [address, bits] = cidr.split("/");
@@ -48,15 +53,14 @@ class Range {
     const family = this.base instanceof ipaddr.IPv6 ? ipaddr.IPv6 : ipaddr.IPv4;
     this.bits = bits === undefined ? this.base.toByteArray().length * 8 : Number(bits);
     const whole = `${this.base}/${this.bits}`;
-    const [first, last] = [family.networkAddressFromCIDR(whole), family.broadcastAddressFromCIDR(whole)].map(kindOf);
-    this.kind = first === last && this.bits >= 4 ? first : undefined;
+    const [first, last] = [family.networkAddressFromCIDR(whole), family.broadcastAddressFromCIDR(whole)].map(blockOf);
+    this.block = first === last && this.bits >= 4 ? first : undefined;
   }
 
   /** A wide range that merely happens to cover a private address does not count as listing it. */
   lists(address: Address): boolean {
     if (address.kind() !== this.base.kind() || !address.match(this.base, this.bits)) return false;
-    const kind = kindOf(address);
-    return kind === "public" || kind === this.kind;
+    return kindOf(address) === "public" || blockOf(address) === this.block;
   }
 }
 

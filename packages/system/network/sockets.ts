@@ -3,7 +3,7 @@ import dgram from "node:dgram";
 import { once } from "node:events";
 import net from "node:net";
 import { Duplex } from "node:stream";
-import type { ConnectionOptions } from "node:tls";
+import type { ConnectionOptions, SecureContext } from "node:tls";
 import { ignore } from "../awaitable.js";
 import type { Endpoint } from "./connection.js";
 import { NetworkError, networkError } from "./errors.js";
@@ -27,9 +27,12 @@ export interface Accepted {
 }
 
 export const LISTEN_ADDRESS = "127.0.0.1";
+/** Room for a whole bundle of roots. They are parsed in one go, while the event loop waits. */
+const MAX_PEM_BYTES = 2 ** 19;
 
 function adopt<T extends net.Socket>(lease: Lease, socket: T): T {
-  lease.onClose(() => socket.destroy());
+  // A lease may end inside a callback from OpenSSL, and Node 20 crashes if the socket under it is destroyed there.
+  lease.onClose(() => setImmediate(() => socket.destroy()));
   return socket.on("error", ignore).setNoDelay().unref();
 }
 
@@ -39,26 +42,38 @@ export async function openTcp(lease: Lease, { address, port }: Endpoint): Promis
   return socket;
 }
 
+/** Reading all the roots again, to add one, takes tens of milliseconds. */
+let lastContext: { key: string; context: SecureContext } | undefined;
+
+function secureContext(tls: typeof import("node:tls"), given: TlsOptions, extraCa: string | undefined): SecureContext {
+  const { cert, key, minVersion = "TLSv1.2" } = given;
+  const ca = given.ca ?? (extraCa === undefined ? undefined : [...tls.rootCertificates, extraCa]);
+  const create = (): SecureContext => tls.createSecureContext({ ca, cert, key, minVersion });
+  if ([given.ca, cert, key].some((pem) => pem !== undefined && pem.length > MAX_PEM_BYTES))
+    throw new NetworkError("handshake", `a certificate or key file is over ${MAX_PEM_BYTES} bytes`);
+  if (given.ca ?? cert ?? key) return create();
+  const wanted = `${minVersion} ${extraCa}`;
+  if (lastContext?.key !== wanted) lastContext = { key: wanted, context: create() };
+  return lastContext.context;
+}
+
 export async function startTls(
   lease: Lease,
   socket: Duplex,
   host: string,
-  { insecure, ca, cert, key, minVersion }: TlsOptions,
+  given: TlsOptions,
   extraCa: string | undefined,
 ): Promise<Duplex> {
   const tls = await lease.waitFor("handshake", import("node:tls"));
-  const options: ConnectionOptions = {
-    socket,
-    host,
-    servername: isAddress(host) ? undefined : host,
-    ca: ca ?? (extraCa === undefined ? undefined : [...tls.rootCertificates, extraCa]),
-    cert,
-    key,
-    minVersion,
-    // Given outright, or NODE_TLS_REJECT_UNAUTHORIZED would decide.
-    rejectUnauthorized: !insecure,
-  };
   const shake = async (): Promise<Duplex> => {
+    const options: ConnectionOptions = {
+      socket,
+      host,
+      servername: isAddress(host) ? undefined : host,
+      secureContext: secureContext(tls, given, extraCa),
+      // Given outright, or NODE_TLS_REJECT_UNAUTHORIZED would decide.
+      rejectUnauthorized: !given.insecure,
+    };
     const secured = adopt(lease, tls.connect(options));
     await once(secured, "secureConnect").catch((error: Error) => {
       throw secured.authorizationError ? new NetworkError("certificate", error.message.split(";")[0]) : error;

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { promisify } from "node:util";
 import { constants, deflate, deflateSync, inflate, inflateSync } from "node:zlib";
 import { fatal } from "../errors.js";
+import type { Session } from "../session.js";
 import type { ObjectType } from "../store/formats.js";
 import { BACKGROUND_BYTES, type GitObject } from "../store/objects.js";
 import type { Repository } from "../store/repository.js";
@@ -28,8 +29,13 @@ function corrupt(): never {
   return fatal("the remote sent a corrupt pack");
 }
 
-function checksum(bytes: Buffer): Buffer {
-  return createHash("sha1").update(bytes).digest();
+async function checksum(git: Session, bytes: Buffer): Promise<Buffer> {
+  const hash = createHash("sha1");
+  for (let at = 0; at < bytes.length; at += BACKGROUND_BYTES) {
+    hash.update(bytes.subarray(at, at + BACKGROUND_BYTES));
+    await git.pace(500);
+  }
+  return hash.digest();
 }
 
 class Cursor {
@@ -128,7 +134,7 @@ async function readEntry({ git }: Repository, cursor: Cursor): Promise<Entry> {
 export async function unpack(repo: Repository, pack: Buffer): Promise<void> {
   const { objects, git } = repo;
   const body = pack.subarray(0, -ID_BYTES);
-  if (body.length < HEADER_BYTES || !checksum(body).equals(pack.subarray(-ID_BYTES))) corrupt();
+  if (body.length < HEADER_BYTES || !(await checksum(git, body)).equals(pack.subarray(-ID_BYTES))) corrupt();
   const ids = new Map<number, string>();
   const resolve = async ({ kind, base, data }: Entry): Promise<GitObject | undefined> => {
     if (base === undefined) return { type: TYPES[kind - 1] ?? corrupt(), content: data };
@@ -180,5 +186,5 @@ export async function buildPack({ objects, git }: Repository, oids: readonly str
     pieces.push(piece);
   }
   const body = Buffer.concat(pieces);
-  return Buffer.concat([body, checksum(body)]);
+  return Buffer.concat([body, await checksum(git, body)]);
 }

@@ -1,7 +1,8 @@
 // What all the transfers of one curl command share.
 import { type Context, type Output, SystemError, UsageError } from "../../../system/index.js";
 import type { Header, TlsOptions } from "../../../system/network/index.js";
-import { parseDate, TextError, toText } from "../../../text/index.js";
+import { TextError, toText } from "../../../text/index.js";
+import { parseDate } from "../../../text/time/parse-date.js";
 import type { Cookies } from "../cookies.js";
 import { readList } from "../web.js";
 import { type Body, buildBody, queryPieces, readSource } from "./body.js";
