@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { themes } from "../../packages/commands/index.js";
+import { interpreterPrograms } from "../../packages/interpreter/index.js";
 import { commandReference } from "../../scripts/command-reference.js";
 import { run } from "../support/run.js";
 
@@ -8,7 +9,8 @@ test("docs/commands.md is current (if not, run `npm run docs`)", { timeout: 60_0
   expect(readFileSync("docs/commands.md", "utf8")).toBe(await commandReference());
 });
 
-const names = [...Object.values(themes).flatMap(Object.keys), "bash", "sh"];
+// POSIX has `test --help` be a test of that word.
+const names = [...Object.values(themes), interpreterPrograms].flatMap(Object.keys).filter((name) => name !== "test");
 
 test.each(names)("%s --help", async (name) => {
   const { stdout, stderr, exitCode } = await run(`/usr/bin/${name} --help`);

@@ -9,7 +9,8 @@ import { findBuiltin } from "./language/builtins.js";
 import { evaluate } from "./language/evaluate.js";
 import { type Expression, GrammarError, parseExpression } from "./language/parse.js";
 import { Scope, type World } from "./language/scope.js";
-import { descendants, int, meter, Node, YqError } from "./node.js";
+import { meter } from "./meter.js";
+import { descendants, int, Node, YqError } from "./node.js";
 
 export interface YqRequest {
   expression: string;
@@ -56,18 +57,13 @@ class Job implements World {
   private appendix = "";
   private previous: string | undefined = undefined;
   private hasMatch = false;
-  /** What was charged for the work on one document, and is freed with it. */
-  private working = 0;
 
   constructor(
     private readonly kernel: Kernel,
     private readonly request: YqRequest,
   ) {
     this.settings = request.settings;
-    meter.charge = (bytes) => {
-      this.working += bytes;
-      kernel.charge(bytes);
-    };
+    meter.start(kernel);
   }
 
   variable(name: string): string | undefined {
@@ -118,11 +114,7 @@ class Job implements World {
       this.print(new Scope(this, [...this.documents()]).run(expression));
       return;
     }
-    for (const root of this.documents()) {
-      this.working = 0;
-      this.print(new Scope(this, [root]).run(expression));
-      this.kernel.charge(-this.working);
-    }
+    for (const root of this.documents()) this.print(new Scope(this, [root]).run(expression));
   }
 
   private read(path: string): string {
@@ -135,7 +127,7 @@ class Job implements World {
         chunk.length > 0;
         chunk = kernel.call("read", fd, READ_BYTES)
       ) {
-        meter.charge(2 * chunk.length);
+        kernel.charge(2 * chunk.length);
         chunks.push(chunk);
       }
       if (fd !== 0) kernel.call("close", fd);

@@ -1,4 +1,5 @@
 // The tree that expressions work on. Unlike JSON values, its nodes keep comments, styles, tags and anchors.
+import { meter } from "./meter.js";
 
 export type Kind = "scalar" | "seq" | "map" | "alias";
 export type Style = "" | "double" | "single" | "literal" | "folded" | "flow" | "tagged";
@@ -8,9 +9,6 @@ export class YqError extends Error {}
 
 /** About what a node takes in memory. */
 const NODE_BYTES = 200;
-
-/** Charges memory to the run. A worker runs one job at a time, and each job sets its own. */
-export const meter = { charge: (_bytes: number): void => {} };
 
 export interface Origin {
   document: number;

@@ -1,10 +1,12 @@
 // The `yaml` library parses. Comments are attached here, by their positions, to the nodes that yq gives them to.
-import { Composer, type CST, isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, Parser } from "yaml";
-import { meter, Node, plainTag, type Style, YqError } from "../node.js";
+import { Composer, CST, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, type ParsedNode, Parser } from "yaml";
+import { meter } from "../meter.js";
+import { Node, plainTag, type Style, YqError } from "../node.js";
 import { checkDepth } from "./settings.js";
 
-/** About what the library's syntax tree takes for each character. */
-const BYTES_PER_CHARACTER = 40;
+/** About what the library's syntax tree takes for each token, and the least for each character. */
+const BYTES_PER_TOKEN = 300;
+const BYTES_PER_CHARACTER = 8;
 const STYLES: Readonly<Record<string, Style>> = {
   QUOTE_DOUBLE: "double",
   QUOTE_SINGLE: "single",
@@ -22,14 +24,6 @@ interface Comment {
   precedesBlank: boolean;
 }
 
-function commentTokens(token: unknown, found: CST.SourceToken[], depth = 0): void {
-  if (typeof token !== "object" || token === null) return;
-  const { type, items } = token as { type?: string; items?: unknown };
-  if (items !== undefined) checkDepth(depth);
-  if (type === "comment") found.push(token as CST.SourceToken);
-  else for (const part of Object.values(token)) commentTokens(part, found, items === undefined ? depth : depth + 1);
-}
-
 function joinComments(comments: readonly Comment[]): string {
   return comments.map(({ text, followsBlank }, at) => (at > 0 && followsBlank ? `\n${text}` : text)).join("\n");
 }
@@ -43,10 +37,7 @@ class Reader {
   constructor(private readonly text: string) {}
 
   *documents(): Generator<Node> {
-    const tokens = [...new Parser(this.lines.addNewLine).parse(this.text)];
-    const found: CST.SourceToken[] = [];
-    commentTokens(tokens, found);
-    this.comments = found.sort((a, b) => a.offset - b.offset).map((token) => this.describe(token));
+    const tokens = this.parse();
     const starts = tokens.filter(({ type }) => type === "document").map(({ offset }) => offset);
     let index = 0;
     for (const { errors, contents } of new Composer({ schema: "failsafe", uniqueKeys: false }).compose(tokens)) {
@@ -55,6 +46,24 @@ class Reader {
         throw new YqError(`yaml: line ${this.lines.linePos(error.pos[0]).line}: ${error.message}`);
       yield this.document(contents, starts[++index] ?? Infinity);
     }
+  }
+
+  /** Feeds the parser a token at a time, to watch depth and memory and to note the comments. */
+  private parse(): CST.Token[] {
+    const parser = new Parser(this.lines.addNewLine);
+    const tokens: CST.Token[] = [];
+    const comments: [text: string, offset: number][] = [];
+    let previous = "";
+    this.lines.addNewLine(0);
+    for (const lexeme of new Lexer().lex(this.text)) {
+      if (lexeme[0] === "#" && previous !== CST.SCALAR) comments.push([lexeme, parser.offset]);
+      for (const token of parser.next(lexeme)) tokens.push(token);
+      checkDepth(parser.stack.length);
+      meter.charge(BYTES_PER_TOKEN);
+      previous = lexeme;
+    }
+    this.comments = comments.map(([text, offset]) => this.describe(text, offset));
+    return [...tokens, ...parser.end()];
   }
 
   private document(contents: ParsedNode | null, end: number): Node {
@@ -67,7 +76,7 @@ class Reader {
     return root;
   }
 
-  private describe({ source, offset }: CST.SourceToken): Comment {
+  private describe(source: string, offset: number): Comment {
     const { line, col } = this.lines.linePos(offset);
     const { lineStarts } = this.lines;
     const isBlank = (at: number): boolean => /^[ \t]*\n$/.test(this.text.slice(lineStarts[at - 1], lineStarts[at]));
@@ -190,7 +199,7 @@ function preambleLength(text: string): number {
 }
 
 export function* readYaml(source: string, keepsPreamble = false): Generator<Node> {
-  meter.charge(source.length * BYTES_PER_CHARACTER);
+  meter.admit(source.length * BYTES_PER_CHARACTER);
   const text = source.replaceAll("\r\n", "\n");
   const length = keepsPreamble ? preambleLength(text) : 0;
   let preamble = text.slice(0, length).replace(/^--- /m, "---\n");
@@ -202,7 +211,6 @@ export function* readYaml(source: string, keepsPreamble = false): Generator<Node
     yield root;
   }
   if (preamble !== "") yield Object.assign(new Node("scalar", "!!null"), { preamble });
-  meter.charge(-source.length * BYTES_PER_CHARACTER);
 }
 
 /** The value that a short text stands for. */

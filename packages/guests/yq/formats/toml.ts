@@ -1,5 +1,6 @@
 import { parse, TomlError } from "smol-toml";
-import { map, meter, Node, plain, seq, str, YqError } from "../node.js";
+import { meter } from "../meter.js";
+import { map, Node, plain, seq, str, YqError } from "../node.js";
 
 /** About what the library's values take for each character. */
 const BYTES_PER_CHARACTER = 16;
@@ -17,7 +18,7 @@ function convert(value: unknown): Node {
 }
 
 export function readToml(text: string): Node[] {
-  meter.charge(text.length * BYTES_PER_CHARACTER);
+  meter.admit(text.length * BYTES_PER_CHARACTER);
   try {
     return [convert(parse(text, { integersAsBigInt: true }))];
   } catch (error) {

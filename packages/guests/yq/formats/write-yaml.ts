@@ -166,18 +166,18 @@ class Writer {
     if (node.kind === "scalar") return words(properties(node), this.scalar(node, place));
     const [open, close] = node.kind === "map" ? "{}" : "[]";
     const margin = `\n${" ".repeat(indent)}`;
-    let body = "";
+    let [body, gap] = ["", ""];
     for (const [at, child] of node.children.entries()) {
       const owner = node.kind === "map" ? (child.key as Node) : child;
       const trailing = asComment(child.trailing || owner.trailing);
-      if (owner.head !== "")
-        body += `${body.endsWith(margin) ? "" : margin}${owner.head.split("\n").map(asComment).join(margin)}${margin}`;
-      else if (body.endsWith(",")) body += " ";
+      body += owner.head === "" ? gap : margin + owner.head.split("\n").map(asComment).join(margin) + margin;
       if (owner !== child) body += `${this.inline(owner, "flow", indent)}: `;
       body += child.isNull && child.value === "" ? "null" : this.inline(child, "flow", indent + this.step);
-      if (trailing !== "") body += `, ${trailing}${margin}`;
+      if (trailing !== "") body += `, ${trailing}`;
       else if (at < node.children.length - 1) body += ",";
+      gap = trailing === "" ? " " : margin;
     }
+    if (gap === margin) body += margin;
     return words(properties(node), open + body + close);
   }
 

@@ -1,6 +1,6 @@
 // What the operators do with two values.
 import { compareText } from "../../../text/index.js";
-import { fingerprint, int, integerOf, meter, Node, numberOf, seq, str, YqError } from "../node.js";
+import { fingerprint, int, integerOf, Node, numberOf, seq, str, YqError } from "../node.js";
 import { matcher } from "./paths.js";
 import { momentOf, shiftTime } from "./time.js";
 
@@ -137,7 +137,6 @@ export function multiply(left: Node, right: Node, flags: string): Node {
 }
 
 export function split(text: string, separator: string): Node {
-  meter.charge(text.length);
   return seq((text === "" ? [] : separator === "" ? [...text] : text.split(separator)).map(str));
 }
 

@@ -113,6 +113,7 @@ function shuffled(items: readonly Node[]): Node[] {
     .map(({ item }) => item);
 }
 
+const keys = on("seq map", "keys", (node) => seq(node.children.map(({ key }) => key as Node)));
 const any = on("seq", "any", (node, scope, test = SELF) =>
   bool(node.children.some((child) => holds(scope, test, child))),
 );
@@ -129,7 +130,8 @@ export const COLLECTIONS: Builtins = {
   "length/0": each(({ target }) =>
     int(target.kind !== "scalar" ? target.children.length : target.isNull ? 0 : byteLength(target.value)),
   ),
-  "keys/0": on("seq map", "keys", (node) => seq(node.children.map(({ key }) => key as Node))),
+  // The result has no place in a document, so no separator comes before it.
+  "keys/0": (scope) => keys(scope).map((list) => Object.assign(list, { parent: undefined })),
   "has/1": each(({ target }, scope, key) => {
     const [wanted] = scope.read(key, target);
     if (target.kind === "seq") return bool(wanted?.tag === "!!int" && numberOf(wanted) < target.children.length);
@@ -162,7 +164,7 @@ export const COLLECTIONS: Builtins = {
   "fromentries/0": on("seq", "from_entries", (node) => fromEntries(node.children)),
   "withentries/1": on("seq map", "with_entries", (node, scope, body) => {
     const result = fromEntries(toEntries(node).children.flatMap((entry) => scope.at([entry]).run(body)));
-    return Object.assign(result, { preamble: node.preamble, head: node.head, foot: node.foot, origin: node.origin });
+    return Object.assign(result, { preamble: node.preamble, head: node.head, foot: node.foot });
   }),
   "arraytomap/0": on("seq", "array_to_map", (node) =>
     refill(
