@@ -158,6 +158,9 @@ function builtinProgram(name: string): Plugin {
     name,
     spec: { name, summary: builtin.summary, operands: { name: builtin.usage, many: true }, raw: true },
     run(ctx, args) {
+      if (name !== "test" && args.length === 1 && args[0] === "--help") {
+        return ctx.stdout.write(`Usage: ${name} ${builtin.usage}\n${builtin.summary}.\n`);
+      }
       const shell = new State(ctx.process);
       shell.session.mode = "i";
       shell.scriptName = "";

@@ -96,7 +96,11 @@ describe("as yq 4.53 does", () => {
         "A=5 yq -n '.a = env(A) | .b = strenv(A) | .c = (\"${A}${B:-x}\" | envsubst)'",
         'a: 5\nb: "5"\nc: 5x\n',
       ],
-      ["time", 'yq -n \'"2024-02-28T23:00:00Z" | . - "90m" | format_datetime("Mon 2 Jan 15:04")\'', ""],
+      [
+        "time",
+        'echo 2024-02-28T23:00:00Z | yq \'. + "90m" | format_datetime("Mon 2 Jan 15:04")\'',
+        "Thu 29 Feb 00:30\n",
+      ],
       [
         "JSON",
         'echo \'{"2":1.50,"1":["no"]}\' > a.json; yq . a.json; yq -oy a.json; yq -P < a.json',
@@ -127,6 +131,11 @@ describe("as yq 4.53 does", () => {
         "front matter",
         "printf -- '---\\na: 1\\n---\\ntext\\n' > p.md; yq -f process '.a = 2' p.md; yq -f extract .a p.md",
         "---\na: 2\n---\ntext\n1\n",
+      ],
+      [
+        "a comment after a dash",
+        "printf -- '# a\\n- 1\\n# b\\n- # c\\n  k: 1\\n' | yq --from-file <(echo '. # all')",
+        "# a\n- 1\n# b\n- # c\n  k: 1\n",
       ],
       ["an empty file", ": > e.yml; yq -i '.a = 1' e.yml; cat e.yml", "a: 1\n"],
     ].map((row) => [...row, { files }]),

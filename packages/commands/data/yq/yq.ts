@@ -1,5 +1,13 @@
 import { type FormatName, runGuest, type YqRequest } from "../../../guests/index.js";
-import { CommandError, type Context, defineCommand, dirName, type Flags, UsageError } from "../../../system/index.js";
+import {
+  CommandError,
+  type Context,
+  defineCommand,
+  dirName,
+  type Flags,
+  openOperand,
+  UsageError,
+} from "../../../system/index.js";
 import { cleanSource } from "../../../text/index.js";
 import { evaluateFilter } from "../jq/engine.js";
 import { findFormat, options, rewrite } from "./options.js";
@@ -15,17 +23,18 @@ function chooseFormats(flags: YqFlags, file = ""): { input: FormatName; output: 
   return { input: flags.inputFormat ?? guessed, output: flags.tojson ? "json" : (flags.outputFormat ?? usual) };
 }
 
-function buildRequest(ctx: Context, flags: YqFlags, operands: string[]): YqRequest {
-  const read = (path: string | undefined): string | undefined => path && cleanSource(ctx.fs.readFileSync(path, "utf8"));
+async function buildRequest(ctx: Context, flags: YqFlags, operands: string[]): Promise<YqRequest> {
+  const read = async (path?: string): Promise<string | undefined> =>
+    path && cleanSource(await openOperand(ctx, path).text());
   const isFile = (word: string): boolean =>
     word === "-" || (ctx.fs.existsSync(word) && !ctx.fs.statSync(word).isDirectory());
   const isJoint = operands[0] === "ea" || operands[0] === "eval-all";
   const files = operands.slice(isJoint || operands[0] === "e" || operands[0] === "eval" ? 1 : 0);
   const expression =
-    read(flags.fromFile) ??
+    (await read(flags.fromFile)) ??
     flags.expression ??
     (files.length > 0 && !isFile(files[0]) ? (files.shift() as string) : ".");
-  const splitExpression = read(flags.splitExpFile) ?? flags.splitExp;
+  const splitExpression = (await read(flags.splitExpFile)) ?? flags.splitExp;
   if (flags.inplace && (files.length === 0 || files[0] === "-")) {
     throw new UsageError("write in place flag only applicable when giving an expression and at least one file");
   }
@@ -87,7 +96,7 @@ export const yq = defineCommand({
   options,
   rewrite,
   async run(ctx, { flags, operands }) {
-    const request = buildRequest(ctx, flags, operands);
+    const request = await buildRequest(ctx, flags, operands);
     let result = await runGuest(ctx, "yq", request);
     const results = result.documents && (await tryJq(ctx, request, result.documents));
     if (results !== undefined) result = await runGuest(ctx, "yq", { ...request, results });

@@ -5,7 +5,7 @@ import { Node, plainTag, type Style, YqError } from "../node.js";
 import { checkDepth } from "./settings.js";
 
 /** About what the library's syntax tree takes for each token, and the least for each character. */
-const BYTES_PER_TOKEN = 300;
+const BYTES_PER_TOKEN = 150;
 const BYTES_PER_CHARACTER = 8;
 const STYLES: Readonly<Record<string, Style>> = {
   QUOTE_DOUBLE: "double",
@@ -20,6 +20,7 @@ interface Comment {
   line: number;
   column: number;
   isAlone: boolean;
+  followsDash: boolean;
   followsBlank: boolean;
   precedesBlank: boolean;
 }
@@ -80,9 +81,20 @@ class Reader {
     const { line, col } = this.lines.linePos(offset);
     const { lineStarts } = this.lines;
     const isBlank = (at: number): boolean => /^[ \t]*\n$/.test(this.text.slice(lineStarts[at - 1], lineStarts[at]));
-    const isAlone = /^[ \t-]*$/.test(this.text.slice(offset - col + 1, offset));
+    const before = this.text.slice(offset - col + 1, offset);
+    const isAlone = /^[ \t-]*$/.test(before);
+    const followsDash = isAlone && before.includes("-");
     const followsBlank = line > 1 && isBlank(line - 1);
-    return { text: source, offset, line, column: col, isAlone, followsBlank, precedesBlank: isBlank(line + 1) };
+    return {
+      text: source,
+      offset,
+      line,
+      column: col,
+      isAlone,
+      followsDash,
+      followsBlank,
+      precedesBlank: isBlank(line + 1),
+    };
   }
 
   private take(accepts: (comment: Comment, count: number) => boolean): Comment[] {
@@ -91,8 +103,9 @@ class Reader {
     return this.comments.slice(start, this.next);
   }
 
-  private headBefore(offset: number): string {
-    const comments = this.take((comment) => comment.offset < offset);
+  /** A comment after the dash of an item that is a map belongs to its first key. */
+  private headBefore(offset: number, stopsAtDash = false): string {
+    const comments = this.take((comment) => comment.offset < offset && !(stopsAtDash && comment.followsDash));
     return joinComments(comments) + (comments.at(-1)?.precedesBlank ? "\n" : "");
   }
 
@@ -139,7 +152,7 @@ class Reader {
         return item === undefined ? inner : ("range" in item ? item : (item.key ?? item.value ?? source)).range[0];
       };
       for (const [at, item] of source.items.entries()) {
-        const head = this.headBefore(startOf(at));
+        const head = this.headBefore(startOf(at), isMap(item) && !item.flow);
         const limit = startOf(at + 1);
         const owner = "range" in item ? node.add(this.convert(item, limit)) : this.pair(node, item, limit);
         owner.head = head;

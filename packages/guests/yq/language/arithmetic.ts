@@ -1,6 +1,6 @@
 // What the operators do with two values.
 import { compareText } from "../../../text/index.js";
-import { fingerprint, int, integerOf, Node, numberOf, seq, str, YqError } from "../node.js";
+import { fingerprint, int, integerOf, Node, nil, numberOf, seq, str, YqError } from "../node.js";
 import { matcher } from "./paths.js";
 import { momentOf, shiftTime } from "./time.js";
 
@@ -98,13 +98,16 @@ function merge(target: Node, source: Node, flags: string): void {
   }
   if (keepsOld && target.kind !== source.kind) return;
   if (target.alias?.kind === source.kind) target.assign(target.alias);
-  if (target.children.length === 0) target.style = "";
   target.adopt(source, flags.includes("c"));
+  if (target.children.length === 0 && source.children.length > 0) target.style = "";
   const existing = byName(target);
   for (const child of source.children) {
     const old = existing.get(child.name);
     if (old === undefined) {
-      if (!flags.includes("?")) target.addCopy(child);
+      if (flags.includes("?")) continue;
+      const added = target.add(nil(), child.key?.copy());
+      added.anchor = child.anchor;
+      merge(added, child, flags);
       continue;
     }
     if (!flags.includes("n")) old.key?.adopt(child.key as Node);
