@@ -217,3 +217,15 @@ export function flatten(text: string): string {
   Number(text);
   return text;
 }
+
+/**
+ * `left + right`, for a string that a script may keep adding to. V8 only links the two, at 32 bytes a link, so the
+ * result is flattened each time that it has grown by about a sixteenth.
+ */
+export function concat(left: string, right: string): string {
+  const whole = left + right;
+  if (whole.length < 4096) return whole;
+  const shift = 27 - Math.clz32(whole.length);
+  const longer = Math.max(left.length, right.length);
+  return whole.length - longer < 1024 && whole.length >> shift !== longer >> shift ? flatten(whole) : whole;
+}

@@ -1,4 +1,5 @@
 import { type Awaitable, andThen, repeat } from "../../system/index.js";
+import { concat } from "../../text/index.js";
 import { compileAddresses, initialRange, isRangeOpen } from "./address.js";
 import { compileBulk } from "./bulk.js";
 import { DELETE, type Editor, END_CYCLE, type Script, type Step } from "./editor.js";
@@ -92,11 +93,11 @@ function effectOf(action: Action): Effect | undefined {
     case "g":
       return (editor) => toPatternSpace(editor, editor.hold);
     case "G":
-      return (editor) => toPatternSpace(editor, editor.space + editor.settings.delimiter + editor.hold);
+      return (editor) => toPatternSpace(editor, concat(editor.space, editor.settings.delimiter + editor.hold));
     case "h":
       return (editor) => toHoldSpace(editor, editor.space);
     case "H":
-      return (editor) => toHoldSpace(editor, editor.hold + editor.settings.delimiter + editor.space);
+      return (editor) => toHoldSpace(editor, concat(editor.hold, editor.settings.delimiter + editor.space));
     case "i":
       return (editor) => insert(editor, action.text);
     case "l":
@@ -129,7 +130,7 @@ function effectOf(action: Action): Effect | undefined {
 function readNext(joins: boolean, next: number): Step {
   const read = (_: unknown, editor: Editor): number => {
     const line = editor.takeLine();
-    editor.space = joins ? editor.space + editor.settings.delimiter + line : line;
+    editor.space = joins ? concat(editor.space, editor.settings.delimiter + line) : line;
     return next;
   };
   return (editor) => {

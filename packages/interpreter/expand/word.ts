@@ -1,6 +1,6 @@
 // Compiles the pieces of a word. Most words need no splitting or matching, and become a plain concatenation.
 import { type Awaitable, andThen, CHUNK_BYTES, each, splitChunk } from "../../system/index.js";
-import { normalizeBytes } from "../../text/index.js";
+import { concat, normalizeBytes } from "../../text/index.js";
 import { compileTemplate } from "../arithmetic/template.js";
 import type { State } from "../state/state.js";
 import type { Piece } from "../syntax/pieces.js";
@@ -155,7 +155,7 @@ function concatenate(parts: readonly Text[], from: number, start: string, shell:
   for (let index = from; index < parts.length; index++) {
     const part = parts[index](shell);
     if (typeof part !== "string") return concatenateLater(part, parts, index + 1, whole, shell);
-    whole += part;
+    whole = concat(whole, part);
   }
   shell.admit(whole.length);
   return whole;

@@ -1,5 +1,6 @@
 // Reading and writing variables as the language does: through namerefs, with attributes, by subscript.
 
+import { concat } from "../../text/index.js";
 import { evaluateText } from "../arithmetic/evaluate.js";
 import { add } from "../arithmetic/numbers.js";
 import { ShellError } from "../errors.js";
@@ -137,7 +138,7 @@ export function assignmentTarget(shell: State, name: string): Reference {
 /** Applies a variable's attributes to a value. `old` is given when appending. */
 export function convert(shell: State, flags: number, text: string, old?: string): string {
   shell.process.budget.grow(text.length + ENTRY_BYTES);
-  if (!(flags & CONVERTING)) return old === undefined ? text : old + text;
+  if (!(flags & CONVERTING)) return old === undefined ? text : concat(old, text);
   if (flags & INTEGER)
     return String(
       old === undefined ? evaluateText(shell, text) : add(evaluateText(shell, old), evaluateText(shell, text)),

@@ -1,5 +1,5 @@
 // Channels whose other side is a value in memory rather than a process.
-import { type Chunk, joinBytes, joinText } from "../../text/index.js";
+import { type Chunk, concat, joinBytes, joinText } from "../../text/index.js";
 import type { Awaitable } from "../awaitable.js";
 import type { Process } from "../process.js";
 import { CHUNK_BYTES, Channel, Condition } from "./channel.js";
@@ -49,7 +49,10 @@ export class Collector extends Channel {
     // Twice, because the pieces and the joined whole exist together at the end.
     this.owner.hold(2 * chunk.length);
     this.size += 2 * chunk.length;
-    this.chunks.push(chunk);
+    const { chunks } = this;
+    const last = chunks.at(-1);
+    if (typeof chunk === "string" && typeof last === "string") chunks[chunks.length - 1] = concat(last, chunk);
+    else chunks.push(chunk);
   }
 
   protected override close(): void {

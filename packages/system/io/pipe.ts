@@ -1,4 +1,4 @@
-import type { Chunk } from "../../text/index.js";
+import { type Chunk, concat } from "../../text/index.js";
 import type { Awaitable } from "../awaitable.js";
 import { SystemError } from "../errors.js";
 import type { Process } from "../process.js";
@@ -32,7 +32,8 @@ export class Pipe {
 
   put(chunk: Chunk): void {
     const last = this.chunks.length - 1;
-    if (last >= 0 && typeof chunk === "string" && typeof this.chunks[last] === "string") this.chunks[last] += chunk;
+    if (last >= 0 && typeof chunk === "string" && typeof this.chunks[last] === "string")
+      this.chunks[last] = concat(this.chunks[last], chunk);
     else this.chunks.push(chunk);
     this.size += chunk.length;
     this.changed.notify();

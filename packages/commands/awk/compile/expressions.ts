@@ -1,4 +1,5 @@
 import type { Regex } from "../../../text/index.js";
+import { concat } from "../../../text/index.js";
 import { NUMBER_BUILTINS, TEXT_BUILTINS } from "../builtins/index.js";
 import { compilePattern, matches } from "../runtime/patterns.js";
 import type { Evaluate } from "../runtime/program.js";
@@ -154,7 +155,7 @@ export class ExpressionCompiler {
   private concatenation(parts: readonly Evaluate<string>[]): Evaluate<string> {
     return (rt) => {
       let text = parts[0](rt);
-      for (let index = 1; index < parts.length; index++) text += parts[index](rt);
+      for (let index = 1; index < parts.length; index++) text = concat(text, parts[index](rt));
       // The engine has only linked the parts so far, so it is not too late to refuse.
       rt.memory.admitText(text.length);
       return text;

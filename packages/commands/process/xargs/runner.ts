@@ -55,7 +55,7 @@ export class Runner {
       this.busy.delete(slot);
       this.change.notify();
     });
-    return this.until(options.slots - 1);
+    return this.until(Math.min(options.slots, ctx.process.budget.limits.jobs) - 1);
   }
 
   /** Waits for the commands that still run, and gives the status of xargs. */
