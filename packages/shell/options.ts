@@ -74,6 +74,8 @@ export interface RunOptions {
   atomic?: boolean;
   /** Called with the path of each file that is opened for reading. */
   onRead?(path: string): void;
+  /** Called whenever the volume refuses something for lack of space. */
+  onFull?(): void;
   /** Called with the text as it is written. */
   onStdout?(text: string): void;
   onStderr?(text: string): void;
@@ -150,6 +152,7 @@ const RUN_CHECKS: Record<keyof RunOptions, Check> = {
   dryRun: FLAG,
   atomic: FLAG,
   onRead: CALLBACK,
+  onFull: CALLBACK,
   onStdout: CALLBACK,
   onStderr: CALLBACK,
   stdout: SINK,

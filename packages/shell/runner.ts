@@ -48,6 +48,7 @@ export class Runner {
     console.begin(options);
     machine.store.expectOutsideChanges();
     machine.store.onRead = options.onRead;
+    machine.store.quota.onFull = options.onFull;
     signal?.addEventListener("abort", abort);
     const execute = (): Awaitable<number> => {
       if (signal?.aborted) abort();
@@ -60,7 +61,7 @@ export class Runner {
     if (running instanceof Promise) budget.watchDeadline(true);
     return andThen(running, ({ status, failure, changes }) => {
       signal?.removeEventListener("abort", abort);
-      machine.store.onRead = undefined;
+      machine.store.onRead = machine.store.quota.onFull = undefined;
       budget.leaveToJobs();
       const limit = failure instanceof LimitError ? failure.limit : undefined;
       const transcript = console.end();

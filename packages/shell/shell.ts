@@ -5,6 +5,7 @@ import {
   Aborted,
   type Awaitable,
   captureImage,
+  capturePart,
   DEFAULT_LIMITS,
   DEFAULT_PATH,
   type Environment,
@@ -141,9 +142,10 @@ export class Shell {
     return this.#enqueue(renderTemplate(strings, values), {});
   }
 
-  /** The files and the shell's state, as a JSON value. */
-  snapshot(): Snapshot {
-    return writeSnapshot(captureImage(this.#machine.store), this.#interpreter.capture());
+  /** The files and the shell's state, as a JSON value. Given `paths`, it may leave out the other files; see `only`. */
+  snapshot(paths?: readonly string[]): Snapshot {
+    const { store } = this.#machine;
+    return writeSnapshot(paths ? capturePart(store, paths) : captureImage(store), this.#interpreter.capture());
   }
 
   /** An independent copy, with the same plugins, limits, policy and mounts. Jobs and history are not copied. */

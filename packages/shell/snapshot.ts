@@ -56,6 +56,8 @@ export interface Snapshot {
   readonly files: readonly SnapshotFile[];
   readonly removed: readonly string[];
   readonly shell: StateImage;
+  /** If it is partial: `files` has what is at or below these paths, and the directories above them. */
+  readonly only?: readonly string[];
 }
 
 /** What a shell can start from. */
@@ -90,8 +92,8 @@ function writeFile({ path, mode, times, content, target, sameAs, owner }: ImageE
   };
 }
 
-export function writeSnapshot({ entries, removed }: Image, shell: StateImage): Snapshot {
-  return { format: FORMAT, version: VERSION, files: entries.map(writeFile), removed, shell };
+export function writeSnapshot({ entries, removed, only }: Image, shell: StateImage): Snapshot {
+  return { format: FORMAT, version: VERSION, files: entries.map(writeFile), removed, shell, ...(only && { only }) };
 }
 
 const word = matching(/^[^\0]*$/, "text without NUL");

@@ -34,6 +34,36 @@ export interface Image {
   readonly entries: readonly ImageEntry[];
   /** Paths of mounted files that were deleted in the overlay. */
   readonly removed: readonly string[];
+  /** If it is partial: it has what is at or below these paths, and the directories above them. */
+  readonly only?: readonly string[];
+}
+
+/** For each path and each directory above it, whether all that is below is wanted too. */
+function selection(paths: readonly string[]): Map<string, boolean> {
+  const wanted = new Map<string, boolean>();
+  for (const path of paths) {
+    for (let end = path.indexOf("/", 1); end > 0; end = path.indexOf("/", end + 1))
+      wanted.set(path.slice(0, end), false);
+  }
+  for (const path of paths) wanted.set(path, true);
+  return wanted;
+}
+
+/** The part of the volume at `paths`, or all of it where mounts or hard links tie those paths to others. */
+export function capturePart(store: Store, paths: readonly string[]): Image {
+  if (paths.length === 0) return { entries: [], removed: [], only: paths };
+  if (store.hasMounts || store.hasHardLinks || paths.includes("/")) return captureImage(store);
+  const wanted = selection(paths);
+  const entries: ImageEntry[] = [];
+  const visit = (link: Link, path: string, isWhole: boolean): void => {
+    entries.push(describe(store, link.node, path || "/", undefined));
+    for (const child of residentChildren(link)) {
+      const isChildWhole = isWhole || wanted.get(`${path}/${child.name}`);
+      if (isChildWhole !== undefined) visit(child, `${path}/${child.name}`, isChildWhole);
+    }
+  };
+  visit(store.root, "", false);
+  return { entries, removed: [], only: paths };
 }
 
 /** The content in it is not copied. Of a mount it has only what was changed in memory. */

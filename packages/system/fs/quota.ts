@@ -8,6 +8,8 @@ export class Quota {
   files = 0;
   /** Whether the count may be off. It is only put right when that decides a request. */
   isStale = false;
+  /** Told whenever something does not fit. */
+  onFull: (() => void) | undefined = undefined;
 
   constructor(
     private readonly limits: Readonly<Limits>,
@@ -35,7 +37,10 @@ export class Quota {
   fits(bytes: number, files: number): boolean {
     if ((bytes <= 0 || bytes <= this.freeBytes) && (files <= 0 || this.files + files <= this.limits.fileCount))
       return true;
-    if (!this.isStale) return false;
+    if (!this.isStale) {
+      this.onFull?.();
+      return false;
+    }
     this.recount();
     return this.fits(bytes, files);
   }

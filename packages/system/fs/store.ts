@@ -73,6 +73,8 @@ export class Store {
   readonly quota: Quota;
   epoch = 0;
   hasSuppliedFiles = false;
+  /** Whether a file has ever had two names, so that a change may show at a path that the log does not give. */
+  hasHardLinks = false;
   /** Told of each regular file that is opened for reading. */
   onRead: ((path: string) => void) | undefined = undefined;
   private opened: Volume | undefined = undefined;
@@ -237,6 +239,7 @@ export class Store {
 
   addLink(directory: Link, name: string, node: Node, path: string): void {
     this.addEntry(directory, name, node, path, 1);
+    this.hasHardLinks = true;
   }
 
   private addEntry(directory: Link, name: string, node: Node, path: string, moreLinks = 0): Link {
