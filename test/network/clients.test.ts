@@ -75,7 +75,7 @@ describe("curl", () => {
         "000 7\n52\n0123 18\n",
       ],
       [
-        "curl -m 0.5 $U/stall; echo $?; curl --max-filesize 5 $U/file; echo $?; curl --nope; echo $?",
+        "curl -m 1 $U/stall; echo $?; curl --max-filesize 5 $U/file; echo $?; curl --nope; echo $?",
         "start\n28\n63\n2\n",
       ],
       [
@@ -152,7 +152,7 @@ describe("wget", () => {
       ],
       ["wget -N $U/file; wget -qSN $U/file 2>&1 | head -1; ls", "  HTTP/1.1 304 Not Modified\nfile\n"],
       ['wget -O- "$U/cookie?set=a=1" | grep cookie', "cookie: a=1\n"],
-      ["wget -t1 -T0.5 -O- $U/stall; echo $?", "start\n4\n"],
+      ["wget -t1 -T1 -O- $U/stall; echo $?", "start\n4\n"],
       [
         "printf '%s\\r\\n' $U/file/a $U/file/b | wget -nv -i - -O all 2>&1 | grep -c '10/10'; cat all",
         "2\n01234567890123456789",

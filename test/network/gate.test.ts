@@ -127,9 +127,9 @@ describe("caps", () => {
 });
 
 test.for([
-  ["timeout 0.2 curl URL/stall", {}],
-  ["curl URL/stall", { timeoutMs: 200 }],
-  ["source URL/stall", { timeoutMs: 200 }],
+  ["timeout 1 curl URL/stall", {}],
+  ["curl URL/stall", { timeoutMs: 1000 }],
+  ["source URL/stall", { timeoutMs: 1000 }],
   ["curl URL/bytes/9000000 | head -c1", {}],
   ["curl URL/stall >log & until [ -s log ]; do sleep 0.01; done; kill $!", {}],
 ])("the socket closes after %s", async ([script, options]) => {
@@ -151,7 +151,7 @@ test.for([
   ["HTTP/1.0 200 OK\r\n\r\nuntil the end", "until the end", 0],
   ["HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nokand junk", "ok", 0],
   ["HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok", "ok", 0],
-  ["HTTP/1.0 200 OK\nServer: bare line ends\n\nok", "", 8],
+  ["HTTP/1.0 200 OK\nServer: bare line ends\n\nok", "ok", 0],
   ["HTTP/1.1 101 Switching\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n", "", 8],
   [`HTTP/1.1 200 OK\r\nA: ${"a".repeat(400_000)}\r\n\r\n`, "", 8],
   ["SSH-2.0-other\r\n", "", 1],

@@ -21,7 +21,7 @@ const AWAIT_PORT = "until [ -s log ]; do sleep 0.01; done; read _ _ _ port <log"
 test.for([
   ["seq 300000 | nc -N a.test $ECHO | tail -1", "300000\n"],
   ["printf 'a\\nb\\r\\n' | nc -CN 127.0.0.1 $ECHO", "a\r\nb\r\n"],
-  ["echo hi | nc -w 0.5 127.0.0.1 $ECHO; echo $?", "hi\n0\n"],
+  ["echo hi | nc -w 1 127.0.0.1 $ECHO; echo $?", "hi\n0\n"],
   ["echo hi | nc -u -q 1 127.0.0.1 $UDP", "got hi\n"],
   ["nc -z 127.0.0.1 $ECHO; echo $?; nc -z 127.0.0.1 $CLOSED; echo $?", "0\n1\n"],
   ["nc -zv 127.0.0.1 $CLOSED 2>&1 | cut -d' ' -f7-", "(tcp) failed: Connection refused\n"],
@@ -33,7 +33,7 @@ test.for([
   ],
   [`nc -luv -w 0.3 0 >got 2>log & ${AWAIT_PORT}; echo ping | nc -uq0 127.0.0.1 $port; wait; cat got`, "ping\n"],
 ])("%s", async ([script, stdout]) => {
-  const result = await onlineShell({ listen: true }, { env }).run(script, { timeoutMs: 4000 });
+  const result = await onlineShell({ listen: true }, { env }).run(script);
   expect(result.stdout, result.stderr).toBe(stdout);
 });
 

@@ -83,7 +83,8 @@ function prepare(
     path,
     setHost: false,
     maxHeaderSize: MAX_HEAD_BYTES,
-    insecureHTTPParser: false,
+    // curl takes bare line ends and the like. That is safe here, since no other message shares the connection.
+    insecureHTTPParser: true,
     createConnection: () => connection.stream as Socket,
   });
   for (const automatic of ["Connection", "Content-Length", "Transfer-Encoding"]) outgoing.removeHeader(automatic);
