@@ -1,6 +1,23 @@
 // Bundles the packages into dist/. Each dynamic import becomes a chunk of its own, loaded on first use.
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+
+// Every start needs these, and Node spends more on finding and linking their many small files than on running them.
+const INLINED = ["unbash", "minimist", "get-east-asian-width"];
+
+const externalPackages = {
+  name: "external-packages",
+  setup({ onResolve }) {
+    onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
+      kind === "entry-point" || INLINED.includes(path) ? undefined : { path, external: true },
+    );
+  },
+};
+
+function licenceOf(name) {
+  const file = readdirSync(`node_modules/${name}`).find((entry) => /^licen[sc]e/i.test(entry));
+  return `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`;
+}
 
 rmSync("dist", { recursive: true, force: true });
 await build({
@@ -17,10 +34,15 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
-  packages: "external",
+  plugins: [externalPackages],
+  // Less text starts faster. Names stay, for stack traces and profiles.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   // Plain assignment is faster than the semantics of class fields in Node 20.
   tsconfigRaw: { compilerOptions: { useDefineForClassFields: false, verbatimModuleSyntax: true } },
   logLevel: "warning",
 });
 // Go source, which `memsh plugin install go` compiles.
 cpSync("packages/guests/go/planner", "dist/go-planner", { recursive: true });
+writeFileSync("dist/INLINED-LICENSES.txt", INLINED.map(licenceOf).join("\n\n"));
