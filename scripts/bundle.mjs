@@ -46,3 +46,4 @@ await build({
 // Go source, which `memsh plugin install go` compiles.
 cpSync("packages/guests/go/planner", "dist/go-planner", { recursive: true });
 writeFileSync("dist/INLINED-LICENSES.txt", INLINED.map(licenceOf).join("\n\n"));
+await import("./bundle-js-runtime.mjs");

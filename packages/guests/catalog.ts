@@ -8,6 +8,7 @@ export interface Guest<Request, Result> {
 /** A worker loads each on first use, and keeps it, with its compiled engine, for later calls. */
 export const GUESTS = {
   jq: () => import("./jq/guest.js"),
+  js: () => import("./js/guest.js"),
   lua: () => import("./lua/guest.js"),
   sqlite: () => import("./sqlite/guest.js"),
   yq: () => import("./yq/guest.js"),

@@ -1,5 +1,8 @@
 import type { Catalog } from "../../system/index.js";
 
 export const catalog: Catalog = {
+  goja: () => import("./js.js"),
+  js: () => import("./js.js"),
   lua: () => import("./lua.js"),
+  node: () => import("./js.js"),
 };

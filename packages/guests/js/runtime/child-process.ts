@@ -1,0 +1,125 @@
+// Commands of the shell, run to their end. Their streams pass through temporary files, so none of them can block.
+import { crypto } from "./crypto.js";
+import { open, operations, readFile, write } from "./fs-sync.js";
+import { call, callFor, codeOf } from "./host.js";
+import { timerFunctions } from "./loop.js";
+import { process } from "./process.js";
+import { util } from "./util.js";
+
+interface Options {
+  cwd?: string;
+  env?: object;
+  input?: unknown;
+  encoding?: string;
+  shell?: boolean | string;
+  stdio?: unknown;
+  timeout?: number;
+}
+
+type Captured = Buffer | string | null;
+
+interface Result {
+  status: number | null;
+  signal: null;
+  stdout: Captured;
+  stderr: Captured;
+  output: Captured[];
+  error?: Error;
+}
+
+interface Stream {
+  fd: number;
+  /** A second descriptor, from which to read what the command wrote. */
+  reader?: number;
+  isOwn: boolean;
+}
+
+function connect(kind: unknown, index: number, input: unknown): Stream {
+  if (kind === "ignore") return { fd: open("/dev/null", "r+"), isOwn: true };
+  const given = kind === "inherit" ? index : typeof kind === "number" ? kind : Object(kind).fd;
+  if (given !== undefined && (index > 0 || input === undefined)) return { fd: given, isOwn: false };
+  const path = `/tmp/node-${crypto.randomUUID()}`;
+  const [fd, reader] = [open(path, "wx", 0o600), open(path)];
+  operations.unlink(path);
+  if (index > 0) return { fd, reader, isOwn: true };
+  write(fd, input ?? "");
+  call("close", fd);
+  return { fd: reader, isOwn: true };
+}
+
+function spawnSync(file: string, given?: string[] | Options, more?: Options): Result {
+  const [args, options = {}] = Array.isArray(given) ? [given, more] : [[], given ?? more];
+  const { cwd, env = process.env, shell, stdio, timeout, encoding } = options;
+  const command = shell ? [shell === true ? "sh" : shell, "-c", [file, ...args].join(" ")] : [file, ...args];
+  const argv = timeout ? ["timeout", `${timeout / 1000}`, ...command] : command;
+  const streams = [0, 1, 2].map((index) => connect(Array.isArray(stdio) ? stdio[index] : stdio, index, options.input));
+  const result: Result = { status: null, signal: null, output: [], stdout: null, stderr: null };
+  try {
+    const child = call(
+      "spawn",
+      argv,
+      streams.map(({ fd }) => fd),
+      { cwd, env },
+    );
+    result.status = callFor([`spawnSync ${file}`], "wait", child);
+  } catch (error) {
+    result.error = Object.assign(error as Error, { message: `spawnSync ${file} ${codeOf(error)}` });
+  }
+  result.output = streams.map(({ fd, reader, isOwn }) => {
+    const data = reader === undefined ? null : readFile(reader, encoding === "buffer" ? undefined : encoding);
+    if (isOwn) call("close", fd);
+    if (reader !== undefined) call("close", reader);
+    return data;
+  });
+  [, result.stdout, result.stderr] = result.output;
+  return result;
+}
+
+function failureOf(result: Result, command: string): Error | null {
+  if (result.error !== undefined || result.status === 0) return result.error ?? null;
+  return new Error(`Command failed: ${command}${result.stderr?.length ? `\n${result.stderr}` : ""}`);
+}
+
+function execFileSync(file: string, given?: string[] | Options, more?: Options): Captured {
+  const [args, options = {}] = Array.isArray(given) ? [given, more] : [[], given ?? more];
+  const result = spawnSync(file, args, options);
+  if (options.stdio === undefined && result.stderr?.length) write(2, result.stderr);
+  const { error: _error, ...details } = result;
+  const failure = failureOf(result, [file, ...args].join(" "));
+  if (failure !== null) throw Object.assign(failure, details);
+  return result.stdout;
+}
+
+type Done = (error: Error | null, stdout: Captured, stderr: Captured) => void;
+
+/** `exec` or `execFile`. */
+function withCallback(defaults: Options): (file: string, ...rest: unknown[]) => void {
+  const run = (file: string, ...rest: unknown[]): void => {
+    const done = rest.find((item) => typeof item === "function") as Done | undefined;
+    const args = (rest.find(Array.isArray) ?? []) as string[];
+    const options = rest.find((item) => typeof item === "object" && !Array.isArray(item));
+    const result = spawnSync(file, args, { encoding: "utf8", ...defaults, ...Object(options) });
+    const cmd = [file, ...args].join(" ");
+    const failure = failureOf(result, cmd);
+    if (failure !== null) Object.assign(failure, { code: result.status ?? codeOf(failure), cmd });
+    if (done !== undefined) timerFunctions.setImmediate(done, failure, result.stdout, result.stderr);
+  };
+  const promising = (file: string, ...rest: unknown[]): Promise<object> =>
+    new Promise((resolve, reject) => {
+      const done: Done = (error, stdout, stderr) =>
+        error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr });
+      run(file, ...rest, done);
+    });
+  return Object.assign(run, { [util.promisify.custom]: promising });
+}
+
+export const childProcess = {
+  spawnSync,
+  execFileSync,
+  execSync: (command: string, options?: Options): Captured => execFileSync(command, [], { shell: true, ...options }),
+  exec: withCallback({ shell: true }),
+  execFile: withCallback({}),
+  spawn(): never {
+    throw new Error("child_process.spawn is not available in memsh: use spawnSync, execSync or exec");
+  },
+};

@@ -1,0 +1,36 @@
+// QuickJS's stacks hold only frames. Node's start with the error's name and message.
+import { defineGlobals } from "./process.js";
+
+const FRAME = "    at ";
+const TYPES = [Error, TypeError, RangeError, SyntaxError, ReferenceError, EvalError, URIError, AggregateError];
+const describe = Error.prototype.toString;
+
+function setStack(error: object, frames: string): void {
+  const own = frames.split("\n").filter((line) => line.startsWith(FRAME) && !/node:internal|\(native\)/.test(line));
+  const value = [describe.call(error), ...own.slice(0, 10)].join("\n");
+  Reflect.defineProperty(error, "stack", { value, writable: true, configurable: true });
+}
+
+/** Gives its heading to the stack of an error that the engine threw. */
+export function completeStack<E extends Error>(error: E): E {
+  const { stack } = error;
+  if (typeof stack !== "string" || (stack !== "" && !stack.startsWith(FRAME))) return error;
+  setStack(error, stack);
+  // The parser's errors repeat their place in these.
+  for (const key of ["fileName", "lineNumber", "columnNumber"]) {
+    if (Object.hasOwn(error, key)) Reflect.defineProperty(error, key, { enumerable: false });
+  }
+  return error;
+}
+
+for (const type of TYPES as ErrorConstructor[]) {
+  const wrapped = new Proxy(type, {
+    construct: (target, args, newTarget) => completeStack(Reflect.construct(target, args, newTarget)),
+    apply: (target, _this, args) => completeStack(Reflect.construct(target, args)),
+  });
+  type.prototype.constructor = wrapped;
+  defineGlobals({ [type.name]: wrapped });
+}
+
+Error.stackTraceLimit = 10;
+Error.captureStackTrace = (target: object): void => setStack(target, String(new Error().stack));

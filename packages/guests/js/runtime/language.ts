@@ -1,0 +1,83 @@
+// What Node adds to the language itself, and QuickJS lacks.
+import { call } from "./host.js";
+
+function defineMethods(target: object, methods: object): void {
+  for (const [name, value] of Object.entries(methods)) {
+    Object.defineProperty(target, name, { value, writable: true, configurable: true });
+  }
+}
+
+defineMethods(Number.prototype, {
+  toLocaleString(this: number, locale?: unknown, options?: object): string {
+    return call("formatNumber", String(this), locale, options);
+  },
+});
+
+/** In such text the order of code units is that of every locale's default rules. */
+const PLAIN = /^[0-9a-z]*$/;
+
+defineMethods(String.prototype, {
+  localeCompare(this: string, other: unknown, locale?: unknown, options?: object): number {
+    const [left, right] = [String(this), String(other)];
+    const isPlain = locale === undefined && options === undefined && PLAIN.test(left + right);
+    return isPlain ? Number(left > right) - Number(left < right) : call("compare", left, right, locale, options);
+  },
+});
+
+for (const part of ["", "Date", "Time"]) {
+  defineMethods(Date.prototype, {
+    [`toLocale${part}String`](this: Date, locale?: unknown, options?: object): string {
+      return call("formatDate", part, this.getTime(), locale, options);
+    },
+  });
+}
+
+/** The parts of `Intl` that those methods can stand for. */
+export const intl = {
+  NumberFormat: function NumberFormat(locale?: string, options?: object) {
+    return { format: (value: number): string => Number(value).toLocaleString(locale, options) };
+  },
+  DateTimeFormat: function DateTimeFormat(locale?: string, options: object = {}) {
+    const namesTime = ["hour", "minute", "second", "timeStyle"].some((key) => key in options);
+    const method = namesTime ? "toLocaleString" : "toLocaleDateString";
+    return { format: (date = Date.now()): string => new Date(date)[method](locale, options) };
+  },
+  Collator: function Collator(locale?: string, options?: object) {
+    return { compare: (left: string, right: string): number => String(left).localeCompare(right, locale, options) };
+  },
+};
+
+/** A copy of an object that holds no others, or an empty one of its kind. */
+function startCopy(value: object, copy: (value: unknown) => unknown): object {
+  if (value instanceof Date) return new Date(value);
+  if (value instanceof RegExp) return new RegExp(value);
+  if (value instanceof ArrayBuffer) return value.slice(0);
+  if (value instanceof Map) return new Map();
+  if (value instanceof Set) return new Set();
+  if (value instanceof Error) return Object.assign(new Error(value.message), { name: value.name, stack: value.stack });
+  if (!ArrayBuffer.isView(value)) return Array.isArray(value) ? new Array(value.length) : {};
+  const type = Reflect.get(globalThis, Reflect.get(value, Symbol.toStringTag));
+  return new type(copy(value.buffer), value.byteOffset, (value as Uint8Array).length ?? value.byteLength);
+}
+
+export function structuredClone(root: unknown): unknown {
+  const copies = new Map<object, object>();
+  function copy(value: unknown): unknown {
+    if (typeof value === "function" || typeof value === "symbol") {
+      throw Object.assign(new Error(`${String(value)} could not be cloned.`), { name: "DataCloneError" });
+    }
+    if (typeof value !== "object" || value === null) return value;
+    if (copies.has(value)) return copies.get(value);
+    const result = startCopy(value, copy);
+    copies.set(value, result);
+    if (value instanceof Map) for (const [key, item] of value) (result as typeof value).set(copy(key), copy(item));
+    else if (value instanceof Set) for (const item of value) (result as typeof value).add(copy(item));
+    else if (!ArrayBuffer.isView(value)) {
+      for (const [key, item] of Object.entries(value)) {
+        Object.defineProperty(result, key, { value: copy(item), writable: true, enumerable: true, configurable: true });
+      }
+    }
+    return result;
+  }
+  return copy(root);
+}

@@ -1,0 +1,211 @@
+// The event loop. Files answer at once, so there are only timers and streams to wait for.
+import { call, runJobs, withCode } from "./host.js";
+
+type Callback = (...args: unknown[]) => unknown;
+
+/** How often a stream is looked at while something else may come first. */
+const POLL_MS = 2;
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
+let ticks: (() => void)[] = [];
+/** In the order in which they are due. */
+const timers: Timeout[] = [];
+const immediates = new Set<Immediate>();
+let lastId = 0;
+
+/** What to do, once, when a descriptor can be read. */
+export const readers = new Map<number, () => void>();
+/** Rejected promises that have no handler yet, with their reasons. */
+export const rejections = new Map<unknown, unknown>();
+
+/** QuickJS runs a module's body as an async function, and never marks that function's promise as handled. */
+export function forgetModuleFailure(error: unknown): void {
+  for (const [promise, reason] of rejections) if (reason === error) rejections.delete(promise);
+}
+
+export const hooks = {
+  onError(error: unknown): void {
+    throw error;
+  },
+  onRejection(_reason: unknown, _promise: unknown): void {},
+};
+
+export const now = (): number => call("now");
+
+export function checkCallback(callback: unknown): Callback {
+  if (typeof callback === "function") return callback as Callback;
+  throw withCode(new TypeError('The "callback" argument must be of type function'), "ERR_INVALID_ARG_TYPE");
+}
+
+abstract class Handle {
+  #isHeld = true;
+
+  ref(): this {
+    this.#isHeld = true;
+    return this;
+  }
+
+  unref(): this {
+    this.#isHeld = false;
+    return this;
+  }
+
+  hasRef(): boolean {
+    return this.#isHeld;
+  }
+}
+
+class Immediate extends Handle {
+  constructor(readonly run: () => void) {
+    super();
+  }
+}
+
+/** The number of timers that are due no later than a time. */
+function countDue(time: number): number {
+  let [low, high] = [0, timers.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (timers[middle].due <= time) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Timers that are set in one turn count from the same moment, so that they fire in the order of their delays. */
+let turnStart: number | undefined;
+
+class Timeout extends Handle {
+  readonly id = ++lastId;
+  /** The moment by which timers are ordered, and the moment before which this one must not fire. */
+  due = -1;
+  earliest = 0;
+
+  constructor(
+    readonly run: () => void,
+    readonly delay: number,
+    readonly repeats: boolean,
+  ) {
+    super();
+    this.refresh();
+  }
+
+  refresh(): this {
+    this.close();
+    const time = now();
+    turnStart ??= time;
+    this.due = turnStart + this.delay;
+    this.earliest = time + this.delay;
+    timers.splice(countDue(this.due), 0, this);
+    return this;
+  }
+
+  close(): this {
+    if (this.due >= 0) timers.splice(timers.lastIndexOf(this, countDue(this.due) - 1), 1);
+    this.due = -1;
+    return this;
+  }
+
+  [Symbol.toPrimitive](): number {
+    return this.id;
+  }
+}
+
+function startTimer(repeats: boolean, callback: unknown, delay: unknown, args: unknown[]): Timeout {
+  const run = checkCallback(callback);
+  const ms = Number(delay);
+  const timer: Timeout = new Timeout(() => run.apply(timer, args), ms >= 1 && ms <= MAX_DELAY_MS ? ms : 1, repeats);
+  return timer;
+}
+
+function clearTimer(timer: unknown): void {
+  (timer instanceof Timeout ? timer : timers.find(({ id }) => id === Number(timer)))?.close();
+}
+
+export const timerFunctions = {
+  setTimeout: (callback: unknown, delay?: unknown, ...args: unknown[]) => startTimer(false, callback, delay, args),
+  setInterval: (callback: unknown, delay?: unknown, ...args: unknown[]) => startTimer(true, callback, delay, args),
+  setImmediate(callback: unknown, ...args: unknown[]) {
+    const run = checkCallback(callback);
+    const immediate = new Immediate(() => run(...args));
+    immediates.add(immediate);
+    return immediate;
+  },
+  clearTimeout: clearTimer,
+  clearInterval: clearTimer,
+  clearImmediate: (immediate: Immediate): void => void immediates.delete(immediate),
+};
+
+export function nextTick(callback: unknown, ...args: unknown[]): void {
+  const run = checkCallback(callback);
+  ticks.push(() => run(...args));
+}
+
+export function queueMicrotask(callback: unknown): void {
+  const run = checkCallback(callback);
+  Promise.resolve().then(() => guard(run));
+}
+
+function guard(task: () => void): void {
+  try {
+    task();
+  } catch (error) {
+    hooks.onError(error);
+  }
+}
+
+/** Runs a task, and then the ticks and the promise jobs that it leads to. */
+export function runTask(task: () => void): void {
+  turnStart = undefined;
+  guard(task);
+  do {
+    while (ticks.length > 0) {
+      const batch = ticks;
+      ticks = [];
+      for (const tick of batch) guard(tick);
+    }
+    runJobs();
+    if (ticks.length === 0) reportRejections();
+  } while (ticks.length > 0 || rejections.size > 0);
+}
+
+function reportRejections(): void {
+  for (const [promise, reason] of rejections) {
+    rejections.delete(promise);
+    nextTick(hooks.onRejection, reason, promise);
+  }
+}
+
+function runTimers(): void {
+  const time = timers.length > 0 ? now() : 0;
+  while (timers.length > 0 && timers[0].earliest <= time) {
+    const timer = timers[0];
+    turnStart = undefined;
+    if (timer.repeats) timer.refresh();
+    else timer.close();
+    runTask(timer.run);
+  }
+}
+
+/** Serves the streams that have something, and waits if nothing else can be done. */
+function poll(): void {
+  const isOnlyWork = readers.size === 1 && timers.length === 0 && immediates.size === 0;
+  const ready = [...readers].filter(([fd]) => isOnlyWork || call<{ isReady: boolean }>("describe", fd).isReady);
+  for (const [fd, read] of ready) if (readers.delete(fd)) runTask(read);
+  if (ready.length > 0 || immediates.size > 0 || !isAlive()) return;
+  const untilTimer = timers.length > 0 ? timers[0].earliest - now() : POLL_MS;
+  if (untilTimer > 0) call("sleep", Math.ceil(readers.size > 0 ? Math.min(untilTimer, POLL_MS) : untilTimer));
+}
+
+export function isAlive(): boolean {
+  const isHeld = (handle: Handle): boolean => handle.hasRef();
+  return readers.size > 0 || timers.some(isHeld) || [...immediates].some(isHeld);
+}
+
+export function runLoop(): void {
+  while (isAlive()) {
+    runTimers();
+    poll();
+    for (const immediate of [...immediates]) if (immediates.delete(immediate)) runTask(immediate.run);
+  }
+}

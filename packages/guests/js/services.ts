@@ -1,0 +1,168 @@
+// All that a script can reach outside its engine. A script can tamper with the runtime, so arguments are coerced here.
+import { createHash, createHmac, randomBytes } from "node:crypto";
+import type { Environment } from "../../system/index.js";
+import { cleanSource, decode, joinBytes } from "../../text/bytes.js";
+import type { CallName } from "../protocol.js";
+import { openModeOf } from "../wasm/emscripten.js";
+import { Exit } from "../wasm/module.js";
+import type { Kernel } from "../worker/kernel.js";
+import { Outlet } from "../worker/outlet.js";
+
+const READ_BYTES = 2 ** 22;
+const MAX_RANDOM_BYTES = 2 ** 24;
+const URL_PARTS = [
+  "protocol",
+  "username",
+  "password",
+  "host",
+  "hostname",
+  "port",
+  "pathname",
+  "search",
+  "hash",
+  "href",
+];
+
+const strings = (list: unknown): string[] => Array.from(Array.isArray(list) ? list : [], String);
+const integer = (value: unknown): number => Math.trunc(Number(value)) || 0;
+const size = (value: unknown): number => Math.max(0, integer(value));
+const integers = (list: unknown): number[] => strings(list).map(integer);
+/** Text is written as Node writes it, with a replacement character for a lone surrogate. */
+const content = (data: unknown): Buffer => (Buffer.isBuffer(data) ? data : Buffer.from(String(data)));
+/** The host's own locale is never the fallback. */
+const locales = (wanted: unknown): string[] => [...strings([wanted ?? []].flat()), "en-US"];
+
+function launchOptions(options: unknown): { cwd?: string; env: Environment } {
+  const { cwd, env } = Object(options);
+  const entries = Object.entries(Object(env)).map(([name, value]) => [name, String(value)]);
+  return { cwd: cwd === undefined ? undefined : String(cwd), env: Object.fromEntries(entries) };
+}
+
+/** The system calls that pass straight through, with the type of each argument. */
+const SYSTEM_CALLS = new Map<string, ((value: unknown) => unknown)[]>(
+  Object.entries({
+    access: [String, integer],
+    chdir: [String],
+    chmod: [String, integer],
+    close: [integer],
+    describe: [integer],
+    fstat: [integer],
+    link: [String, String],
+    mkdir: [String, integer, Boolean],
+    pipe: [],
+    read: [integer, size],
+    readAt: [integer, integer, size],
+    readdir: [String],
+    readlink: [String],
+    realpath: [String],
+    rename: [String, String],
+    rmdir: [String],
+    sleep: [size],
+    spawn: [strings, integers, launchOptions],
+    stat: [String, Boolean],
+    symlink: [String, String],
+    truncate: [integer, integer],
+    unlink: [String],
+    utimes: [String, integer, integer],
+    wait: [integer],
+    writeAt: [integer, integer, content],
+  } satisfies Partial<Record<CallName, unknown>>),
+);
+
+/** Work that Node's own libraries do, and that touches nothing. */
+const COMPUTATIONS = new Map<string, (...args: unknown[]) => unknown>(
+  Object.entries({
+    encode: (text: unknown, encoding: unknown) => Buffer.from(String(text), encoding as BufferEncoding),
+    decode: (encoding: unknown, bytes: unknown) => content(bytes).toString(encoding as BufferEncoding),
+    now: () => performance.now(),
+    random: (count: unknown) => {
+      if (size(count) > MAX_RANDOM_BYTES) throw new RangeError(`at most ${MAX_RANDOM_BYTES} random bytes at a time`);
+      return randomBytes(size(count));
+    },
+    digest(algorithm: unknown, key: unknown, bytes: unknown) {
+      const name = String(algorithm);
+      if (!/^(?:md5|sha-?(?:1|224|256|384|512)|sha3-(?:224|256|384|512))$/i.test(name)) {
+        throw new TypeError("Digest method not supported");
+      }
+      const hash = key === null ? createHash(name) : createHmac(name, Buffer.from(String(key), "hex"));
+      return hash.update(content(bytes)).digest();
+    },
+    url(input: unknown, base: unknown, part: unknown, value: unknown) {
+      const url = new URL(String(input), base === null ? undefined : String(base));
+      if (URL_PARTS.includes(part as string)) Reflect.set(url, part as string, String(value));
+      return Object.fromEntries([...URL_PARTS, "origin"].map((name) => [name, Reflect.get(url, name)]));
+    },
+    parseQuery: (query: unknown) => [...new URLSearchParams(String(query))],
+    formatQuery: (pairs: unknown) => new URLSearchParams(pairs as [string, string][]).toString(),
+    formatNumber: (value: unknown, locale: unknown, options: unknown) =>
+      Number(value).toLocaleString(locales(locale), Object(options)),
+    compare: (left: unknown, right: unknown, locale: unknown, options: unknown) =>
+      String(left).localeCompare(String(right), locales(locale), Object(options)),
+  }),
+);
+
+export class Services {
+  private readonly stdout: Outlet;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly env: Environment,
+  ) {
+    this.stdout = new Outlet(kernel);
+  }
+
+  flush(): void {
+    this.stdout.flush();
+  }
+
+  perform(name: string, args: unknown[]): unknown {
+    const [first, second, third] = args;
+    if (name === "write" && first === 1) {
+      return this.stdout.write(typeof second === "string" ? second.toWellFormed() : content(second));
+    }
+    const computation = COMPUTATIONS.get(name);
+    if (computation !== undefined) return computation(...args);
+    this.flush();
+    switch (name) {
+      case "exit":
+        throw new Exit(integer(first) & 255);
+      case "write":
+        return this.kernel.write(integer(first), content(second));
+      case "open":
+        return this.kernel.call("open", String(first), openModeOf(integer(second)), integer(third)).fd;
+      case "readAll":
+        return this.readAll(integer(first), second);
+      case "formatDate":
+        return this.formatDate(args);
+      default:
+        return this.systemCall(name, args);
+    }
+  }
+
+  private systemCall(name: string, args: unknown[]): unknown {
+    const types = SYSTEM_CALLS.get(name);
+    if (types === undefined) throw new TypeError(`unknown call: ${name}`);
+    return Reflect.apply(this.kernel.call, this.kernel, [name, ...types.map((type, index) => type(args[index]))]);
+  }
+
+  /** The rest of a stream: as bytes, as text in an encoding, or as source code. */
+  private readAll(fd: number, encoding: unknown): Buffer | string {
+    const { kernel } = this;
+    const chunks: Buffer[] = [];
+    for (let bytes = kernel.call("read", fd, READ_BYTES); bytes.length > 0; ) {
+      kernel.charge(bytes.length);
+      chunks.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+      bytes = kernel.call("read", fd, READ_BYTES);
+    }
+    const all = joinBytes(chunks);
+    kernel.charge(-all.length);
+    if (encoding === "source") return cleanSource(decode(all));
+    return encoding === null ? all : all.toString(encoding as BufferEncoding);
+  }
+
+  private formatDate([part, time, locale, options]: unknown[]): string {
+    const method = part === "Date" || part === "Time" ? (`toLocale${part}String` as const) : "toLocaleString";
+    const timeZone = Object(options).timeZone ?? (this.env.TZ?.replace(/^:/, "") || "UTC");
+    return new Date(Number(time ?? Number.NaN))[method](locales(locale), { ...Object(options), timeZone });
+  }
+}

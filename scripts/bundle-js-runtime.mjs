@@ -1,0 +1,53 @@
+// Bundles the runtime of the `js` command, with the ports of Node's modules that it uses, for QuickJS to load.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const alias = {
+  "node:assert": "assert",
+  "node:buffer": "buffer",
+  "node:events": "events",
+  "node:path": "path-browserify",
+  "node:stream": "readable-stream",
+  "node:string_decoder": "string_decoder",
+  "node:util": "util",
+  // Its file for browsers only passes on the browser's own.
+  "abort-controller": "abort-controller/dist/abort-controller.js",
+};
+
+const ownProcess = {
+  name: "own-process",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^process\/?$/ }, () => ({ path: "process", namespace: "global" }));
+    bundler.onLoad({ filter: /./, namespace: "global" }, () => ({ contents: "module.exports = globalThis.process" }));
+  },
+};
+
+function notices(inputs) {
+  const roots = new Set(inputs.flatMap((input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+  return [...roots].sort().map((root) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${root}/package.json`, "utf8"));
+    const file = readdirSync(root).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(`${root}/${file}`, "utf8") : ""}`;
+  });
+}
+
+const { metafile } = await build({
+  entryPoints: ["packages/guests/js/runtime/main.ts"],
+  outfile: "dist/js-runtime.js",
+  bundle: true,
+  format: "iife",
+  globalName: "runtime",
+  banner: { js: "(function (hostFunction) {" },
+  footer: { js: "return runtime.enter; })" },
+  platform: "browser",
+  target: "es2022",
+  // Names stay, since scripts see those of classes. Lines stay short, since QuickJS counts columns from their start.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: "none",
+  alias,
+  plugins: [ownProcess],
+  metafile: true,
+  logLevel: "warning",
+});
+writeFileSync("dist/js-runtime.licenses.txt", notices(Object.keys(metafile.inputs)).join("\n\n"));
