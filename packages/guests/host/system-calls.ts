@@ -2,6 +2,8 @@ import {
   type Awaitable,
   andThen,
   type Channel,
+  Collector,
+  ContentSource,
   Context,
   type ExecOptions,
   Input,
@@ -78,6 +80,13 @@ export class SystemCalls {
     return fd;
   }
 
+  #adopt(channel: Channel): number {
+    const fd = this.#freeDescriptor("pipe");
+    channel.retain();
+    this.#channels[fd] = channel;
+    return fd;
+  }
+
   /** A directory may be opened for reading. Up to `ahead` bytes of a regular file are read at once, as `start`. */
   open(
     path: string,
@@ -112,12 +121,25 @@ export class SystemCalls {
 
   /** Gives the descriptors of the end to read and of the end to write. */
   pipe(): number[] {
-    return Pipe.open().map((end) => {
-      const fd = this.#freeDescriptor("pipe");
-      end.retain();
-      this.#channels[fd] = end;
-      return fd;
-    });
+    return Pipe.open().map((end) => this.#adopt(end));
+  }
+
+  /** Gives a descriptor from which these bytes can be read. */
+  source(bytes: Uint8Array): number {
+    return this.#adopt(new ContentSource(toBytes(bytes)));
+  }
+
+  /** Gives a descriptor that keeps all that is written to it, for `collect`. */
+  collector(): number {
+    return this.#adopt(new Collector(this.#process));
+  }
+
+  /** Closes a collector, and gives its bytes once every other writer has closed it too. */
+  collect(fd: number): Awaitable<Uint8Array> {
+    const channel = this.#channel(fd);
+    if (!(channel instanceof Collector)) throw new SystemError("EINVAL", "read");
+    this.close(fd);
+    return andThen(channel.finished(), () => isolated(channel.bytes()));
   }
 
   /** Frees all that the guest held. */

@@ -12,6 +12,7 @@ import type { Kernel } from "../worker/kernel.js";
 const EXPORTS = {
   construct: "u",
   malloc: "v",
+  memoryUsage: "z",
   setMaxStackSize: "D",
   getUndefined: "E",
   newRuntime: "K",

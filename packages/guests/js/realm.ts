@@ -69,6 +69,8 @@ export class Realm implements Callbacks {
         return this.evaluate(String(args[0]), String(args[1]), args[2] === true);
       case "runJobs":
         return this.runJobs();
+      case "memoryUsage":
+        return api.memoryUsage(this.snapshot.runtime, context);
       case "promiseState":
         return this.newValue(PROMISE_STATES[api.promiseState(context, operand)]);
       case "promiseResult":
@@ -133,6 +135,7 @@ export class Realm implements Callbacks {
   private serve(name: string, args: unknown[]): number {
     try {
       const value = this.services.perform(name, args);
+      if (value === undefined) return 0;
       return value instanceof Uint8Array ? this.newBytes(value) : this.newValue({ value });
     } catch (error) {
       if (error instanceof CallError) return this.newValue({ code: error.code });

@@ -131,6 +131,15 @@ describe("js", () => {
     ["sees only the volume", `js -p 'fs.existsSync(${JSON.stringify(import.meta.filename)})'`, "false\n"],
     ["forgets an earlier program", "js -e 'Array.prototype.x = 1'; js -p '[].x'", "undefined\n"],
     ["seeds each program", "for i in 1 2 3; do js -p 'Math.random()'; done | sort -u | wc -l", "3\n"],
+    [
+      "keeps many timers in order",
+      `js -e 'const seen = [], all = Array.from({ length: 5000 }, (_, i) => setTimeout(() => seen.push(i * 7 % 13), 1 + i * 7 % 13));
+      all.forEach((timer, i) => i % 5 || clearTimeout(timer));
+      process.on("exit", () => console.log(seen.length, String(seen) === String(seen.toSorted((a, b) => a - b))))'`,
+      "4000 true\n",
+    ],
+    ["counts its memory", "js -p 'a = new Array(1e5).fill(1.5); process.memoryUsage().heapUsed > 8e5'", "true\n"],
+    ["runs commands in the shell", `js -p 'String(child_process.execSync("hostname"))'`, "memsh\n\n"],
     ["has no network", `js -e 'require("net")'`, { exitCode: 1, stderr: expect.stringContaining("not available") }],
     [
       "reads files as Windows saves them",

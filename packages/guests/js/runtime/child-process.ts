@@ -1,6 +1,6 @@
-// Commands of the shell, run to their end. Their streams pass through temporary files, so none of them can block.
-import { crypto } from "./crypto.js";
-import { open, operations, readFile, write } from "./fs-sync.js";
+// Commands of the shell, each run to its end before the script goes on.
+import { bytesOf, wrap } from "./buffer.js";
+import { open, write } from "./fs-sync.js";
 import { call, callFor, codeOf } from "./host.js";
 import { timerFunctions } from "./loop.js";
 import { process } from "./process.js";
@@ -29,22 +29,23 @@ interface Result {
 
 interface Stream {
   fd: number;
-  /** A second descriptor, from which to read what the command wrote. */
-  reader?: number;
-  isOwn: boolean;
+  /** Whether it was opened for the command, and whether to keep what the command writes. */
+  use: "shared" | "opened" | "collected";
 }
 
 function connect(kind: unknown, index: number, input: unknown): Stream {
-  if (kind === "ignore") return { fd: open("/dev/null", "r+"), isOwn: true };
+  if (index === 0 && input !== undefined) return { fd: call("source", bytesOf(input)), use: "opened" };
   const given = kind === "inherit" ? index : typeof kind === "number" ? kind : Object(kind).fd;
-  if (given !== undefined && (index > 0 || input === undefined)) return { fd: given, isOwn: false };
-  const path = `/tmp/node-${crypto.randomUUID()}`;
-  const [fd, reader] = [open(path, "wx", 0o600), open(path)];
-  operations.unlink(path);
-  if (index > 0) return { fd, reader, isOwn: true };
-  write(fd, input ?? "");
-  call("close", fd);
-  return { fd: reader, isOwn: true };
+  if (given !== undefined) return { fd: given, use: "shared" };
+  if (kind === "ignore" || index === 0) return { fd: open("/dev/null", "r+"), use: "opened" };
+  return { fd: call("collector"), use: "collected" };
+}
+
+function disconnect({ fd, use }: Stream, encoding = "buffer"): Captured {
+  if (use === "opened") call("close", fd);
+  if (use !== "collected") return null;
+  const bytes = wrap(call("collect", fd));
+  return encoding === "buffer" ? bytes : bytes.toString(encoding as BufferEncoding);
 }
 
 function spawnSync(file: string, given?: string[] | Options, more?: Options): Result {
@@ -65,12 +66,7 @@ function spawnSync(file: string, given?: string[] | Options, more?: Options): Re
   } catch (error) {
     result.error = Object.assign(error as Error, { message: `spawnSync ${file} ${codeOf(error)}` });
   }
-  result.output = streams.map(({ fd, reader, isOwn }) => {
-    const data = reader === undefined ? null : readFile(reader, encoding === "buffer" ? undefined : encoding);
-    if (isOwn) call("close", fd);
-    if (reader !== undefined) call("close", reader);
-    return data;
-  });
+  result.output = streams.map((stream) => disconnect(stream, encoding ?? undefined));
   [, result.stdout, result.stderr] = result.output;
   return result;
 }

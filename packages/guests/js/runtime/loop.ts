@@ -1,4 +1,5 @@
 // The event loop. Files answer at once, so there are only timers and streams to wait for.
+import { Heap } from "./heap.js";
 import { call, runJobs, withCode } from "./host.js";
 
 type Callback = (...args: unknown[]) => unknown;
@@ -8,8 +9,7 @@ const POLL_MS = 2;
 const MAX_DELAY_MS = 2 ** 31 - 1;
 
 let ticks: (() => void)[] = [];
-/** In the order in which they are due. */
-const timers: Timeout[] = [];
+const timers = new Heap<Timeout>((a, b) => a.due < b.due || (a.due === b.due && a.id < b.id));
 const immediates = new Set<Immediate>();
 let lastId = 0;
 
@@ -61,25 +61,15 @@ class Immediate extends Handle {
   }
 }
 
-/** The number of timers that are due no later than a time. */
-function countDue(time: number): number {
-  let [low, high] = [0, timers.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (timers[middle].due <= time) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** Timers that are set in one turn count from the same moment, so that they fire in the order of their delays. */
 let turnStart: number | undefined;
 
 class Timeout extends Handle {
   readonly id = ++lastId;
   /** The moment by which timers are ordered, and the moment before which this one must not fire. */
-  due = -1;
+  due = 0;
   earliest = 0;
+  place = -1;
 
   constructor(
     readonly run: () => void,
@@ -96,13 +86,12 @@ class Timeout extends Handle {
     turnStart ??= time;
     this.due = turnStart + this.delay;
     this.earliest = time + this.delay;
-    timers.splice(countDue(this.due), 0, this);
+    timers.add(this);
     return this;
   }
 
   close(): this {
-    if (this.due >= 0) timers.splice(timers.lastIndexOf(this, countDue(this.due) - 1), 1);
-    this.due = -1;
+    timers.remove(this);
     return this;
   }
 
@@ -119,7 +108,8 @@ function startTimer(repeats: boolean, callback: unknown, delay: unknown, args: u
 }
 
 function clearTimer(timer: unknown): void {
-  (timer instanceof Timeout ? timer : timers.find(({ id }) => id === Number(timer)))?.close();
+  if (timer === undefined || timer === null) return;
+  (timer instanceof Timeout ? timer : timers.items.find(({ id }) => id === Number(timer)))?.close();
 }
 
 export const timerFunctions = {
@@ -177,9 +167,8 @@ function reportRejections(): void {
 }
 
 function runTimers(): void {
-  const time = timers.length > 0 ? now() : 0;
-  while (timers.length > 0 && timers[0].earliest <= time) {
-    const timer = timers[0];
+  const time = timers.first === undefined ? 0 : now();
+  for (let timer = timers.first; timer !== undefined && timer.earliest <= time; timer = timers.first) {
     turnStart = undefined;
     if (timer.repeats) timer.refresh();
     else timer.close();
@@ -189,17 +178,17 @@ function runTimers(): void {
 
 /** Serves the streams that have something, and waits if nothing else can be done. */
 function poll(): void {
-  const isOnlyWork = readers.size === 1 && timers.length === 0 && immediates.size === 0;
+  const isOnlyWork = readers.size === 1 && timers.first === undefined && immediates.size === 0;
   const ready = [...readers].filter(([fd]) => isOnlyWork || call<{ isReady: boolean }>("describe", fd).isReady);
   for (const [fd, read] of ready) if (readers.delete(fd)) runTask(read);
   if (ready.length > 0 || immediates.size > 0 || !isAlive()) return;
-  const untilTimer = timers.length > 0 ? timers[0].earliest - now() : POLL_MS;
+  const untilTimer = timers.first === undefined ? POLL_MS : timers.first.earliest - now();
   if (untilTimer > 0) call("sleep", Math.ceil(readers.size > 0 ? Math.min(untilTimer, POLL_MS) : untilTimer));
 }
 
 export function isAlive(): boolean {
   const isHeld = (handle: Handle): boolean => handle.hasRef();
-  return readers.size > 0 || timers.some(isHeld) || [...immediates].some(isHeld);
+  return readers.size > 0 || timers.items.some(isHeld) || [...immediates].some(isHeld);
 }
 
 export function runLoop(): void {

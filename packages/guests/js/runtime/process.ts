@@ -44,6 +44,10 @@ export const process = Object.assign(new EventEmitter(), {
   getgid: (): number => USER.gid,
   uptime: (): number => performance.now() / 1000,
   hrtime: Object.assign(hrtime, { bigint: (): bigint => BigInt(nanoseconds()) }),
+  memoryUsage(): object {
+    const used = call<{ memory_used_size: number }>("memoryUsage").memory_used_size;
+    return { rss: used, heapTotal: used, heapUsed: used, external: 0, arrayBuffers: 0 };
+  },
   nextTick,
   emitWarning(warning: string | Error, type = "Warning"): void {
     const text = typeof warning === "string" ? `${type}: ${warning}` : String(warning);

@@ -1,4 +1,4 @@
-// Streams over descriptors: the standard three, and those of `fs` and `child_process`.
+// The standard streams of `process`.
 import { Readable, Writable } from "node:stream";
 import { bytesOf, wrap } from "./buffer.js";
 import { call } from "./host.js";
@@ -13,7 +13,7 @@ export const openedStreams = new Map<number, Writable>();
 export const isatty = (fd: number): boolean => call<{ isTerminal: boolean }>("describe", fd).isTerminal;
 
 /** Reads a pipe, as the event loop finds data in it. While paused, it does not keep the program alive. */
-export function pipeReader(fd: number): Readable {
+function pipeReader(fd: number): Readable {
   const read = (): void => {
     const bytes = wrap(call("read", fd, CHUNK_BYTES));
     stream.push(bytes.length > 0 ? bytes : null);
@@ -23,7 +23,6 @@ export function pipeReader(fd: number): Readable {
     read: () => void readers.set(fd, read),
     destroy(error, done) {
       readers.delete(fd);
-      if (fd > 2) call("close", fd);
       done(error);
     },
   });
@@ -41,16 +40,12 @@ export function writeData(fd: number, data: unknown, encoding?: string | null): 
   call("write", fd, typeof data === "string" && /^(?:utf-?8)?$/i.test(encoding ?? "") ? data : bytesOf(data, encoding));
 }
 
-export function pipeWriter(fd: number): Writable {
+function pipeWriter(fd: number): Writable {
   return new Writable({
     decodeStrings: false,
     write(chunk, encoding, done) {
       writeData(fd, chunk, encoding);
       done();
-    },
-    destroy(error, done) {
-      if (fd > 2) call("close", fd);
-      done(error);
     },
   });
 }
