@@ -13,6 +13,8 @@ export type Api = Record<string, (...args: (number | bigint)[]) => number>;
 
 const module = new WebAssembly.Module(readPackageFile("wasmoon/dist/glue.wasm"));
 
+const NO_SHELL = 127;
+
 /** What `longjmp` throws. */
 const JUMP = Symbol("longjmp");
 
@@ -35,7 +37,8 @@ export class Engine implements Tenant {
       ...fileImports(this),
       ...timeImports(this),
       abort: common._abort_js,
-      system: (command: number) => (command === 0 ? 1 : this.system(this.heap.text(command))),
+      system: (command: number) =>
+        command === 0 ? 1 : this.waitForShell(this.startShell(this.heap.text(command), [0, 1, 2])),
       invoke_vii: (pointer: number, first: number, second: number) => this.protect(pointer, first, second),
       _emscripten_throw_longjmp() {
         throw JUMP;
@@ -71,17 +74,16 @@ export class Engine implements Tenant {
     return (this.table.get(pointer) as Api[string])(...args);
   }
 
-  /** Lua reports a stale `errno` in place of a command's status. */
-  clearErrno(): void {
-    this.heap.setWord(this.api.__errno_location(), 0);
+  /** Starts a command line with three descriptors, once all that came before it has been written. */
+  startShell(command: string, stdio: number[]): number {
+    this.api.fflush(0);
+    return this.files.system.call("spawn", ["/bin/sh", "-c", command], stdio);
   }
 
-  private system(command: string): number {
-    this.api.fflush(0);
-    const { system } = this.files;
-    const status = system.call("wait", system.call("spawn", ["sh", "-c", command], [0, 1, 2]));
-    this.clearErrno();
-    return status;
+  waitForShell(child: number): number {
+    // Lua would report a stale `errno` in place of the status.
+    this.heap.setWord(this.api.__errno_location(), 0);
+    return this.files.system.attempt("wait", child) ?? NO_SHELL;
   }
 
   private protect(pointer: number, first: number, second: number): void {

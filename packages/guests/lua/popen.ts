@@ -17,9 +17,8 @@ export function definePopen(engine: Engine, main: number): void {
   const close = engine.newFunction((state) => {
     const stream = api.lua_touserdata(state, 1);
     engine.call(closeFile, state);
-    const status = files.system.call("wait", children.get(stream) as number);
+    const status = engine.waitForShell(children.get(stream) as number);
     children.delete(stream);
-    engine.clearErrno();
     return api.luaL_execresult(state, status);
   });
 
@@ -27,10 +26,9 @@ export function definePopen(engine: Engine, main: number): void {
     const command = heap.text(api.luaL_checklstring(state, 1, 0));
     const mode = heap.text(api.luaL_optlstring(state, 2, engine.constant("r"), 0));
     if (mode !== "r" && mode !== "w") return api.luaL_argerror(state, 2, engine.constant("invalid mode"));
-    api.fflush(0);
     const { system } = files;
     const [reader, writer] = system.call("pipe");
-    const child = system.call("spawn", ["sh", "-c", command], mode === "r" ? [0, writer, 2] : [reader, 1, 2]);
+    const child = engine.startShell(command, mode === "r" ? [0, writer, 2] : [reader, 1, 2]);
     system.call("close", mode === "r" ? writer : reader);
     files.adopted = mode === "r" ? reader : writer;
     const count = engine.call(openFile, state);

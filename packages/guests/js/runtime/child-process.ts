@@ -51,7 +51,7 @@ function disconnect({ fd, use }: Stream, encoding = "buffer"): Captured {
 function spawnSync(file: string, given?: string[] | Options, more?: Options): Result {
   const [args, options = {}] = Array.isArray(given) ? [given, more] : [[], given ?? more];
   const { cwd, env = process.env, shell, stdio, timeout, encoding } = options;
-  const command = shell ? [shell === true ? "sh" : shell, "-c", [file, ...args].join(" ")] : [file, ...args];
+  const command = shell ? [shell === true ? "/bin/sh" : shell, "-c", [file, ...args].join(" ")] : [file, ...args];
   const argv = timeout ? ["timeout", `${timeout / 1000}`, ...command] : command;
   const streams = [0, 1, 2].map((index) => connect(Array.isArray(stdio) ? stdio[index] : stdio, index, options.input));
   const result: Result = { status: null, signal: null, output: [], stdout: null, stderr: null };
