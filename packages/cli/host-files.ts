@@ -1,7 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { closeSync, fsyncSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { CliError } from "./arguments.js";
 
-function reasonOf(error: unknown): string {
+export function reasonOf(error: unknown): string {
   return (error as Error).message.replace(/^\w+: |, \w+( '.*')?$/g, "");
 }
 
@@ -14,6 +15,13 @@ export function readHostFile(path: string): Buffer {
       (error as NodeJS.ErrnoException).code === "ENOENT" ? 127 : 126,
     );
   }
+}
+
+/** A file of settings, without any BOM. */
+export function readHostText(path: string): string {
+  const bytes = readHostFile(path);
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new CliError(`${path} is not UTF-8 text; save it in that encoding`);
+  return new TextDecoder().decode(bytes);
 }
 
 /** Replaces a file in one step, so that a crash leaves the old one whole. Only its owner can read it. */

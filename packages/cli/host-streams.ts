@@ -38,3 +38,12 @@ export function hostOutput(name: "stdout" | "stderr"): Sink {
     },
   };
 }
+
+export function warn(message: string): void {
+  process.stderr.write(`memsh: ${message}\n`);
+}
+
+/** Whether a person is there, to type and to read. */
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY === true && process.stdout.isTTY === true;
+}

@@ -1,6 +1,7 @@
-import { type Shell, VERSION } from "../shell/index.js";
+import { type RunResult, type Shell, VERSION } from "../shell/index.js";
 import type { FlagTable } from "./arguments.js";
-import { HostInput, hostOutput } from "./host-streams.js";
+import { configured } from "./home.js";
+import { HostInput, hasTerminal, hostOutput } from "./host-streams.js";
 import { openShell, SHELL_FLAGS, shellOptionsFrom } from "./shell-flags.js";
 import type { Subcommand } from "./subcommand.js";
 
@@ -9,17 +10,23 @@ export const SCRIPT_FLAGS: FlagTable = {
   ...SHELL_FLAGS,
 };
 
+export const DEBUG_FLAG: FlagTable = {
+  debug: { short: "d", help: "tell stderr of the settings read, and of each run's status, time and changes" },
+};
+
 /** Runs `command`, or else the file that is the first operand, or else stdin, on the program's own streams. */
 export async function runScript(
   shell: Shell,
   command: string | undefined,
   [first, ...args]: string[],
+  onResult?: (result: RunResult, milliseconds: number) => void,
 ): Promise<number> {
   const isFromStdin = command === undefined && (first === undefined || first === "-");
   const script = command ?? (isFromStdin ? undefined : (await import("./host-files.js")).readHostFile(first));
   const stdin = new HostInput();
   const streams = { stdin, stdout: hostOutput("stdout"), stderr: hostOutput("stderr") };
-  const { exitCode } = await shell.run(script ?? "", {
+  const startedAt = Date.now();
+  const result = await shell.run(script ?? "", {
     ...streams,
     scriptOnStdin: isFromStdin,
     name: isFromStdin ? undefined : first,
@@ -27,21 +34,28 @@ export async function runScript(
     waitForJobs: true,
   });
   stdin.close();
-  return exitCode;
+  onResult?.(result, Date.now() - startedAt);
+  return result.exitCode;
 }
 
 export const scriptCommand: Subcommand = {
   usage: `Usage: memsh [OPTION]... [FILE [ARG]...]
        memsh [OPTION]... -c COMMANDS [NAME [ARG]...]
-Run a bash script in memory. With no FILE, or with -, read it from standard input.
+Run a bash script in memory. With no FILE, or with -, read it from standard input;
+with no FILE on a terminal, prompt for commands.
 FILE is read from the host. The script itself sees none of the host's files,
 environment or network, unless an option allows it. The exit status is the script's.`,
-  flags: { ...SCRIPT_FLAGS, version: { short: "v", help: "show the version" } },
+  flags: { ...SCRIPT_FLAGS, ...DEBUG_FLAG, version: { short: "v", help: "show the version" } },
   stopEarly: true,
   async run(flags) {
-    if (!flags.has("version"))
-      return runScript(openShell(shellOptionsFrom(flags)), flags.last("command"), flags.operands);
-    process.stdout.write(`memsh ${VERSION}\n`);
-    return 0;
+    if (flags.has("version")) {
+      process.stdout.write(`memsh ${VERSION}\n`);
+      return 0;
+    }
+    if (!flags.has("command") && flags.operands.length === 0 && hasTerminal())
+      return (await import("./interactive.js")).runOnTerminal(flags);
+    const log = flags.has("debug") ? await import("./debug.js") : undefined;
+    const shell = openShell(await configured(shellOptionsFrom(flags), log?.debug));
+    return runScript(shell, flags.last("command"), flags.operands, log?.debugResult);
   },
 };

@@ -19,10 +19,12 @@ import { drainFeeds, internalFault } from "./execute/jobs.js";
 import { runFromStdin, runMain } from "./execute/script.js";
 import { runToEnd } from "./execute/subshell.js";
 import { listenForSignals } from "./execute/traps.js";
+import { type Interaction, interruptForeground, runInteraction } from "./interactive.js";
+import { type Outline, outline } from "./outline.js";
 import { enterScript } from "./programs.js";
 import { exportVariable, importEnvironment } from "./state/environment.js";
 import { captureState, restoreState, type StateImage } from "./state/image.js";
-import { NO_TRAPS, State } from "./state/state.js";
+import { AT_PROMPT, NO_TRAPS, State } from "./state/state.js";
 import { EXPORTED } from "./state/variables.js";
 
 export interface Setup {
@@ -47,6 +49,8 @@ export interface Task {
   /** stdin, stdout and stderr. */
   readonly streams: readonly Channel[];
   readonly budget: Budget;
+  /** Set for a run on a terminal. */
+  readonly interaction: Interaction | undefined;
 }
 
 const SHELL_PID = 100;
@@ -100,6 +104,19 @@ export class Interpreter {
     }
   }
 
+  outline(text: string): Outline {
+    const process = this.spareProcess();
+    try {
+      return outline(new State(process, this.shell), text);
+    } finally {
+      process.exit();
+    }
+  }
+
+  interrupt(): void {
+    if (!this.shell.process.exited) interruptForeground(this.shell.process);
+  }
+
   /** Starts changes that can be taken back. Gives the function that ends them, and keeps them or not. */
   begin(): (keep: boolean) => void {
     const { inheritance } = this;
@@ -130,7 +147,7 @@ export class Interpreter {
       task.budget.abort(error instanceof Aborted ? error : internalFault(error)).status;
     const running = recover(() => this.execute(process, task), failed, undefined);
     return andThen(running, (status) => {
-      this.retire(process, status);
+      this.retire(process, status, task.interaction?.exited !== false);
       return status;
     });
   }
@@ -140,6 +157,8 @@ export class Interpreter {
     process.ignoredSignals = shell.process.ignoredSignals;
     shell.attach(process);
     shell.session.stdin = process.fds[0];
+    const { interaction } = task;
+    shell.session.mode = interaction === undefined ? "" : AT_PROMPT;
     if (shell.traps !== NO_TRAPS) listenForSignals(shell);
     if (task.args !== undefined) shell.setPositional(task.args);
     enterScript(shell, task.name);
@@ -148,13 +167,15 @@ export class Interpreter {
       return task.readsStdin ? andThen(running, (flow) => (flow < 0 ? flow : runFromStdin(shell))) : running;
     };
     const isPlain = task.env === undefined && task.cwd === undefined && task.args === undefined;
-    const running = isPlain ? runToEnd(shell, script) : withOverrides(shell, task, () => runToEnd(shell, script));
+    const whole = (): Awaitable<number> =>
+      interaction === undefined ? runToEnd(shell, script) : runInteraction(shell, interaction, script);
+    const running = isPlain ? whole() : withOverrides(shell, task, whole);
     return andThen(running, (status) =>
       process.budget.jobs === 0 ? status : settleJobs(shell, task.waitsForJobs).then(() => status),
     );
   }
 
-  private retire(process: Process, status: number): void {
+  private retire(process: Process, status: number, hasEnded: boolean): void {
     const fds = process.fds.map((channel, fd) => (fd < STANDARD_STREAMS ? undefined : channel));
     for (const channel of fds) channel?.retain();
     this.inheritance = { cwd: process.cwd, umask: process.umask, fds, environment: process.environment };
@@ -163,7 +184,7 @@ export class Interpreter {
     shell.status = status;
     shell.conditions = 0;
     shell.pendingSignals = shell.hashed = shell.characters = shell.endedBySignal = undefined;
-    if (shell.traps.EXIT !== undefined) shell.traps = { ...shell.traps, EXIT: undefined };
+    if (hasEnded && shell.traps.EXIT !== undefined) shell.traps = { ...shell.traps, EXIT: undefined };
     // What runs before each command may be what never ended.
     if (process.budget.failure !== undefined) {
       shell.traps = { ...shell.traps, DEBUG: undefined, ERR: undefined, RETURN: undefined };

@@ -1,5 +1,5 @@
 export { wasmPlugin } from "../guests/wasi/plugin.js";
-export type { Completion } from "../interpreter/index.js";
+export type { Completion, Outline, OutlinedCommand } from "../interpreter/index.js";
 export {
   type Arguments,
   type Awaitable,
@@ -29,6 +29,8 @@ export {
   type Stats,
   SystemError,
   size,
+  type Terminal,
+  type TerminalMode,
   text,
   UsageError,
   type ValueType,
@@ -36,6 +38,7 @@ export {
   type Verdict,
   walk,
 } from "../system/index.js";
+export { displayWidth } from "../text/index.js";
 export type { HistoryEntry } from "./history.js";
 export type { FileContent, FileSource, Files, Mounts, RunOptions, ShellOptions, Sink, Stdin } from "./options.js";
 export type { RunResult } from "./result.js";

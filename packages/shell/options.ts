@@ -10,6 +10,7 @@ import {
   type NetworkOptions,
   type Plugin,
   type Policy,
+  type Terminal,
 } from "../system/index.js";
 
 export type FileContent = string | Uint8Array;
@@ -82,6 +83,11 @@ export interface RunOptions {
   /** Takes the bytes instead of the result, with back-pressure and no limit on their number. */
   stdout?: Sink;
   stderr?: Sink;
+  /**
+   * Runs the script as if it were typed at a prompt, with this as stdin, stdout and stderr. Only `exit` and the like
+   * end the shell, which sets `exited` in the result, and jobs go on writing to it after the run.
+   */
+  terminal?: Terminal;
 }
 
 type Check = [expected: string, test: (value: unknown) => boolean];
@@ -157,6 +163,7 @@ const RUN_CHECKS: Record<keyof RunOptions, Check> = {
   onStderr: CALLBACK,
   stdout: SINK,
   stderr: SINK,
+  terminal: ["a Terminal", (value) => SINK[1](value) && typeof (value as Terminal).read === "function"],
 };
 
 const POLICY_CHECKS: Record<keyof Policy, Check> = {
@@ -226,6 +233,8 @@ export function validateShellOptions(options: ShellOptions): void {
 
 export function validateRunOptions(options: RunOptions): void {
   validate("run option", options, RUN_CHECKS);
+  if (options.terminal !== undefined && (options.stdin ?? options.stdout ?? options.stderr) !== undefined)
+    throw new TypeError('the run option "terminal" takes the place of stdin, stdout and stderr');
 }
 
 export function withLimits(base: Readonly<Limits>, changes: Partial<Limits> | undefined): Readonly<Limits> {

@@ -9,6 +9,8 @@ export class RunResult {
   readonly output: string;
   /** The limit that ended the run, if one did. */
   declare readonly limit?: LimitName;
+  /** On a terminal, whether the shell has ended, as by `exit`. */
+  declare readonly exited?: boolean;
   readonly #transcript: Transcript;
 
   /** @internal */
@@ -20,10 +22,12 @@ export class RunResult {
     /** What happened to the files, in order. */
     readonly changes: readonly Change[],
     limit: LimitName | undefined,
+    exited: boolean | undefined,
   ) {
     this.#transcript = transcript;
     [this.output, this.stdout, this.stderr] = transcript.texts;
     if (limit !== undefined) this.limit = limit;
+    if (exited !== undefined) this.exited = exited;
   }
 
   /** stdout exactly as it was written. */

@@ -1,5 +1,5 @@
 // One run, from its budget to its result.
-import type { Interpreter } from "../interpreter/index.js";
+import type { Interaction, Interpreter } from "../interpreter/index.js";
 import {
   Aborted,
   type Awaitable,
@@ -12,6 +12,7 @@ import {
   SIGINT,
   SystemError,
   signalStatus,
+  TerminalChannel,
 } from "../system/index.js";
 import { type HistoryEntry, remember } from "./history.js";
 import type { RunOptions } from "./options.js";
@@ -37,7 +38,9 @@ export class Runner {
     private readonly interpreter: Interpreter,
   ) {}
 
-  run(script: string, options: RunOptions): Awaitable<RunResult> {
+  run(script: string, options: RunOptions, prompting?: Interaction): Awaitable<RunResult> {
+    const { terminal } = options;
+    const interaction = prompting ?? (terminal && { terminal, exited: false });
     const { machine, console, interpreter } = this;
     const { signal, timeoutMs, dryRun = false, atomic } = options;
     const { limits } = machine.store;
@@ -46,13 +49,14 @@ export class Runner {
     const abort = (): void => void budget.abort(new Aborted("the run was aborted", signalStatus(SIGINT)));
     budget.onAbort = ({ message }) => this.notify(message);
     console.begin(options);
+    machine.tty = terminal && new TerminalChannel(terminal, console.stdout);
     machine.store.expectOutsideChanges();
     machine.store.onRead = options.onRead;
     machine.store.quota.onFull = options.onFull;
     signal?.addEventListener("abort", abort);
     const execute = (): Awaitable<number> => {
       if (signal?.aborted) abort();
-      return budget.failure?.status ?? this.execute(script, options, budget);
+      return budget.failure?.status ?? this.execute(script, options, budget, interaction);
     };
     const running =
       dryRun || atomic
@@ -62,11 +66,13 @@ export class Runner {
     return andThen(running, ({ status, failure, changes }) => {
       signal?.removeEventListener("abort", abort);
       machine.store.onRead = machine.store.quota.onFull = undefined;
+      machine.tty?.takeBack();
+      machine.tty = undefined;
       budget.leaveToJobs();
       const limit = failure instanceof LimitError ? failure.limit : undefined;
       const transcript = console.end();
-      const result = new RunResult(transcript, status, interpreter.cwd, changes, limit);
-      remember(this.history, record, result, transcript);
+      const result = new RunResult(transcript, status, interpreter.cwd, changes, limit, interaction?.exited);
+      if (prompting === undefined) remember(this.history, record, result, transcript);
       return result;
     });
   }
@@ -79,8 +85,9 @@ export class Runner {
     script: string,
     { stdin, args, env, cwd, name = NAME, waitForJobs = false, scriptOnStdin = false }: RunOptions,
     budget: Budget,
+    interaction: Interaction | undefined,
   ): Awaitable<number> {
-    const streams = [inputChannel(stdin), this.console.stdout, this.console.stderr];
+    const streams = [this.machine.tty ?? inputChannel(stdin), this.console.stdout, this.console.stderr];
     this.isStarting = true;
     const running = this.interpreter.run({
       script,
@@ -92,6 +99,7 @@ export class Runner {
       readsStdin: scriptOnStdin,
       streams,
       budget,
+      interaction,
     });
     this.isStarting = false;
     return running;

@@ -1,6 +1,13 @@
 import type { Volume } from "memfs";
 import { themes } from "../commands/index.js";
-import { type Completion, Interpreter, interpreterPrograms, launch } from "../interpreter/index.js";
+import {
+  type Completion,
+  type Interaction,
+  Interpreter,
+  interpreterPrograms,
+  launch,
+  type Outline,
+} from "../interpreter/index.js";
 import {
   Aborted,
   type Awaitable,
@@ -17,6 +24,7 @@ import {
   Registry,
   SIGHUP,
   signalStatus,
+  type Terminal,
   USER,
 } from "../system/index.js";
 import { decode, toBytes } from "../text/index.js";
@@ -113,6 +121,11 @@ export class Shell {
     return this.#machine.store.volume;
   }
 
+  /** The working directory, as `pwd` shows it. */
+  get cwd(): string {
+    return this.#interpreter.cwd;
+  }
+
   /** The last 100 runs, oldest first. */
   get history(): readonly HistoryEntry[] {
     return [...this.#runner.history];
@@ -159,6 +172,27 @@ export class Shell {
     return this.#interpreter.complete(line.slice(0, cursor));
   }
 
+  /** Whether a text is complete, and which commands it names. It runs nothing. */
+  outline(text: string): Outline {
+    return this.#interpreter.outline(text);
+  }
+
+  /** Expands a prompt, and leaves `$?` alone. Before PS1 it tells of ended jobs and runs PROMPT_COMMAND. */
+  async prompt(
+    name: "PS1" | "PS2",
+    options: { terminal: Terminal; signal?: AbortSignal },
+  ): Promise<{ text: string | undefined; exited: boolean; exitCode: number }> {
+    validateRunOptions(options);
+    const interaction: Interaction = { terminal: options.terminal, prompt: name, exited: false };
+    const { exitCode } = await this.#enqueue("", options, interaction);
+    return { text: interaction.text, exited: interaction.exited, exitCode };
+  }
+
+  /** Ctrl-C: sends SIGINT to the current run. Unlike its `signal`, this runs traps and spares background jobs. */
+  interrupt(): void {
+    this.#interpreter.interrupt();
+  }
+
   /** Stops the current run and every job. The files stay readable through `fs`. */
   async close(): Promise<void> {
     this.#isClosed = true;
@@ -168,12 +202,12 @@ export class Shell {
     this.#interpreter.close();
   }
 
-  #enqueue(script: string, options: RunOptions): Awaitable<RunResult> {
+  #enqueue(script: string, options: RunOptions, prompting?: Interaction): Awaitable<RunResult> {
     // A callback or plugin may ask for a run before the current one has had the chance to join the queue.
-    if (this.#runner.isStarting) return Promise.resolve().then(() => this.#enqueue(script, options));
+    if (this.#runner.isStarting) return Promise.resolve().then(() => this.#enqueue(script, options, prompting));
     const start = (): Awaitable<RunResult> => {
       if (this.#isClosed) throw new Error("the shell is closed");
-      return this.#runner.run(script, options);
+      return this.#runner.run(script, options, prompting);
     };
     const outcome = this.#queue?.then(start) ?? start();
     if (!(outcome instanceof Promise)) return outcome;

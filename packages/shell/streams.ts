@@ -8,6 +8,7 @@ import {
   type Process,
   SIGPIPE,
   SystemError,
+  type Terminal,
 } from "../system/index.js";
 import { type Chunk, toBytes } from "../text/index.js";
 import type { RunOptions, Sink, Stdin } from "./options.js";
@@ -96,8 +97,12 @@ export class Console {
   private options: RunOptions | undefined = undefined;
   private decoders: StringDecoder[] | undefined = undefined;
 
+  /** That of the last run, which jobs may write to until the next. */
+  private terminal: Terminal | undefined = undefined;
+
   begin(options: RunOptions): void {
     this.options = options;
+    this.terminal = options.terminal;
     if (this.transcript.size === 0) return;
     const earlier = this.transcript;
     this.transcript = new Transcript();
@@ -113,7 +118,11 @@ export class Console {
   }
 
   sinkOf(fd: number): Sink | undefined {
-    return fd === 1 ? this.options?.stdout : this.options?.stderr;
+    return this.terminal ?? (fd === 1 ? this.options?.stdout : this.options?.stderr);
+  }
+
+  isTerminal(fd: number): boolean {
+    return this.terminal !== undefined || this.sinkOf(fd)?.isTTY === true;
   }
 
   /** Without a process, it is the shell's own notice, which no limit holds back. */
@@ -157,7 +166,7 @@ class ConsoleStream extends Channel {
   }
 
   override get isTerminal(): boolean {
-    return this.console.sinkOf(this.fd)?.isTTY === true;
+    return this.console.isTerminal(this.fd);
   }
 
   override write(chunk: Chunk, process: Process): Promise<void> | undefined {

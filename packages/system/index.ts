@@ -18,6 +18,7 @@ export * from "./io/input.js";
 export * from "./io/memory.js";
 export * from "./io/output.js";
 export * from "./io/pipe.js";
+export * from "./io/terminal.js";
 export * from "./kit/command.js";
 export * from "./kit/context.js";
 export * from "./kit/help.js";

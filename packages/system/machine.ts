@@ -3,6 +3,7 @@ import type { Awaitable } from "./awaitable.js";
 import type { Budget } from "./budget.js";
 import { Store } from "./fs/store.js";
 import { Condition } from "./io/channel.js";
+import type { TerminalChannel } from "./io/terminal.js";
 import type { Registry } from "./kit/registry.js";
 import type { Limits } from "./limits.js";
 import type { NetworkAccount } from "./network/settings.js";
@@ -22,6 +23,8 @@ export class Machine {
   policy: Policy = NO_POLICY;
   /** Set while a run must have no effect outside the volume. */
   isDryRun = false;
+  /** Set during a run on a terminal. */
+  tty: TerminalChannel | undefined = undefined;
   /** The run that has the machine to itself, because it may be undone. The processes of other runs stand still. */
   private exclusive: Budget | undefined = undefined;
   private readonly held: (() => void)[] = [];

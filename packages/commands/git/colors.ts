@@ -38,5 +38,8 @@ export const COLORED: Paint = (style, text) => styleCode(style) + text + RESET;
 /** `area` is the NAME of `color.NAME`. */
 export function painter(git: Session, area: string, flags: { color?: string; noColor?: boolean } = {}): Paint {
   const when = flags.noColor ? "never" : (flags.color ?? git.config.get(`color.${area}`) ?? git.config.get("color.ui"));
-  return when === "always" || (when !== "never" && when !== "false" && git.ctx.stdout.isTerminal) ? COLORED : PLAIN;
+  return when === "always" ||
+    (when !== "never" && when !== "false" && git.ctx.stdout.isTerminal && git.ctx.env.TERM !== "dumb")
+    ? COLORED
+    : PLAIN;
 }

@@ -1,5 +1,14 @@
 // Commands that ask about the terminal or send it control sequences. Every known terminal is taken to speak as xterm.
-import { CommandError, type Context, defineCommand, named, UsageError } from "../../system/index.js";
+import {
+  CommandError,
+  type Context,
+  defineCommand,
+  named,
+  TerminalChannel,
+  type TerminalMode,
+  USUAL_MODE,
+  UsageError,
+} from "../../system/index.js";
 import { quoteNameIfNeeded } from "../../text/index.js";
 
 export const CLEAR_SCREEN = "\x1b[H\x1b[2J";
@@ -108,15 +117,23 @@ export const reset = defineCommand({
   run: (ctx, { operands }) => putCapabilities(ctx, terminalType(ctx, operands[0], 1, 1), ["reset"], false),
 });
 
+const MODES = new Map<string, Partial<TerminalMode>>([
+  ["echo", { echoes: true }],
+  ["-echo", { echoes: false }],
+  ["icanon", { byLine: true }],
+  ["-icanon", { byLine: false }],
+  ["sane", USUAL_MODE],
+]);
+
 export const stty = defineCommand({
   name: "stty",
-  summary: "Print the terminal's settings",
-  operands: { name: "[size | speed | sane]", many: true },
+  summary: "Print or change the terminal's settings",
+  operands: { name: "[size | speed | sane | [-]echo | [-]icanon]", many: true },
   options: {
     all: { short: "a", help: "include the size" },
     file: { short: "F", value: named("DEVICE"), help: "ask DEVICE, not stdin" },
   },
-  details: "The front end owns the terminal, so its modes cannot be changed from a script.",
+  details: "Modes can be changed only in a terminal session, and last until its next prompt.",
   isOperand: (arg) => /^-[a-z]\w|^-g$/.test(arg),
   run(ctx, { flags, operands }) {
     const device = flags.file === undefined ? ctx.stdin : ctx.fs.openInput(flags.file);
@@ -128,6 +145,10 @@ export const stty = defineCommand({
       ctx.stdout.queue(`speed 38400 baud;${flags.all ? ` rows ${lines}; columns ${columns};` : ""} line = 0;\n`);
     }
     for (const operand of operands) {
+      if (device.channel instanceof TerminalChannel && MODES.has(operand)) {
+        device.channel.mode = { ...device.channel.mode, ...MODES.get(operand) };
+        continue;
+      }
       const answer = answers.get(operand);
       if (answer === undefined) throw new CommandError(`${label}: unable to perform all requested operations`);
       ctx.stdout.queue(answer);

@@ -4,6 +4,7 @@ import { completionBuiltins } from "./completion.js";
 import { controlBuiltins } from "./control.js";
 import { declareBuiltins } from "./declare.js";
 import { directoryBuiltins } from "./directories.js";
+import { historyBuiltins } from "./history.js";
 import { jobBuiltins } from "./jobs.js";
 import { lookupBuiltins } from "./lookup.js";
 import { parameterBuiltins } from "./parameters.js";
@@ -22,6 +23,7 @@ export function builtins(): ReadonlyMap<string, Builtin> {
       controlBuiltins,
       declareBuiltins,
       directoryBuiltins,
+      historyBuiltins,
       jobBuiltins,
       lookupBuiltins,
       parameterBuiltins,

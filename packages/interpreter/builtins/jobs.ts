@@ -113,6 +113,21 @@ function namedJobs(invocation: Invocation, listed: readonly Job[]): Job[] {
   return invocation.operands.flatMap((spec) => findJob(listed, spec) ?? invocation.fail(`${spec}: no such job`) ?? []);
 }
 
+function jobLine(job: Job, listed: readonly Job[], showsPid: boolean): string {
+  const mark = job === listed.at(-1) ? "+" : job === listed.at(-2) ? "-" : " ";
+  const pid = showsPid ? String(job.pid).padStart(5) : "";
+  return `[${job.id}]${mark} ${pid} ${stateOf(job).padEnd(24)}${textOf(job)}${stateOf(job) === "Running" ? " &" : ""}`;
+}
+
+/** What a shell says before its prompt. */
+export function announceEndedJobs(shell: State): void {
+  const listed = [...(shell.jobs?.listed ?? [])];
+  for (const job of listed.filter(({ status }) => status !== undefined)) {
+    shell.writeError(`${jobLine(job, listed, false)}\n`);
+    shell.jobs?.unlist(job);
+  }
+}
+
 const jobs: Builtin = {
   name: "jobs",
   usage: "[-lprs] [jobspec ...]",
@@ -126,12 +141,9 @@ const jobs: Builtin = {
     const shown = (invocation.operands.length === 0 ? listed : namedJobs(invocation, listed)).filter(
       (job) => wanted === undefined || stateOf(job) === wanted,
     );
-    const lines = shown.map((job) => {
-      const { pid } = job;
-      const mark = job === listed.at(-1) ? "+" : job === listed.at(-2) ? "-" : " ";
-      const line = `[${job.id}]${mark} ${invocation.has("l") ? String(pid).padStart(5) : ""} ${stateOf(job).padEnd(24)}${textOf(job)}`;
-      return invocation.has("p") ? String(pid) : line + (stateOf(job) === "Running" ? " &" : "");
-    });
+    const lines = shown.map((job) =>
+      invocation.has("p") ? String(job.pid) : jobLine(job, listed, invocation.has("l")),
+    );
     for (const job of shown) if (job.status !== undefined) shell.jobs?.unlist(job);
     return invocation.printLines(lines);
   },

@@ -8,6 +8,7 @@ import {
   RoutineError,
   recover,
   repeat,
+  TerminalChannel,
 } from "../../system/index.js";
 import { byteLength, characterBoundary, decode, singleQuote, toBytes } from "../../text/index.js";
 import { runSource } from "../execute/script.js";
@@ -195,6 +196,17 @@ function withTimeout(shell: State, seconds: number, reading: () => Awaitable<num
   );
 }
 
+/** `-s` hides what is typed, and with a count or a delimiter `read` cannot wait for Enter. */
+function onTerminal(
+  tty: TerminalChannel,
+  flags: Invocation["flags"],
+  reading: () => Awaitable<number>,
+): Awaitable<number> {
+  const echoes = tty.mode.echoes && !flags.has("s");
+  const byLine = tty.mode.byLine && ![..."nNd"].some((letter) => flags.has(letter));
+  return ensure(reading, tty.borrow({ echoes, byLine }), undefined);
+}
+
 const read: Builtin = {
   name: "read",
   usage: "[-ers] [-a array] [-d delim] [-i text] [-n nchars] [-N nchars] [-p prompt] [-t timeout] [-u fd] [name ...]",
@@ -223,7 +235,10 @@ const read: Builtin = {
       shell.admit(reading.text.length);
       return reading.advance(isCareful);
     };
-    const gather = (): Awaitable<number> => repeat(step, undefined);
+    const gather = (): Awaitable<number> =>
+      input.channel instanceof TerminalChannel
+        ? onTerminal(input.channel, flags, () => repeat(step, undefined))
+        : repeat(step, undefined);
     return andThen(timeout === undefined ? gather() : withTimeout(shell, Number(timeout), gather), (status) =>
       andThen(assignLine(invocation, reading.text), () => status),
     );

@@ -111,7 +111,8 @@ export function compileBackground(command: Printable, body: Exec): Exec {
     const child = shell.forkConcurrent();
     if (process.fds[0] === shell.session.stdin) child.process.setFd(0, NULL_DEVICE);
     child.loopDepth = 0;
-    startJob(shell, child, body, { command });
+    const { id } = startJob(shell, child, body, { command });
+    if (shell.isAtPrompt) shell.writeError(`[${id}] ${child.process.pid}\n`);
     shell.status = 0;
     const isCrowded = process.budget.jobs >= Math.min(EAGER_JOBS, process.budget.limits.jobs);
     return isCrowded ? andThen(process.yieldTurn(), () => 0) : 0;

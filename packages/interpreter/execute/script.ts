@@ -98,6 +98,7 @@ function afterError(error: unknown, reader: Reader): number {
   const status = reportError(error, shell);
   shell.conditions = reader.conditions;
   if (reader.hasSyntaxError) return status;
+  if (shell.isAtPrompt && !shell.options.errexit) return status;
   if (error instanceof FatalError)
     return exitWith(shell, shell.session.mode === "c" && shell.subshellDepth === 0 ? 127 : 1);
   const isFatal = shell.options.posix && error instanceof ShellError;
@@ -106,7 +107,7 @@ function afterError(error: unknown, reader: Reader): number {
 
 function afterLine(flow: number, reader: Reader): Awaitable<number | undefined> {
   const { shell } = reader;
-  if (reader.hasSyntaxError) return reader.isMain || shell.options.posix ? EXIT : flow;
+  if (reader.hasSyntaxError) return (reader.isMain || shell.options.posix) && !shell.isAtPrompt ? EXIT : flow;
   if (flow < 0) return flow;
   return reader.isMain && shell.options.onecmd ? EXIT : (shell.process.tick() as Promise<undefined> | undefined);
 }

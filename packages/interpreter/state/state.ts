@@ -45,6 +45,8 @@ export interface Session {
   mode: string;
   /** The stdin that it started with, which background jobs do not get. */
   stdin: unknown;
+  /** What `history` lists. */
+  history?: string[];
 }
 
 const NO_TABLES: Tables = {
@@ -54,6 +56,8 @@ const NO_TABLES: Tables = {
   completions: new Map(),
   resourceLimits: new Map(),
 };
+/** The `mode` of a session on a terminal. */
+export const AT_PROMPT = "is";
 export const NO_TRAPS: Traps = Object.freeze({});
 const NONE: readonly string[] = Object.freeze([]);
 
@@ -269,6 +273,11 @@ export class State {
     const { budget } = this.process;
     budget.admit(bytes);
     budget.fuel -= bytes >> 8;
+  }
+
+  /** Whether this is the shell at which a person types, and not a subshell of it. */
+  get isAtPrompt(): boolean {
+    return this.subshellDepth === 0 && this.session.mode === AT_PROMPT;
   }
 
   /** Writes a diagnostic that says where the shell is. */

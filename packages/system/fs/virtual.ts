@@ -89,6 +89,7 @@ const DEVICE_INODE = syntheticInode(S_IFCHR | 0o666, 0);
 function deviceChannel(process: Process, directory: string, name: string): Channel | undefined {
   if (directory === "/dev/fd") return /^\d+$/.test(name) ? process.fds[Number(name)] : undefined;
   if (directory !== "/dev") return undefined;
+  if (name === "tty") return process.machine.tty;
   return (
     DEVICES.get(name) ?? (STANDARD_STREAMS.includes(name) ? process.fds[STANDARD_STREAMS.indexOf(name)] : undefined)
   );

@@ -1,0 +1,17 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { ShellOptions } from "../shell/index.js";
+
+/** A path in the folder where the program keeps what lasts. */
+export function homePath(...names: string[]): string {
+  return resolve(process.env.MEMSH_HOME || join(homedir(), ".memsh"), ...names);
+}
+
+/** The options as config.toml amends them. Without that file, its parser is never loaded. */
+export async function configured(options: ShellOptions, debug?: (message: string) => void): Promise<ShellOptions> {
+  const path = homePath("config.toml");
+  const exists = existsSync(path);
+  debug?.(exists ? `reading ${path}` : `there is no ${path}`);
+  return exists ? (await import("./config.js")).applyConfig(options, path) : options;
+}

@@ -1,0 +1,2 @@
+export { type SessionOptions, type SessionShell, TerminalSession } from "./session.js";
+export { visible } from "./visible.js";
