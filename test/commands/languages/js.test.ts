@@ -139,6 +139,12 @@ describe("js", () => {
       "4000 true\n",
     ],
     ["counts its memory", "js -p 'a = new Array(1e5).fill(1.5); process.memoryUsage().heapUsed > 8e5'", "true\n"],
+    [
+      "is under the policy",
+      `js -e 'fs.writeFile("f", "", (e) => console.log(e.code)); child_process.spawnSync("rm", ["f"], { stdio: "inherit" })'`,
+      { stdout: "EROFS\n", stderr: expect.stringContaining("refused by policy") },
+      { policy: { readOnly: true, deny: ["rm"] } },
+    ],
     ["runs commands in the shell", `js -p 'String(child_process.execSync("hostname"))'`, "memsh\n\n"],
     ["has no network", `js -e 'require("net")'`, { exitCode: 1, stderr: expect.stringContaining("not available") }],
     [

@@ -28,6 +28,12 @@ describe("lua", () => {
     ["streams", `yes | lua -e 'for line in io.lines() do print(line) end' | head -2`, "y\ny\n"],
     ["writes the volume", `lua -e 'io.open("f", "w"):write("\\255a")'; od -An -tx1 f`, " ff 61\n"],
     ["fails without a shell", `lua -e 'print(os.execute("true"))'`, "nil\texit\t127\n", { disable: ["sh"] }],
+    [
+      "is under the policy",
+      `lua -e 'print((select(2, io.open("f", "w")))) os.execute("rm f")'`,
+      { stdout: "f: Read-only file system\n", stderr: expect.stringContaining("refused by policy") },
+      { policy: { readOnly: true, deny: ["rm"] } },
+    ],
     ["runs commands in the shell", `lua -e 'print(io.popen("hostname"):read())'`, "memsh\n"],
     ["sees only the shell's environment", `env -i lua -e 'print(os.getenv("PATH"))'`, "nil\n"],
     ["sees only the volume", `lua -e 'print((io.open(${JSON.stringify(import.meta.filename)})))'`, "nil\n"],
