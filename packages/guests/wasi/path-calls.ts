@@ -61,12 +61,12 @@ type Lookup = [fd: number, lookup: number, address: number, length: number];
 
 export function pathCalls(program: Program): Imports {
   const { kernel, names } = program;
-  const changed = (...at: At): string => names.changeable(program.path(...at));
+  const changed = (...at: At): string => names.changeable(program.path(...at, true));
   return {
     path_open(...args: [...Lookup, how: number, rights: bigint, inherited: bigint, flags: number, result: number]) {
       const [fd, lookup, address, length, how, rights, , flags, result] = args;
-      const path = program.path(fd, address, length);
       const wanted = Number(BigInt.asUintN(30, rights));
+      const path = program.path(fd, address, length, (wanted & abi.RIGHT_WRITE) !== 0 || (how & TRUNCATE) !== 0);
       const opened = program.install(() => open(program, path, (lookup & FOLLOW) !== 0, how, wanted, flags));
       abi.setSize(program.heap, result, opened);
     },

@@ -112,21 +112,23 @@ export class Program {
   }
 
   /** The absolute form of a path that is relative to a descriptor. */
-  path(fd: number, address: number, length: number): string {
+  path(fd: number, address: number, length: number, forChange = false): string {
     const path = this.text(address, length);
     const directory = this.directory(fd);
     if (path === "") throw new CallError("ENOENT");
     if (path.startsWith("/")) return path;
-    return joinPath(this.handle(fd).preopenName === "." && this.meansRoot(path) ? "/" : directory, path);
+    return joinPath(this.handle(fd).preopenName === "." && this.meansRoot(path, forChange) ? "/" : directory, path);
   }
 
   /** WASI's C library drops a leading slash, so `a/b` and `/a/b` arrive alike. Their first name tells them apart. */
-  private meansRoot(path: string): boolean {
+  private meansRoot(path: string, forChange: boolean): boolean {
     const [first] = path.split("/", 1);
     if (first === "." || first === "..") return false;
     const operands = this.options.args.slice(1);
     if (operands.includes(path)) return false;
     if (operands.some((arg) => `${arg}/`.startsWith(`/${first}/`))) return true;
-    return !this.names.exists(joinPath(this.kernel.cwd, first)) && this.names.exists(`/${first}`);
+    if (this.names.exists(joinPath(this.kernel.cwd, first)) || !this.names.exists(`/${first}`)) return false;
+    // A guess must not cost a file in the root its content.
+    return !forChange || first !== path || this.names.stat(`/${first}`, false).isDirectory === true;
   }
 }

@@ -10,7 +10,9 @@ const OLDEST_MINOR_VERSION = 22;
 const PLANNER_SOURCE = fileURLToPath(
   new URL(import.meta.url.endsWith(".ts") ? "../../guests/go/planner" : "./go-planner", import.meta.url),
 );
-const BUILD = ["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"];
+/** With the compiler's profile, the standard library would be built a second time. */
+const FLAGS = ["-trimpath", "-buildvcs=false", "-pgo=off"];
+const BUILD = ["build", ...FLAGS, "-ldflags=-s -w"];
 
 /** Neither the user's settings nor the network may play a part. */
 const SETTINGS = {
@@ -64,13 +66,7 @@ async function exportedNames({ Dir, GoFiles = [] }: Package): Promise<string[]> 
 }
 
 async function buildLibrary(workshop: Workshop): Promise<void> {
-  const listing = await go(workshop, [
-    "list",
-    "-trimpath",
-    "-export",
-    "-json=ImportPath,Name,Dir,GoFiles,Export",
-    "std",
-  ]);
+  const listing = await go(workshop, ["list", ...FLAGS, "-export", "-json=ImportPath,Name,Dir,GoFiles,Export", "std"]);
   const packages: Package[] = JSON.parse(`[${listing.replaceAll("}\n{", "},{")}]`);
   const importable = packages.filter(({ ImportPath }) => !/(^|\/)(internal|vendor)(\/|$)/.test(ImportPath));
   const index: Record<string, string[]> = { unsafe: [] };
