@@ -1,0 +1,12 @@
+/** A fault in the settings, the gateway or the model's reply. Its message is for the user. */
+export class AssistantError extends Error {}
+
+/** The gateway answered, but not with success. */
+export class StatusError extends AssistantError {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,15 @@
+export { Assistant, type AssistantOptions, type Memory, type Note } from "./assistant.js";
+export { DENYLIST } from "./denylist.js";
+export { converse } from "./dialogue.js";
+export { AssistantError } from "./errors.js";
+export { Gateway } from "./gateway.js";
+export {
+  amendStored,
+  type Overrides,
+  parseStored,
+  resolveSettings,
+  type Settings,
+  type Stored,
+  settingsPath,
+} from "./settings.js";
+export { setUp } from "./setup.js";
