@@ -54,7 +54,7 @@ describe("telling commands from questions", () => {
       "show files > 1 MB",
       "rm all of my logs",
       "rm all the *.log files",
-      'find the word "x"',
+      'find this word "x"',
       "do it again",
       "List everything",
       "删除/tmp里的文件",
