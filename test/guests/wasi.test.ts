@@ -160,7 +160,7 @@ describe("files", () => {
       "/new\nnew\n",
       as((w) => w.open(CWD, "new", CREATE, WRITE)),
     ],
-    ["none of the host", "p", fails(44), as(show(ROOT, `../..${process.execPath}`))],
+    ["none of the host", "p", fails(44), as(show(ROOT, `../..${import.meta.filename}`))],
     ["permissions hold", "chmod 0 a.txt; p", fails(2), as(show(CWD, "a.txt"), { files })],
     ["an exclusive open", "p", fails(20), as((w) => w.open(CWD, "a.txt", CREATE | EXCLUSIVE, WRITE), { files })],
     ["a file is no directory", "p", fails(54), as((w) => w.open(CWD, "a.txt", DIRECTORY), { files })],

@@ -127,7 +127,7 @@ describe.skipIf(!isInstalled)("go", () => {
       ],
       [
         "nothing of the host",
-        `go run main.go ${process.execPath}`,
+        `go run main.go ${import.meta.filename}`,
         "true true true\n",
         main(`_, a := os.Stat(os.Args[1]); _, b := os.Stat("/.go/pkg/fmt.a")
           fmt.Println(a != nil, b != nil, exec.Command("/bin/ls").Run() != nil)`),
@@ -188,6 +188,16 @@ describe.skipIf(!isInstalled)("go", () => {
         "is started",
         "go mod init example.com/m; cat go.mod; go mod init again",
         { exitCode: 1, stdout: expect.stringMatching(/^module example.com\/m\n\ngo 1\.\S+\n$/) },
+      ],
+      [
+        "uses vendor",
+        "go run .",
+        "7\n",
+        {
+          "go.mod": "module m\n",
+          "vendor/example.org/x/x.go": "package seven\nconst N = 7\n",
+          "main.go": 'package main\nimport "example.org/x"\nfunc main() { fmt.Println(seven.N) }\n',
+        },
       ],
       ["has a version", "go version", { stdout: expect.stringMatching(/^go version go1\.\S+ wasip1\/wasm\n$/) }],
     ]));

@@ -11,7 +11,7 @@ export type ModuleSource = { hostPath: string } | { bytes: Uint8Array; key?: str
 /** A module cannot be run. The message says why. */
 export class ModuleError extends Error {}
 
-const MAX_CACHED_MODULES = 12;
+const MAX_CACHED_MODULES = 32;
 const MAX_CACHED_BYTES = 160 * 2 ** 20;
 /** Memory may pass the limit by a little, so that a program that keeps growing is seen to, and ends its run. */
 const OVERSHOOT = 1.125;

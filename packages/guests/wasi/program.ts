@@ -123,9 +123,9 @@ export class Program {
   /** WASI's C library drops a leading slash, so `a/b` and `/a/b` arrive alike. Their first name tells them apart. */
   private meansRoot(path: string, forChange: boolean): boolean {
     const [first] = path.split("/", 1);
-    if (first === "." || first === "..") return false;
     const operands = this.options.args.slice(1);
     if (operands.includes(path)) return false;
+    if (first === "." || first === "..") return path === "." && operands.includes("/");
     if (operands.some((arg) => `${arg}/`.startsWith(`/${first}/`))) return true;
     if (this.names.exists(joinPath(this.kernel.cwd, first)) || !this.names.exists(`/${first}`)) return false;
     // A guess must not cost a file in the root its content.
