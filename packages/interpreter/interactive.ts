@@ -13,6 +13,7 @@ import { announceEndedJobs } from "./builtins/jobs.js";
 import { EXIT, type Exec } from "./execute/flow.js";
 import { runSource } from "./execute/script.js";
 import { reportError, runToEnd } from "./execute/subshell.js";
+import { listenForSignals } from "./execute/traps.js";
 import { expandPrompt } from "./expand/prompt.js";
 import { getAll, getScalar } from "./state/access.js";
 import { exportVariable } from "./state/environment.js";
@@ -45,6 +46,7 @@ async function preparePrompt(shell: State, interaction: Interaction, name: strin
 export function runInteraction(shell: State, interaction: Interaction, script: Exec): Awaitable<number> {
   const { terminal, prompt } = interaction;
   const { process, session } = shell;
+  listenForSignals(shell);
   session.history = terminal.history;
   exportVariable(shell, "COLUMNS", String(terminal.columns));
   exportVariable(shell, "LINES", String(terminal.rows));

@@ -188,6 +188,7 @@ describe("the session", () => {
     await t.enter("trap 'echo bye' EXIT");
     expect(await t.enter("fi")).toMatch(/^memsh: syntax error[^\n]*$/);
     expect(await t.enter("echo ${x?}; echo no")).toBe("memsh: x: parameter not set");
+    expect(await t.enter("kill $$; echo alive")).toBe("alive");
     expect(await t.enter("(exit 4)")).toBe("");
     t.type("\x04");
     expect(await t.status).toBe(4);

@@ -29,7 +29,7 @@ export function setTrap(shell: State, name: string, action: string | undefined):
 export function listenForSignals(shell: State): void {
   shell.process.onSignal = (signal) => {
     const name = SIGNAL_NAMES.get(signal) ?? "";
-    if (!shell.traps[name]) return false;
+    if (!shell.traps[name]) return shell.isAtPrompt && (name === "TERM" || name === "QUIT");
     shell.pendingSignals ??= [];
     if (!shell.pendingSignals.includes(name)) shell.pendingSignals.push(name);
     if (shell.isWaiting) shell.process.cancelWaits(new WaitInterrupted(signal));
