@@ -1,4 +1,8 @@
-import type { Runtime } from "./runtime.js";
+import type { Runtime, RuntimeCommand } from "./runtime.js";
+
+async function interpreter(guest: "python" | "ruby" | "php"): Promise<RuntimeCommand> {
+  return (await import("./commands/interpreter.js")).interpreter(guest);
+}
 
 export const RUNTIMES: ReadonlyMap<string, Runtime> = new Map<string, Runtime>([
   [
@@ -7,7 +11,25 @@ export const RUNTIMES: ReadonlyMap<string, Runtime> = new Map<string, Runtime>([
       commands: ["python3", "python"],
       revision: 1,
       recipe: () => import("./recipes/python.js"),
-      command: () => import("./commands/python.js"),
+      command: () => interpreter("python"),
+    },
+  ],
+  [
+    "ruby",
+    {
+      commands: ["ruby"],
+      revision: 1,
+      recipe: () => import("./recipes/ruby.js"),
+      command: () => interpreter("ruby"),
+    },
+  ],
+  [
+    "php",
+    {
+      commands: ["php"],
+      revision: 1,
+      recipe: () => import("./recipes/php.js"),
+      command: () => interpreter("php"),
     },
   ],
   [

@@ -10,6 +10,16 @@ export function python(options?: HomeOptions): Plugin {
   return runtimePlugin("python", options);
 }
 
+/** `ruby`, once `memsh plugin install ruby` has been run. */
+export function ruby(options?: HomeOptions): Plugin {
+  return runtimePlugin("ruby", options);
+}
+
+/** `php`, once `memsh plugin install php` has been run. */
+export function php(options?: HomeOptions): Plugin {
+  return runtimePlugin("php", options);
+}
+
 /** `go` and `gofmt`, once `memsh plugin install go` has been run. */
 export function go(options?: HomeOptions): Plugin {
   return runtimePlugin("go", options);

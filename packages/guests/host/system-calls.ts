@@ -8,6 +8,7 @@ import {
   type ExecOptions,
   Input,
   LaunchError,
+  NULL_DEVICE,
   OpenFile,
   type OpenMode,
   Output,
@@ -32,6 +33,10 @@ export type FileStatus = Pick<
   "dev" | "ino" | "mode" | "nlink" | "uid" | "gid" | "size" | "atimeMs" | "mtimeMs" | "ctimeMs"
 > & { isFile?: boolean; isDirectory?: boolean };
 
+/** Where a command's output goes: back to the guest, nowhere, to one of the guest's streams, or after its stdout. */
+export type Route = "keep" | "drop" | "stdout" | "stderr" | "merge";
+type Surroundings = Pick<ExecOptions, "cwd" | "env">;
+
 const MAX_DESCRIPTORS = 1024;
 /** The most that one call reads, so that it never holds the event loop. */
 const MAX_READ_BYTES = 2 ** 22;
@@ -52,6 +57,7 @@ export class SystemCalls {
   readonly #process: Process;
   readonly #channels: (Channel | undefined)[];
   readonly #children = new Map<number, Awaitable<number>>();
+  readonly #running = new Set<number>();
   #lastChild = 0;
   #held = 0;
 
@@ -286,13 +292,46 @@ export class SystemCalls {
   }
 
   /** Starts a command of the shell with three of the guest's descriptors, and gives a number for `wait`. */
-  spawn(argv: string[], stdio: number[], options: Pick<ExecOptions, "cwd" | "env"> = {}): number {
+  spawn(argv: string[], stdio: number[], options: Surroundings = {}): number {
+    const channels = stdio.map((fd) => this.#channels[fd]);
+    return this.#start(argv, channels, options);
+  }
+
+  #start(argv: string[], stdio: (Channel | undefined)[], options: Surroundings): number {
     const prepare = (child: Process): void => {
-      for (const fd of [0, 1, 2]) child.setFd(fd, this.#channels[stdio[fd]]);
+      for (const fd of [0, 1, 2]) child.setFd(fd, stdio[fd]);
     };
     const { status } = new Context(this.#process, argv[0]).spawn(argv, { ...options, prepare });
-    this.#children.set(++this.#lastChild, status);
-    return this.#lastChild;
+    const child = ++this.#lastChild;
+    const settle = (): void => void this.#running.delete(child);
+    this.#children.set(child, status);
+    this.#running.add(child);
+    Promise.resolve(status).then(settle, settle);
+    return child;
+  }
+
+  isRunning(child: number): boolean {
+    return this.#running.has(child);
+  }
+
+  /** Runs a command of the shell to its end, on `input` or else the guest's stdin. Fails if it could not be started. */
+  async capture(
+    argv: string[],
+    input: Uint8Array | undefined,
+    routes: [stdout: Route, stderr: Route],
+    options: Surroundings,
+  ): Promise<{ status: number; stdout: Uint8Array; stderr: Uint8Array }> {
+    const kept = routes.map((route) => (route === "keep" ? new Collector(this.#process) : undefined));
+    const target = (index: number): Channel | undefined => {
+      const route = routes[index];
+      if (route === "merge" && index > 0) return target(0);
+      return kept[index] ?? (route === "drop" ? NULL_DEVICE : this.#channels[route === "stderr" ? 2 : 1]);
+    };
+    const source = input === undefined ? this.#channels[0] : new ContentSource(toBytes(input));
+    const status = await this.wait(this.#start(argv, [source, target(0), target(1)], options));
+    for (const collector of kept) await collector?.finished();
+    const [stdout, stderr] = kept.map((collector) => isolated(collector?.bytes() ?? new Uint8Array()));
+    return { status, stdout, stderr };
   }
 
   /** Gives a command's status. Fails if it could not be started. */

@@ -1,7 +1,7 @@
 // The time functions that this build of Lua's C library leaves to its host.
 import { encode } from "../../text/bytes.js";
-import { findTimeZone, momentsAt, strftime } from "../../text/time/index.js";
-import { readTime, seasonsOf, type Tenant, writeLocalTime } from "../wasm/emscripten.js";
+import { findTimeZone, strftime } from "../../text/time/index.js";
+import { readTime, seasonsOf, type Tenant } from "../wasm/emscripten.js";
 import type { Imports } from "../wasm/module.js";
 
 const OFFSET_FIELD = 36;
@@ -17,14 +17,6 @@ export function timeImports(tenant: Tenant & { newText(text: string): number }):
       tenant.heap.setWord(daylight, Number(standard.offset !== summer.offset));
       tenant.heap.setWord(names, standardName);
       tenant.heap.setWord(names + 4, summerName);
-    },
-    _mktime_js(address: number) {
-      const wall = readTime(tenant.heap, address);
-      const rules = findTimeZone(zone());
-      // A time that the clocks skip is read with the offset from before the change.
-      const seconds = momentsAt(rules, wall)[0] ?? wall - rules(wall - 86_400).offset;
-      writeLocalTime(tenant, address, seconds);
-      return BigInt(seconds);
     },
     strftime(buffer: number, size: number, format: number, address: number) {
       const { heap } = tenant;

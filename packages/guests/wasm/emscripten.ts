@@ -1,7 +1,7 @@
 // The imports that Emscripten's C library needs whatever the program does with files.
 import type { Environment, OpenMode } from "../../system/index.js";
 import { encode } from "../../text/bytes.js";
-import { civilFromSeconds, daysFromCivil, findTimeZone, type ZoneState } from "../../text/time/index.js";
+import { civilFromSeconds, daysFromCivil, findTimeZone, momentsAt, type ZoneState } from "../../text/time/index.js";
 import type { FileStatus } from "../host/system-calls.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
 import { linuxCall, wasiCall } from "./errno.js";
@@ -77,6 +77,14 @@ function timeImports(tenant: Tenant): Imports {
     emscripten_date_now: () => Date.now(),
     _gmtime_js: (time: bigint, address: number) => writeTime(tenant.heap, address, Number(time)),
     _localtime_js: (time: bigint, address: number) => writeLocalTime(tenant, address, Number(time)),
+    _mktime_js(address: number) {
+      const wall = readTime(tenant.heap, address);
+      const rules = findTimeZone(tenant.env.TZ ?? "");
+      // A time that the clocks skip is read with the offset from before the change.
+      const seconds = momentsAt(rules, wall)[0] ?? wall - rules(wall - 86_400).offset;
+      writeLocalTime(tenant, address, seconds);
+      return BigInt(seconds);
+    },
     _timegm_js(address: number) {
       const seconds = readTime(tenant.heap, address);
       writeTime(tenant.heap, address, seconds);

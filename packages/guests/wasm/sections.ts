@@ -3,6 +3,7 @@
 const HEADER_BYTES = 8;
 const TABLE_SECTION = 4;
 const EXPORT_SECTION = 7;
+const FUNCTION_KIND = 0;
 const TABLE_KIND = 1;
 
 /** The name under which `exposeTable` exports the table. */
@@ -54,15 +55,25 @@ export function editSection(
   return module;
 }
 
+function addExports(module: Uint8Array, kind: number, indexes: Record<string, number>): Uint8Array {
+  const added = Object.entries(indexes);
+  return editSection(module, EXPORT_SECTION, (exports) => [
+    ...encodeNumber(exports.number() + added.length),
+    ...exports.rest(),
+    ...added.flatMap(([name, index]) => [name.length, ...Buffer.from(name), kind, ...encodeNumber(index)]),
+  ]);
+}
+
+/** A copy of a module that also exports the functions at these indexes. */
+export function exportFunctions(module: Uint8Array, indexes: Record<string, number>): Uint8Array {
+  return addExports(module, FUNCTION_KIND, indexes);
+}
+
 /** A copy of a module whose one table is exported and can grow, so that it can take callbacks. */
 export function exposeTable(module: Uint8Array): Uint8Array {
   const growable = editSection(module, TABLE_SECTION, (table) => {
     const [count, type, , initial] = [table.number(), table.number(), table.number(), table.number()];
     return [count, type, 0, ...encodeNumber(initial)];
   });
-  return editSection(growable, EXPORT_SECTION, (exports) => [
-    ...encodeNumber(exports.number() + 1),
-    ...exports.rest(),
-    ...[TABLE_EXPORT.length, ...Buffer.from(TABLE_EXPORT), TABLE_KIND, 0],
-  ]);
+  return addExports(growable, TABLE_KIND, { [TABLE_EXPORT]: 0 });
 }

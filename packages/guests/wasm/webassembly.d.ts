@@ -14,6 +14,10 @@ declare namespace WebAssembly {
     readonly buffer: ArrayBuffer;
     grow(pages: number): number;
   }
+  class Global {
+    constructor(type: { value: "i32"; mutable: boolean }, value: number);
+    value: number;
+  }
   class Table {
     grow(count: number): number;
     get(index: number): unknown;
