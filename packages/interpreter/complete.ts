@@ -66,10 +66,8 @@ async function suggest(shell: State, words: readonly string[], token: string): P
   if (/^[<>]/.test(previous) || token.includes("/"))
     return paths(shell, token, TAKES_DIRECTORY.includes(command ?? "") ? "directory" : "file");
   const spec = command === undefined ? undefined : (await shell.process.machine.commands.load(command))?.spec;
-  const recorded = shell.tables.completions.get(command ?? "");
-  const listed = recorded?.includes("-W")
-    ? recorded[recorded.indexOf("-W") + 1].split(/\s+/)
-    : spec && fromTable(spec, token, previous);
+  const wordList = shell.tables.completions.get(command ?? "")?.values.get("W");
+  const listed = wordList !== undefined ? wordList.split(/\s+/) : spec && fromTable(spec, token, previous);
   if (listed !== undefined) return listed.filter((word) => word.startsWith(token));
   if (command === undefined || TAKES_COMMAND.includes(command) || spec?.operands?.complete === "command")
     return candidates(shell, "command", token);

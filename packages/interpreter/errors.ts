@@ -1,15 +1,22 @@
 import { RoutineError } from "../system/index.js";
 
 /** A fault in an expansion or an assignment. It drops the rest of the current line of commands. */
-export class ShellError extends RoutineError {}
+export class ShellError extends RoutineError {
+  isReported = false;
+}
 
 /** A fault that ends a shell which is not interactive, such as `${name?}`. */
 export class FatalError extends ShellError {}
+
+/** A fault that `set -e` overlooks: the shell goes on with the next line. */
+export class OverlookedError extends ShellError {}
 
 export class ParseError extends RoutineError {
   constructor(
     message: string,
     readonly line: number,
+    /** The line of source to show after the message. */
+    readonly excerpt?: string,
   ) {
     super(message);
   }

@@ -155,6 +155,7 @@ export class Interpreter {
   private execute(process: Process, task: Task): Awaitable<number> {
     const { shell } = this;
     process.ignoredSignals = shell.process.ignoredSignals;
+    process.resourceLimits = shell.process.resourceLimits;
     shell.attach(process);
     shell.session.stdin = process.fds[0];
     const { interaction } = task;

@@ -1,4 +1,5 @@
 // The programs that are the interpreter itself: bash and sh, and the builtins that also exist as files.
+
 import {
   type Awaitable,
   andThen,
@@ -20,7 +21,9 @@ import type { Exec } from "./execute/flow.js";
 import { drainFeeds } from "./execute/jobs.js";
 import { runFromStdin, runMain } from "./execute/script.js";
 import { runToEnd } from "./execute/subshell.js";
-import { getScalar } from "./state/access.js";
+import { keepIgnoredSignals } from "./execute/traps.js";
+import { expandTilde } from "./expand/tilde.js";
+import { getScalar, setScalar } from "./state/access.js";
 import { importEnvironment } from "./state/environment.js";
 import { OPTION_LETTERS, SET_OPTIONS, SHOPT_OPTIONS } from "./state/options.js";
 import { BASH_VERSION } from "./state/special-variables.js";
@@ -30,28 +33,40 @@ function newShell({ process }: Context): State {
   const environment = process.environment.exported();
   const shell = new State(process);
   process.onSignal = undefined;
+  keepIgnoredSignals(shell);
   importEnvironment(shell, environment);
   return shell;
 }
 
-/** No start-up file is read in any case, so these ask for what is already so. */
-const SATISFIED = ["--noprofile", "--norc", "--noediting"];
+/** No profile is read and no line is edited in any case, so these ask for what is already so. */
+const SATISFIED = ["--noprofile", "--noediting"];
 const LONG_OPTIONS = new Map([
   ["--posix", "posix"],
   ["--login", "login_shell"],
   ["--verbose", "verbose"],
 ] as const);
 
-/** Applies the options to the shell, and gives the operands. */
-function applyOptions(shell: State, args: readonly string[]): string[] {
+interface Start {
+  readonly operands: string[];
+  /** What an interactive shell reads first. */
+  readonly rcFile: string | undefined;
+}
+
+/** Applies the options to the shell. */
+function applyOptions(shell: State, args: readonly string[]): Start {
+  let rcFile: string | undefined = `${expandTilde(shell, "")}/.bashrc`;
   let at = 0;
   for (; at < args.length && /^[-+]/.test(args[at]); at++) {
     const word = args[at];
-    if (word === "--" || word === "-") return args.slice(at + 1);
+    if (word === "--" || word === "-") return { operands: args.slice(at + 1), rcFile };
     if (word.startsWith("--")) {
       const option = LONG_OPTIONS.get(word as "--posix");
       if (option !== undefined) changeOption(shell, option, true);
-      else if (!SATISFIED.includes(word)) throw new UsageError(`${word}: invalid option`);
+      else if (word === "--norc") rcFile = undefined;
+      else if (word === "--rcfile" || word === "--init-file") {
+        if (++at === args.length) throw new UsageError(`${word}: option requires an argument`);
+        rcFile &&= args[at];
+      } else if (!SATISFIED.includes(word)) throw new UsageError(`${word}: invalid option`);
       continue;
     }
     for (const letter of word.slice(1)) {
@@ -67,7 +82,16 @@ function applyOptions(shell: State, args: readonly string[]): string[] {
         );
     }
   }
-  return args.slice(at);
+  return { operands: args.slice(at), rcFile };
+}
+
+function becomeInteractive(shell: State): void {
+  shell.writeError("bash: no job control in this shell\n");
+  shell.setOption("expand_aliases", true);
+  if (!shell.options.vi) shell.setOption("emacs", true);
+  const defaults = { PS1: "\\s-\\v\\$ ", PS2: "> ", HISTFILE: `${expandTilde(shell, "")}/.bash_history` };
+  for (const [name, value] of Object.entries(defaults))
+    if (getScalar(shell, name) === undefined) setScalar(shell, name, value);
 }
 
 export function enterScript(shell: State, file: string): void {
@@ -117,9 +141,12 @@ function chooseScript(ctx: Context, shell: State, operands: string[]): Awaitable
   });
 }
 
-/** Runs the file that BASH_ENV names, as a shell that is not interactive does first. */
-function runStartupFile(shell: State): Awaitable<number> {
-  const file = shell.options.posix ? undefined : getScalar(shell, "BASH_ENV");
+function runStartupFile(shell: State, rcFile: string | undefined): Awaitable<number> {
+  const file = shell.options.posix
+    ? undefined
+    : shell.session.mode.includes("i")
+      ? rcFile
+      : getScalar(shell, "BASH_ENV");
   const { fs } = shell.process;
   return file && fs.existsSync(file)
     ? andThen(fs.readFile(file, "utf8"), (text) => runSourced(shell, file, text, []))
@@ -131,7 +158,8 @@ function shellProgram(name: string, summary: string): Plugin {
     name,
     summary,
     operands: { name: "[-c COMMANDS [NAME] | -s | FILE] [ARG]...", many: true, complete: "path" },
-    details: "Before those it takes the options of set, -O and +O for those of shopt, --posix and --login.",
+    details:
+      "Before those it takes the options of set, -O and +O for those of shopt, --posix, --login, --norc and --rcfile.",
     raw: true,
     errorStatus: BAD_USAGE,
     rewrite: (args) => (args[0] === "--version" ? ["-c", `echo "GNU bash, version ${BASH_VERSION} (memsh)"`] : args),
@@ -140,10 +168,11 @@ function shellProgram(name: string, summary: string): Plugin {
       await process.descend();
       const shell = newShell(ctx);
       if (name === "sh") for (const option of ["posix", "xpg_echo"] as const) shell.setOption(option, true);
-      const script = await chooseScript(ctx, shell, applyOptions(shell, args));
-      if (shell.session.mode.includes("i")) shell.setOption("expand_aliases", true);
+      const { operands, rcFile } = applyOptions(shell, args);
+      const script = await chooseScript(ctx, shell, operands);
+      if (shell.session.mode.includes("i")) becomeInteractive(shell);
       const status = await runToEnd(shell, () =>
-        andThen(runStartupFile(shell), (flow) => (flow < 0 ? flow : script(shell))),
+        andThen(runStartupFile(shell, rcFile), (flow) => (flow < 0 ? flow : script(shell))),
       );
       if (shell.jobs?.feeds.size) for (const fd of process.fds.keys()) process.setFd(fd, undefined);
       await drainFeeds(shell.jobs, process);

@@ -21,6 +21,12 @@ export interface Inheritance {
   environment: { exported(): Environment };
 }
 
+/** Infinity means that there is no limit. */
+export interface ResourceLimit {
+  readonly soft: bigint | number;
+  readonly hard: bigint | number;
+}
+
 /** Charged for each process, so that a fork bomb meets the memory limit. */
 const PROCESS_BYTES = 16_384;
 /** A deep recursion continues on a fresh JavaScript stack after this many levels. */
@@ -39,6 +45,8 @@ export class Process implements Inheritance {
   detached = false;
   /** Signals that have no effect. Children inherit them. */
   ignoredSignals: ReadonlySet<number> | undefined;
+  /** What `ulimit` has changed, by option letter. Children inherit it. */
+  resourceLimits: ReadonlyMap<string, ResourceLimit> | undefined;
   /** Offered each catchable signal; returns whether it took it. */
   onSignal: ((signal: number) => boolean) | undefined = undefined;
   /** The size of its variables, for `Budget.grow`. What is in `seen` has been counted for another process. */
@@ -75,6 +83,7 @@ export class Process implements Inheritance {
     this.depth = parent?.depth ?? 0;
     this.niceness = parent?.niceness ?? 0;
     this.ignoredSignals = parent?.ignoredSignals;
+    this.resourceLimits = parent?.resourceLimits;
     this.older = machine.newest;
     if (this.older !== undefined) this.older.newer = this;
     machine.newest = this;

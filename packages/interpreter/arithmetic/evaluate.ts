@@ -56,7 +56,7 @@ function compileKey({ name, subscript }: Target): Locate {
   const template = subscript.replace(/["']/g, "");
   return (shell, slots) => {
     const text = fillSlots(template, slots);
-    return isAssociative(shell, name) ? text : Number(evaluateText(shell, text));
+    return isAssociative(shell, name) ? text : evaluateText(shell, text);
   };
 }
 

@@ -1,9 +1,9 @@
 // 64-bit integers: a number while that is exact, and a BigInt only beyond.
-import { ShellError } from "../errors.js";
+import { OverlookedError } from "../errors.js";
 
 export type Integer = number | bigint;
 
-export class ArithmeticError extends ShellError {}
+export class ArithmeticError extends OverlookedError {}
 
 const SAFE = Number.MAX_SAFE_INTEGER;
 const BIG_SAFE = BigInt(SAFE);

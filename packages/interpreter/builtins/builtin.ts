@@ -12,7 +12,7 @@ import {
 } from "../../system/index.js";
 import { TextError } from "../../text/index.js";
 import { type Integer, parseDecimal } from "../arithmetic/numbers.js";
-import { FatalError, ShellError } from "../errors.js";
+import { FatalError, OverlookedError, ShellError } from "../errors.js";
 import type { Call } from "../execute/dispatch.js";
 import { exitWith } from "../execute/flow.js";
 import type { State } from "../state/state.js";
@@ -42,6 +42,8 @@ export class Invocation {
   flags = NO_FLAGS;
   /** The index in `call.argv` of the first operand. */
   start = 1;
+  /** The options that take a value, in order, for those that may be given more than once. */
+  given: [key: string, value: string][] | undefined = undefined;
   private sliced: string[] | undefined = undefined;
 
   constructor(
@@ -57,6 +59,10 @@ export class Invocation {
 
   has(letter: string): boolean {
     return this.flags.has(letter);
+  }
+
+  valuesOf(key: string): string[] {
+    return (this.given ?? []).filter(([given]) => given === key).map(([, value]) => value);
   }
 
   /** Of these options, the one given last. */
@@ -108,7 +114,10 @@ function parseOptions(invocation: Invocation, letters: string): void {
       const key = word[0] === "+" ? `+${letter}` : letter;
       flags.delete(key);
       flags.set(key, value);
-      if (takesValue) break;
+      if (!takesValue) continue;
+      invocation.given ??= [];
+      invocation.given.push([key, value]);
+      break;
     }
   }
   invocation.flags = flags ?? NO_FLAGS;
@@ -151,7 +160,7 @@ function report(error: unknown, invocation: Invocation): number {
 }
 
 /** An error in a builtin that, as in bash, also drops the rest of the line. */
-export class AbandonLine extends ShellError {}
+export class AbandonLine extends OverlookedError {}
 
 export function runBuiltin(builtin: Builtin, call: Call, shell: State): Awaitable<number> {
   return shell.process.machine.policy === NO_POLICY

@@ -19,10 +19,10 @@ import {
   runExternal,
   searchPathOf,
 } from "../execute/dispatch.js";
-import { BREAK, CONTINUE, exitWith, RETURN } from "../execute/flow.js";
+import { BREAK, CONTINUE, EXIT, exitWith, RETURN } from "../execute/flow.js";
 import { finishCall } from "../execute/functions.js";
 import { runSource } from "../execute/script.js";
-import { restoreTraps, suspendTraps } from "../execute/traps.js";
+import { restoreTraps, runExitTrap, suspendTraps } from "../execute/traps.js";
 import type { State } from "../state/state.js";
 import { BAD_USAGE, type Builtin, type Invocation, numericOperand, runBuiltin } from "./builtin.js";
 import { describeCommands } from "./lookup.js";
@@ -40,7 +40,7 @@ function loopControl(name: string, flow: number, summary: string): Builtin {
     run(invocation, shell) {
       if (shell.loopDepth === 0) return invocation.fail("only meaningful in a `for', `while', or `until' loop", 0);
       const count = numericOperand(invocation);
-      if (count === null) return exitWith(shell, 128);
+      if (count === null) return exitWith(shell, shell.status | 128);
       const isValid = count === undefined || count > 0;
       if (!isValid) invocation.fail(`${count}: loop count out of range`);
       shell.loopsToLeave = isValid ? Math.min(Number(count ?? 1), shell.loopDepth) : shell.loopDepth;
@@ -60,7 +60,11 @@ const exit: Builtin = {
   usage: "[n]",
   summary: "End the shell, with status N or that of the last command",
   isSpecial: true,
-  run: (invocation, shell) => exitWith(shell, statusOperand(invocation, shell.statusBeforeTrap ?? shell.status)),
+  run(invocation, shell) {
+    shell.status = statusOperand(invocation, shell.statusBeforeTrap ?? shell.status);
+    // The trap runs here, where it sees the locals and redirections of the calls in progress.
+    return shell.traps.EXIT ? andThen(runExitTrap(shell), (status) => exitWith(shell, status)) : EXIT;
+  },
 };
 
 const logout: Builtin = {
@@ -86,13 +90,19 @@ const returnBuiltin: Builtin = {
   },
 };
 
+function restoreLastArgument(flow: number, { shell, call: { argv } }: Invocation): number {
+  shell.lastArgument = argv[argv.length - 1];
+  return flow;
+}
+
 const evalBuiltin: Builtin = {
   name: "eval",
   usage: "[arg ...]",
   summary: "Join the arguments and run them as commands",
   options: "",
   isSpecial: true,
-  run: ({ operands }, shell) => runSource(shell, operands.join(" "), shell.line),
+  run: (invocation, shell) =>
+    andThen(runSource(shell, invocation.operands.join(" "), shell.line), restoreLastArgument, invocation),
 };
 
 function findSourced(shell: State, name: string): string {
@@ -136,13 +146,16 @@ function sourcing(name: string): Builtin {
     summary: "Run the commands of a file in this shell",
     options: "",
     isSpecial: true,
-    run({ operands: [file, ...args] }, shell) {
+    run(invocation, shell) {
+      const [file, ...args] = invocation.operands;
       if (file === undefined) throw new UsageError("filename argument required");
       if (/^https?:\/\//i.test(file)) return sourceUrl(shell, file, args);
       const path = findSourced(shell, file);
       const { fs, budget } = shell.process;
       if (fs.statSync(path).size > budget.limits.sourceBytes) throw budget.exceed("sourceBytes");
-      return andThen(fs.readFile(path, "utf8"), (text) => runSourced(shell, path, text, args));
+      return andThen(fs.readFile(path, "utf8"), (text) =>
+        andThen(runSourced(shell, path, text, args), restoreLastArgument, invocation),
+      );
     },
   };
 }

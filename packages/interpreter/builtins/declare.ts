@@ -1,10 +1,12 @@
 // declare, typeset, local, export and readonly: one mechanism with different defaults.
+
 import { parse } from "unbash";
 import { type Awaitable, andThen, CommandError, each } from "../../system/index.js";
-import { compareText, quoteListedValue } from "../../text/index.js";
+import { compareText, quoteIfNeeded, quoteListedValue } from "../../text/index.js";
 import { closingBracket } from "../arithmetic/parse.js";
 import { type ArrayItem, assignItems, compileArrayItems } from "../execute/assignment.js";
 import { setFunction } from "../execute/functions.js";
+import { trace } from "../execute/trace.js";
 import { evaluateSubscript } from "../expand/subscript.js";
 import {
   ARRAY,
@@ -19,6 +21,8 @@ import {
   storeScalar,
 } from "../state/access.js";
 import { ATTRIBUTES, arrayText, attributeLetters, declaration } from "../state/describe.js";
+import { SET_OPTIONS } from "../state/options.js";
+import { noteChange } from "../state/special-variables.js";
 import type { State } from "../state/state.js";
 import {
   ASSOCIATIVE,
@@ -30,9 +34,11 @@ import {
   NAMEREF,
   PERSISTS,
   READONLY,
+  SAVED_OPTIONS,
   TRACED,
   UPPERCASE,
   type Variable,
+  WATCHED,
 } from "../state/variables.js";
 import { functionText } from "../syntax/print.js";
 import { Source } from "../syntax/source.js";
@@ -76,6 +82,10 @@ function makeLocal({ invocation }: Request, name: string): Variable {
   if (isBinding) variables.remove(name);
   const isNew = visible !== undefined && visible.scope !== locals;
   const variable = variables.editIn(name, locals);
+  if (locals !== undefined && (variable.flags & WATCHED || name === SAVED_OPTIONS)) {
+    locals.hasWatched = true;
+    if (isNew) noteChange(invocation.shell, name);
+  }
   if (isNew && (isBinding || options.localvar_inherit || invocation.has("I"))) {
     variable.value = typeof visible.value === "object" ? visible.value.clone() : visible.value;
     variable.flags = visible.flags & ~(NAMEREF | READONLY);
@@ -114,13 +124,20 @@ function badNameref(target: string): CommandError {
   return new CommandError(`\`${target}': invalid variable name for name reference`);
 }
 
-function checkNameref({ invocation, place }: Request, { name, value }: Operand): void {
-  if (value === undefined) return;
+/** Tells whether the nameref is to be made. A local one that names itself is not, so the name keeps its outer meaning. */
+function checkNameref({ invocation, place }: Request, { name, value }: Operand): boolean {
+  if (value === undefined) return true;
   const target = parseReference(value);
   if (target === undefined) throw badNameref(value);
-  if (target.name !== name) return;
+  if (target.name !== name) return true;
   if (place !== "local") throw new CommandError(`${name}: nameref variable self references not allowed`);
   invocation.fail(`warning: ${name}: circular name reference`, 0);
+  return target.subscript !== undefined;
+}
+
+function saveOptions(request: Request): void {
+  const { options } = request.invocation.shell;
+  makeLocal(request, SAVED_OPTIONS).value = SET_OPTIONS.filter((name) => options[name]).join(":");
 }
 
 /** The items of a value such as "(a b)" that came in quotes. */
@@ -138,11 +155,12 @@ function expandQuotedList(shell: State, text: string, isForAssociative: boolean)
 function declareOne(request: Request, text: string, items: readonly ArrayItem[] | undefined): Awaitable<void> {
   const { invocation, on, off } = request;
   const { shell } = invocation;
+  if (text === SAVED_OPTIONS && request.place === "local") return saveOptions(request);
   const operand = parseOperand(text);
   const { value, append } = operand;
   const isExporting = invocation.builtin.isSpecial;
   if (isExporting && operand.subscript !== undefined) throw invalidName(text.replace(/=.*/s, ""));
-  if (on & NAMEREF) checkNameref(request, operand);
+  if (on & NAMEREF && !checkNameref(request, operand)) return undefined;
   if (isExporting && value === undefined && on === 0 && !shell.variables.find(operand.name)) return undefined;
   const { variable, target } = locate(request, operand);
   const { name, subscript } = target;
@@ -257,8 +275,12 @@ function declareAll(request: Request): Awaitable<void> {
   if (operands.length === 0 && flags.size === 0 && request.on === 0 && builtin.name !== "local")
     return invocation.print(assignmentsAndFunctions(shell));
   if (operands.length === 0 || (flags.has("p") && !builtin.isSpecial)) return printVariables(request);
-  const visit = (text: string, _: undefined, index: number): Awaitable<void> =>
-    invocation.attempt(() => declareOne(request, text, call.arrays?.get(invocation.start + index)));
+  const visit = (text: string, _: undefined, index: number): Awaitable<void> => {
+    const items = call.arrays?.get(invocation.start + index);
+    const declare = (): Awaitable<void> => invocation.attempt(() => declareOne(request, text, items));
+    const isTraced = shell.options.xtrace && builtin.isSpecial && items === undefined && text.includes("=");
+    return isTraced ? andThen(trace(shell, text.replace(/(?<==).+/s, quoteIfNeeded)), declare) : declare();
+  };
   return each(operands, visit, undefined) as Awaitable<void>;
 }
 
@@ -280,7 +302,9 @@ function declaring(name: string, summary: string): Builtin {
       const isInFunction = shell.variables.scope?.locals !== undefined;
       if (name === "local" && !isInFunction) throw new CommandError("can only be used in a function");
       const place = !isInFunction ? "visible" : invocation.has("g") ? "global" : "local";
-      const on = attributesIn(invocation, "");
+      const given = attributesIn(invocation, "");
+      // Two cases at once cancel out.
+      const on = given & CASES & ((given & CASES) - 1) ? given & ~CASES : given;
       return declareAll({
         invocation,
         on: on & NAMEREF ? on & ~INTEGER : on,

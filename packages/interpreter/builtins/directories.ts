@@ -16,9 +16,8 @@ function logicalPath(shell: State, path: string): string | undefined {
   const names = path.split("/");
   const isSound = (name: string, index: number): boolean =>
     name !== ".." ||
-    shell.process.fs.existsSync(
-      resolveLexically(shell.logicalCwd, names.slice(0, index).join("/") || (index ? "/" : ".")),
-    );
+    index === 0 ||
+    shell.process.fs.existsSync(resolveLexically(shell.logicalCwd, names.slice(0, index).join("/") || "/"));
   return names.every(isSound) ? resolveLexically(shell.logicalCwd, path) : undefined;
 }
 

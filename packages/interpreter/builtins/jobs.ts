@@ -74,7 +74,7 @@ async function waitFor(invocation: Invocation, jobs: Jobs): Promise<number> {
     const last = jobs.byPid.get(shell.lastJobPid ?? 0);
     for (const job of [...jobs.listed, ...(last?.id === 0 ? [last] : [])])
       await jobs.until(shell.process, () => hasEnded(job));
-    jobs.unlistAll();
+    jobs.forgetEnded();
   }
   for (const operand of operands) {
     const job = awaitedJob(invocation, jobs, operand);
@@ -226,7 +226,8 @@ export const kill: Builtin = {
     const [first, ...rest] = invocation.operands;
     if (first === "-l" || first === "-L") return listSignals(invocation, rest);
     const isNamed = first === "-s" || first === "-n";
-    const spec = isNamed ? rest.shift() : /^-./.test(first ?? "") && first !== "--" ? first.slice(1) : undefined;
+    if (isNamed && rest.length === 0) throw new CommandError(`${first}: option requires an argument`);
+    const spec = isNamed ? rest.shift() : /^-(?:s(?=[A-Z])|n(?=\d))?(?!-$)(.+)$/s.exec(first ?? "")?.[1];
     const targets = (spec === undefined && !isNamed ? invocation.operands : rest).filter(
       (word, index) => index > 0 || word !== "--",
     );

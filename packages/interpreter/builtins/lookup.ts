@@ -107,6 +107,8 @@ const hash: Builtin = {
   run(invocation, shell) {
     const { operands, flags } = invocation;
     if (flags.has("r")) shell.hashed = undefined;
+    const needsName = invocation.lastOf("dt");
+    if (operands.length === 0 && needsName) throw new CommandError(`-${needsName}: option requires an argument`);
     if (operands.length === 0) return flags.has("r") ? 0 : invocation.printLines(hashTable(shell, flags.has("l")));
     const lines: string[] = [];
     for (const name of operands) {

@@ -1,5 +1,7 @@
 // Builtins for options, positional parameters and unsetting.
+
 import { type Awaitable, CommandError, each, UsageError } from "../../system/index.js";
+import type { Integer } from "../arithmetic/numbers.js";
 import { setFunction } from "../execute/functions.js";
 import { evaluateSubscript } from "../expand/subscript.js";
 import {
@@ -25,7 +27,7 @@ import {
   SHOPT_OPTIONS,
 } from "../state/options.js";
 import type { State } from "../state/state.js";
-import { INDEXED, READONLY } from "../state/variables.js";
+import { INDEXED, NAMEREF, READONLY } from "../state/variables.js";
 import { BAD_USAGE, type Builtin, type Invocation, invalidName, numericOperand } from "./builtin.js";
 import { assignmentsAndFunctions } from "./declare.js";
 
@@ -49,7 +51,7 @@ export function namedOption(names: readonly OptionName[], name: string): OptionN
 
 const set: Builtin = {
   name: "set",
-  usage: "[-abefhmnptuvxBCEHPT] [-o option-name] [--] [-] [arg ...]",
+  usage: "[-abefhkmnptuvxBCEHPT] [-o option-name] [--] [-] [arg ...]",
   summary: "Set options and positional parameters, or show all variables",
   isSpecial: true,
   run(invocation, shell) {
@@ -136,7 +138,7 @@ function unsetElement(shell: State, given: string, subscript: string): void {
   }
   const array = arrayOf(shell.variables.edit(name));
   if (array instanceof AssociativeArray) return array.delete(String(key));
-  const index = Number(key) < 0 ? Number(key) + array.end : Number(key);
+  const index = array.indexFor(key as Integer);
   if (index < 0) throw new CommandError(`[${subscript}]: bad array subscript`);
   array.delete(index);
 }
@@ -152,6 +154,7 @@ function unsetOne(invocation: Invocation, text: string): void {
     return;
   }
   if (reference === undefined) throw invalidName(text);
+  if (flags.has("n") && !((shell.variables.find(reference.name)?.flags ?? 0) & NAMEREF)) return;
   const { name, subscript } =
     flags.has("n") || reference.subscript !== undefined ? reference : (resolve(shell, text) ?? reference);
   if (subscript === undefined) unsetVariable(shell, name);

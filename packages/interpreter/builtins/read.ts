@@ -22,7 +22,16 @@ import {
   separatorsOf,
   widthAt,
 } from "../expand/separators.js";
-import { isName, parseReference, setElement, setList, setReference } from "../state/access.js";
+import {
+  arrayOf,
+  editArray,
+  isAssociative,
+  isName,
+  parseReference,
+  setElement,
+  setList,
+  setReference,
+} from "../state/access.js";
 import { ENTRY_BYTES } from "../state/arrays.js";
 import type { State } from "../state/state.js";
 import { type Builtin, countOption, type Invocation, invalidName } from "./builtin.js";
@@ -152,7 +161,9 @@ class Splitter {
     const field = this.field();
     if (this.isAtEnd) return field;
     let end = this.text.length;
-    while (this.kindAt(end - 1) === BLANK) end--;
+    // As in bash, even a backslash does not keep a blank at the very end.
+    while (end > start && (this.separators.kindAt(this.text, end - 1) === BLANK || this.text[end - 1] === PROTECTED))
+      end--;
     return this.slice(start, end);
   }
 }
@@ -260,8 +271,10 @@ function mapping(name: string): Builtin {
       const skipped = countOption(invocation, "s", "invalid line count") ?? 0;
       const origin = countOption(invocation, "O", "invalid array origin");
       const quantum = countOption(invocation, "c", "invalid callback quantum") ?? 5000;
+      if (quantum === 0) throw new CommandError("0: invalid callback quantum");
       if (!isName(array)) throw invalidName(array);
-      if (origin === undefined) setList(shell, array, []);
+      if (origin === undefined || isAssociative(shell, array)) setList(shell, array, []);
+      else arrayOf(editArray(shell, array));
       for (let count = -skipped; count < limit; ) {
         const batch =
           limit === Infinity && !flags.has("C")

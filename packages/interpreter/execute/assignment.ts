@@ -2,6 +2,7 @@ import type { ArrayValue, Assignment, Word } from "unbash";
 import { type Awaitable, andThen, each } from "../../system/index.js";
 import { quoteIfNeeded } from "../../text/index.js";
 import { evaluateText } from "../arithmetic/evaluate.js";
+import { add } from "../arithmetic/numbers.js";
 import { ShellError } from "../errors.js";
 import { addWord, compileWord, type FieldSource } from "../expand/fields.js";
 import { FieldSink } from "../expand/sinks.js";
@@ -11,6 +12,7 @@ import { arrayOf, editArray, isAll, isAssociative, setElement, setScalar, storeE
 import { AssociativeArray, type IndexedArray } from "../state/arrays.js";
 import type { State } from "../state/state.js";
 import { ASSOCIATIVE, type Variable } from "../state/variables.js";
+import { parseBraces } from "../syntax/braces.js";
 import { type Piece, withTildes, wordPieces } from "../syntax/pieces.js";
 import type { Source } from "../syntax/source.js";
 import { trace, tracing } from "./trace.js";
@@ -62,13 +64,22 @@ class ItemSink extends FieldSink {
 
 function compileItem(word: Word, source: Source): (sink: ItemSink) => Awaitable<void> {
   const keyed = word.text[0] === "[" ? splitKeyed(wordPieces(word, source)) : undefined;
-  if (keyed !== undefined) {
-    const [keyOf, textOf] = [compileText(keyed.key), compileText(withTildes(keyed.value, "value"))];
-    return (sink) =>
-      andThen(keyOf(sink.shell), (key) =>
-        andThen(textOf(sink.shell), (value) => void sink.all.push({ key, value, append: keyed.append })),
-      );
-  }
+  if (keyed === undefined) return compilePlainItem(word, source);
+  const keyOf = compileText(keyed.key);
+  const withTilde = compileText(withTildes(keyed.value, "value"));
+  // bash 5.2 expands no tilde in the values of an associative array, and no braces in its items.
+  const withoutTilde = word.text.includes("~") ? compileText(keyed.value) : withTilde;
+  const braced = parseBraces(word) && compilePlainItem(word, source);
+  return (sink) => {
+    if (braced !== undefined && !sink.isForAssociative) return braced(sink);
+    const expand = sink.isForAssociative ? withoutTilde : withTilde;
+    return andThen(keyOf(sink.shell), (key) =>
+      andThen(expand(sink.shell), (value) => void sink.all.push({ key, value, append: keyed.append })),
+    );
+  };
+}
+
+function compilePlainItem(word: Word, source: Source): (sink: ItemSink) => Awaitable<void> {
   const split: FieldSource = compileWord(word, source);
   let whole: Text | undefined;
   return (sink) => {
@@ -105,17 +116,19 @@ export function assignItems(
     assignPairs(shell, name, variable, items, !append && previous instanceof AssociativeArray ? previous : undefined);
     return;
   }
-  let next = (array as IndexedArray).end;
+  const list = array as IndexedArray;
+  let next = list.end;
   for (const item of items) {
-    if (typeof item === "string") {
-      storeElement(shell, name, variable, next++, item, false);
-      continue;
-    }
-    const index = Number(evaluateText(shell, item.key));
-    next = index < 0 ? index + (array as IndexedArray).end : index;
-    if (next < 0 || item.key === "") throw new ShellError(`[${item.key}]=${item.value}: bad array subscript`);
-    storeElement(shell, name, variable, next++, item.value, item.append);
+    const index = typeof item === "string" ? next : item.key === "" ? -1 : list.indexFor(evaluateText(shell, item.key));
+    if (index < 0) shell.warn(`${textOf(item)}: bad array subscript`);
+    else if (typeof item === "string") storeElement(shell, name, variable, index, item, false);
+    else storeElement(shell, name, variable, index, item.value, item.append);
+    if (index >= 0) next = add(index, 1);
   }
+}
+
+function textOf(item: ArrayItem = ""): string {
+  return typeof item === "string" ? item : `[${item.key}]=${item.value}`;
 }
 
 /** `[key]+=value` in a list that replaces the array adds to the value in the `replaced` one. */
@@ -126,7 +139,6 @@ function assignPairs(
   items: readonly ArrayItem[],
   replaced?: AssociativeArray,
 ): void {
-  const textOf = (item: ArrayItem = ""): string => (typeof item === "string" ? item : `[${item.key}]=${item.value}`);
   if (typeof items[0] === "string") {
     for (let at = 0; at < items.length; at += 2)
       storeElement(shell, name, variable, textOf(items[at]), textOf(items[at + 1]), false);
@@ -134,6 +146,7 @@ function assignPairs(
   }
   for (const item of items) {
     if (typeof item === "string") shell.warn(`${name}: ${item}: must use subscript when assigning associative array`);
+    else if (item.key === "") shell.warn(`${textOf(item)}: bad array subscript`);
     else if (item.append && replaced)
       storeElement(shell, name, variable, item.key, (replaced.get(item.key) ?? "") + item.value, false);
     else storeElement(shell, name, variable, item.key, item.value, item.append);

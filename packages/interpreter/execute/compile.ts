@@ -12,21 +12,26 @@ import { compileArithmeticFor, compileFor, compileSelect, compileWhile } from ".
 import { compileCoproc, compilePipeline } from "./pipeline.js";
 import { withRedirections } from "./redirect.js";
 import { compileSimple } from "./simple.js";
-import { runSubshell } from "./subshell.js";
+import { reportSignal, runSubshell } from "./subshell.js";
 
-/** `isLast` says that the shell has nothing to do afterwards. */
-export function compileCommand(node: Node, source: Source, isLast = false): Exec {
+/**
+ * A "forked" command is all that a pipeline stage or a job does: the parent runs the DEBUG trap for it and reacts to
+ * its status. A "negated" one stands directly under `!`.
+ */
+export type Role = "plain" | "forked" | "negated";
+
+export function compileCommand(node: Node, source: Source, role: Role = "plain"): Exec {
   const before = source.processSubstitutions;
-  const command = compileNode(node, source, isLast);
+  const command = compileNode(node, source, role);
   if (source.processSubstitutions === before) return command;
   source.processSubstitutions = before;
   return closingSubstitutions(command);
 }
 
-function compileNode(node: Node, source: Source, isLast: boolean): Exec {
+function compileNode(node: Node, source: Source, role: Role): Exec {
   switch (node.type) {
     case "Command":
-      return compileSimple(node, source, isLast);
+      return compileSimple(node, source, role);
     case "Pipeline":
       return compilePipeline(node, source);
     case "AndOr":
@@ -36,7 +41,7 @@ function compileNode(node: Node, source: Source, isLast: boolean): Exec {
     case "BraceGroup":
       return compileList(node.body, source);
     case "Subshell":
-      return isLast ? compileList(node.body, source) : compileSubshell(node, source);
+      return role === "forked" ? compileList(node.body, source) : compileSubshell(node, source);
     case "Redirected":
       return withRedirections(node.redirects, source, compileCommand(node.command, source));
     case "If":
@@ -80,7 +85,9 @@ export function compileList(list: CompoundList, source: Source): Exec {
 
 export function compileStatements(statements: readonly Statement[], source: Source): Exec {
   const commands = statements.map(({ command: node, background }) =>
-    background ? compileBackground({ node, source }, compileCommand(node, source, true)) : compileCommand(node, source),
+    background
+      ? compileBackground({ node, source }, compileCommand(node, source, "forked"))
+      : compileCommand(node, source),
   );
   if (commands.length <= 1) return commands[0] ?? ((shell) => setStatus(0, shell));
   return (shell) => andThen(each(commands, runInList, shell), flowOrStatus, shell);
@@ -129,6 +136,9 @@ function compileSubshell(node: Subshell, source: Source): Exec {
     shell.line = line;
     const child = shell.fork();
     child.loopDepth = 0;
-    return andThen(runSubshell(child, body), conclude, shell);
+    return andThen(runSubshell(child, body), (status) => {
+      reportSignal(shell, child.endedBySignal, child.process.pid, { node, source });
+      return conclude(status, shell);
+    });
   };
 }

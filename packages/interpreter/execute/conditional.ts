@@ -1,18 +1,38 @@
 // The commands that choose: `[[ ]]`, `(( ))` and `case`.
-import type { ArithmeticCommand, Case, TestBinaryExpression, TestCommand, TestExpression, Word } from "unbash";
+
+import type {
+  ArithmeticCommand,
+  Case,
+  TestBinaryExpression,
+  TestCommand,
+  TestExpression,
+  TestUnaryExpression,
+  Word,
+} from "unbash";
+import { parse } from "unbash";
 import { type Awaitable, andThen, each, recover, repeat } from "../../system/index.js";
-import { compileRegex, escapeGlob, escapeRegex, type Glob, type Regex, TextError } from "../../text/index.js";
+import {
+  compileRegex,
+  escapeGlob,
+  escapeRegex,
+  isAsciiText,
+  normalizeBytes,
+  type Regex,
+  splitIntoBytes,
+  TextError,
+} from "../../text/index.js";
 import { evaluateText } from "../arithmetic/evaluate.js";
 import type { Integer } from "../arithmetic/numbers.js";
 import { compileTemplate } from "../arithmetic/template.js";
 import { FatalError, ParseError, ShellError } from "../errors.js";
-import { compilePattern, globCompiler, type Pattern } from "../expand/pattern.js";
+import { usesByteLocale } from "../expand/characters.js";
+import { compilePattern, globCompiler, type Pattern, type ShellGlob } from "../expand/pattern.js";
 import { compileText, type Text } from "../expand/word.js";
-import { setList } from "../state/access.js";
+import { getElement, isAssociative, setList } from "../state/access.js";
 import type { State } from "../state/state.js";
 import { innerPieces, withTildes, wordPieces } from "../syntax/pieces.js";
 import { commandText } from "../syntax/print.js";
-import type { Source } from "../syntax/source.js";
+import { Source } from "../syntax/source.js";
 import { compileList } from "./compile.js";
 import { conclude, type Exec, located, setStatus } from "./flow.js";
 import { BINARY_TESTS, type BinaryTest, NUMERIC_TESTS, UNARY_TESTS, type UnaryTest } from "./tests.js";
@@ -40,7 +60,7 @@ export function compileArithmeticTest(text: string, source: Source): Exec {
 export function compileArithmeticCommand(node: ArithmeticCommand, source: Source): Exec {
   const test = compileArithmeticTest(node.body, source);
   const finish = (status: number, shell: State): Awaitable<number> => conclude(status === 0 ? 0 : 1, shell);
-  return located({ node, source }, node.pos, (shell) => andThen(test(shell), finish, shell));
+  return located({ node, source }, node.end - 1, (shell) => andThen(test(shell), finish, shell));
 }
 
 export function compileTestCommand(node: TestCommand, source: Source): Exec {
@@ -69,16 +89,38 @@ function compileTest(node: TestExpression, source: Source, negation: string): Ex
       const visit = (part: Exec, shell: State): Awaitable<number | undefined> => andThen(part(shell), decisive);
       return (shell) => andThen(each(parts, visit, shell), (status) => status ?? (isAnd ? 0 : 1));
     }
-    case "TestUnary": {
-      const text = operand(node.operand, source);
-      const test = UNARY_TESTS.get(node.operator) as UnaryTest;
-      const show = tracing((value: string) => `[[ ${negation}${node.operator} ${value || "''"} ]]`);
-      const decide = (value: string, shell: State): number => (test(value, shell) ? 0 : 1);
-      return (shell) => andThen(andThen(text(shell), show, shell), decide, shell);
-    }
+    case "TestUnary":
+      return node.pos === node.operand.pos && /^!\(.*\)$/s.test(node.operand.text)
+        ? compileNegatedGroup(node, source, negation)
+        : compileUnary(node, source, negation);
     default:
       return compileBinary(node, source, negation);
   }
+}
+
+/** `!(…)` is a word only while `extglob` is on. */
+function compileNegatedGroup(node: TestUnaryExpression, source: Source, negation: string): Exec {
+  const asWord = compileUnary(node, source, negation);
+  const spaced = new Source(`[[ ! ${node.operand.text.slice(1)} ]]`, source.lineAt(node.pos));
+  const { commands, errors } = parse(spaced.text);
+  const command = commands[0]?.command;
+  if (errors?.length || command?.type !== "TestCommand") return asWord;
+  const asGroup = compileTest(command.expression, spaced, negation);
+  source.processSubstitutions += spaced.processSubstitutions;
+  return (shell) => (shell.options.extglob ? asWord : asGroup)(shell);
+}
+
+function compileUnary({ operator, operand: word }: TestUnaryExpression, source: Source, negation: string): Exec {
+  const text = operand(word, source);
+  const test = UNARY_TESTS.get(operator) as UnaryTest;
+  const show = tracing((value: string) => `[[ ${negation}${operator} ${value || "''"} ]]`);
+  // The key in `-v table[$key]` has been expanded, and must not be again.
+  const array = operator === "-v" ? /^(\w+)\[.*\]$/s.exec(word.text)?.[1] : undefined;
+  const decide = (value: string, shell: State): number => {
+    if (array === undefined || !isAssociative(shell, array)) return test(value, shell) ? 0 : 1;
+    return getElement(shell, array, value.slice(array.length + 1, -1)) === undefined ? 1 : 0;
+  };
+  return (shell) => andThen(andThen(text(shell), show, shell), decide, shell);
 }
 
 type Comparison = (left: string, right: string, shell: State) => number;
@@ -87,7 +129,7 @@ function compileBinary(node: TestBinaryExpression, source: Source, negation: str
   const { operator } = node;
   const isPattern = operator === "==" || operator === "=" || operator === "!=";
   const leftOf = operand(node.left, source);
-  const rightOf = operand(node.right, source, isPattern ? escapeGlob : operator === "=~" ? escapeRegex : undefined);
+  const rightOf = operand(node.right, source, isPattern ? escapeGlob : operator === "=~" ? markQuoted : undefined);
   const compare = isPattern
     ? patternComparison(operator === "!=")
     : operator === "=~"
@@ -100,7 +142,8 @@ function compileBinary(node: TestBinaryExpression, source: Source, negation: str
   ): Promise<number> => {
     const left = await pendingLeft;
     const right = await (pendingRight ?? rightOf(shell));
-    if (shell.options.xtrace) await trace(shell, `[[ ${negation}${left || "''"} ${operator} ${right || "''"} ]]`);
+    if (shell.options.xtrace)
+      await trace(shell, `[[ ${negation}${left || "''"} ${operator} ${right.replaceAll(QUOTED, "\\") || "''"} ]]`);
     return compare(left, right, shell);
   };
   return (shell) => {
@@ -120,13 +163,30 @@ function patternComparison(isNegated: boolean): Comparison {
   };
 }
 
+/** Put before a special character that was quoted. No shell string holds a NUL. */
+const QUOTED = "\0";
+const BRACKET_OR_QUOTED = /\\.|\0.|\[\^?(?:\0?\])?(?:\[:\w+:\]|\0.|[^\]\0])*\]/gs;
+
+function markQuoted(text: string): string {
+  return escapeRegex(text).replace(/\\(.)/gs, `${QUOTED}$1`);
+}
+
+/** Between brackets a backslash is an ordinary character, so none is put there. */
+function regexText(marked: string): string {
+  if (!marked.includes(QUOTED)) return marked;
+  return marked.replace(BRACKET_OR_QUOTED, (token) => token.replaceAll(QUOTED, token[0] === QUOTED ? "\\" : ""));
+}
+
 function regexComparison(): Comparison {
   let last: { source: string; ignoreCase: boolean; regex: Regex } | undefined;
-  return (left, source, shell) => {
+  return (subject, pattern, shell) => {
     const ignoreCase = shell.options.nocasematch;
+    const isBytewise = !isAsciiText(subject) && usesByteLocale(shell);
+    const left = isBytewise ? splitIntoBytes(subject) : subject;
+    const source = isBytewise ? splitIntoBytes(pattern) : pattern;
     try {
       if (last?.source !== source || last.ignoreCase !== ignoreCase) {
-        last = { source, ignoreCase, regex: compileRegex(source, { dialect: "extended", ignoreCase }) };
+        last = { source, ignoreCase, regex: compileRegex(regexText(source), { dialect: "extended", ignoreCase }) };
       }
     } catch (error) {
       if (error instanceof TextError) return 2;
@@ -136,7 +196,7 @@ function regexComparison(): Comparison {
     const match = last.regex.exec(left);
     const groups: string[] = [];
     for (let group = 0; match !== null && group <= last.regex.groupCount; group++) groups.push(match[group] ?? "");
-    setList(shell, "BASH_REMATCH", groups);
+    setList(shell, "BASH_REMATCH", isBytewise ? groups.map(normalizeBytes) : groups);
     return match === null ? 1 : 0;
   };
 }
@@ -179,7 +239,7 @@ function matches(pattern: Pattern, selection: Selection): Awaitable<true | undef
   return andThen(pattern(selection.shell), accepts, selection);
 }
 
-function accepts(glob: Glob, { subject }: Selection): true | undefined {
+function accepts(glob: ShellGlob, { subject }: Selection): true | undefined {
   return glob.test(subject) || undefined;
 }
 

@@ -3,7 +3,6 @@ import {
   type Awaitable,
   DEFAULT_PATH,
   denial,
-  describeSignal,
   ensure,
   findProgram,
   installHint,
@@ -13,8 +12,6 @@ import {
   programAt,
   recover,
   refuse,
-  SIGINT,
-  SIGPIPE,
   SystemError,
   signalStatus,
 } from "../../system/index.js";
@@ -26,7 +23,7 @@ import type { ArrayItem } from "./assignment.js";
 import { callFunction } from "./functions.js";
 import { runProgram } from "./launch.js";
 import type { Redirected } from "./redirect.js";
-import { runSubshell } from "./subshell.js";
+import { reportSignal, runSubshell } from "./subshell.js";
 
 export interface Call {
   readonly argv: string[];
@@ -144,11 +141,10 @@ function exitProcess({ process }: External): void {
   process.exit();
 }
 
-function reportFailure(error: unknown, { shell, argv }: External): number {
+function reportFailure(error: unknown, { shell, process }: External): number {
   if (error instanceof Killed && shell.process.interruption === undefined) {
-    const { signal } = error;
-    if (signal !== SIGINT && signal !== SIGPIPE) shell.warn(`${describeSignal(signal)}: ${argv.join(" ")}`);
-    return signalStatus(signal);
+    reportSignal(shell, error.signal, process.pid, shell.command);
+    return signalStatus(error.signal);
   }
   if (!(error instanceof SystemError)) throw error;
   const path = typeof error.subject === "object" ? error.subject.path : undefined;

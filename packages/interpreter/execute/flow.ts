@@ -33,6 +33,13 @@ export function conclude(status: number, shell: State): Awaitable<number> {
   return react(status, shell);
 }
 
+/** `conclude` for a command that began with no ERR trap. One that it has set meanwhile does not apply to it. */
+export function concludeUntrapped(status: number, shell: State): Awaitable<number> {
+  if (status <= 0 || shell.traps.ERR === undefined || shell.conditions > 0) return conclude(status, shell);
+  shell.status = shell.pipeStatus = status;
+  return afterFailure(status, shell);
+}
+
 /** What follows each command: the ERR trap, `errexit`, the traps of signals, and the budget. */
 export function react(status: number, shell: State): Awaitable<number> {
   if (status < 0) return status;
@@ -56,7 +63,7 @@ function carryOn(shell: State): Awaitable<number> {
 }
 
 /** Notes where the shell is, and runs the DEBUG trap before `body`. */
-export function located(command: Printable, position: number, body: Exec): Exec {
+export function located(command: Printable, position: number, body: Exec, runsTrap = true): Exec {
   const line = command.source.lineAt(position);
   const afterTrap = (flow: number, shell: State): Awaitable<number> => {
     if (flow < 0) return flow;
@@ -65,7 +72,9 @@ export function located(command: Printable, position: number, body: Exec): Exec 
   return (shell) => {
     shell.line = line;
     if (shell.runningTraps.length === 0) shell.command = command;
-    return shell.traps.DEBUG === undefined ? body(shell) : andThen(runTrap(shell, "DEBUG"), afterTrap, shell);
+    return shell.traps.DEBUG === undefined || !runsTrap
+      ? body(shell)
+      : andThen(runTrap(shell, "DEBUG"), afterTrap, shell);
   };
 }
 

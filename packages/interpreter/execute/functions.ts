@@ -1,15 +1,18 @@
 import { type Function as FunctionNode, parse } from "unbash";
-import { type Awaitable, andThen, ensure } from "../../system/index.js";
+import { type Awaitable, andThen, ensure, recover } from "../../system/index.js";
 import { ParseError, ShellError } from "../errors.js";
 import { getScalar } from "../state/access.js";
 import { ENTRY_BYTES } from "../state/arrays.js";
+import { SET_OPTIONS } from "../state/options.js";
+import { noteChange } from "../state/special-variables.js";
 import { type Frame, NO_TRAPS, type State, type Traps } from "../state/state.js";
-import { EXPORTED, READONLY, TRACED } from "../state/variables.js";
+import { EXPORTED, READONLY, SAVED_OPTIONS, type Scope, TRACED } from "../state/variables.js";
 import type { Printable } from "../syntax/print.js";
 import { Source } from "../syntax/source.js";
 import { compileCommand } from "./compile.js";
 import { isSpecialBuiltin } from "./dispatch.js";
 import { conclude, type Exec, exitWith, RETURN } from "./flow.js";
+import { reportInPassing } from "./subshell.js";
 import { restoreTraps, runTrap, suspendTraps } from "./traps.js";
 
 export interface ShellFunction {
@@ -42,7 +45,8 @@ export function compileDefinition(node: FunctionNode, source: Source): Exec {
   const run = compileCommand(node.body, source);
   const line = source.lineAt(node.pos);
   return (shell) => {
-    const flags = shell.tables.functions.get(name)?.flags ?? 0;
+    const flags = (shell.tables.functions.get(name)?.flags ?? 0) | (shell.options.allexport ? EXPORTED : 0);
+    const file = shell.frame?.file ?? (shell.session.mode.includes("s") ? "main" : "environment");
     shell.line = line;
     if (shell.options.posix && isSpecialBuiltin(name)) {
       shell.warn(`\`${name}': is a special builtin`);
@@ -54,7 +58,7 @@ export function compileDefinition(node: FunctionNode, source: Source): Exec {
         ? `${name}: readonly function`
         : "";
     if (problem) shell.warn(problem);
-    else setFunction(shell, name, { body, run, file: shell.frame?.file ?? "environment", line, flags });
+    else setFunction(shell, name, { body, run, file, line, flags });
     return conclude(problem ? 1 : 0, shell);
   };
 }
@@ -83,6 +87,7 @@ class Activation implements Frame {
   readonly outerArgs: readonly string[];
   readonly outerArgStart: number;
   readonly outerLoopDepth: number;
+  readonly outerOptionColumn: number;
   suspended: Traps | undefined = undefined;
 
   constructor(
@@ -97,6 +102,7 @@ class Activation implements Frame {
     this.outerArgs = shell.args;
     this.outerArgStart = shell.argStart;
     this.outerLoopDepth = shell.loopDepth;
+    this.outerOptionColumn = shell.optionColumn;
   }
 }
 
@@ -134,8 +140,17 @@ function enter(call: Activation): Awaitable<number> {
   return andThen(runTrap(shell, "DEBUG"), runBody, call);
 }
 
-function runBody(_: unknown, { definition, shell }: Activation): Awaitable<number> {
-  return andThen(definition.run(shell), finishCall, shell);
+function runBody(_: unknown, call: Activation): Awaitable<number> {
+  return andThen(recover(runDefinition, reportInPassing, call), afterBody, call);
+}
+
+function runDefinition({ definition, shell }: Activation): Awaitable<number> {
+  return definition.run(shell);
+}
+
+function afterBody(flow: number, { definition: { body }, shell }: Activation): Awaitable<number> {
+  if (flow >= 0 && shell.traps.RETURN !== undefined) shell.line = body.source.lineAt(body.node.pos);
+  return finishCall(flow, shell);
 }
 
 /** Ends a function or a sourced file. */
@@ -148,9 +163,21 @@ function afterReturnTrap(flow: number, shell: State): number {
   return flow < 0 && flow !== RETURN ? flow : shell.status;
 }
 
+/** Undoes the effects of the locals that have any. */
+function leaveWatched({ shell, outerOptionColumn }: Activation, scope: Scope): void {
+  for (const name of scope.names) {
+    const value = shell.variables.findIn(name, scope)?.value;
+    if (name === "OPTIND") shell.optionColumn = outerOptionColumn;
+    else if (name !== SAVED_OPTIONS) noteChange(shell, name);
+    else if (typeof value === "string")
+      for (const option of SET_OPTIONS) shell.setOption(option, value.split(":").includes(option));
+  }
+}
+
 function leave(call: Activation): void {
   const { shell, args } = call;
   shell.process.depth--;
+  if (shell.variables.scope?.hasWatched) leaveWatched(call, shell.variables.scope);
   shell.variables.leaveScope();
   shell.frame = call.caller;
   shell.args = call.outerArgs;

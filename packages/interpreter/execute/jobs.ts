@@ -1,7 +1,7 @@
 import { Aborted, type Awaitable, andThen, NULL_DEVICE, type Pipe, type Process } from "../../system/index.js";
 import type { State } from "../state/state.js";
 import type { Printable } from "../syntax/print.js";
-import type { Exec } from "./flow.js";
+import { type Exec, located } from "./flow.js";
 import { runSubshell } from "./subshell.js";
 
 export interface Job {
@@ -14,6 +14,8 @@ export interface Job {
   /** Set when it ends. */
   status: number | undefined;
   signal: number | undefined;
+  /** Called when it leaves the list. */
+  onCollected?: () => void;
 }
 
 export interface JobOptions {
@@ -62,10 +64,14 @@ export class Jobs {
     const at = this.listed.indexOf(job);
     if (at >= 0) this.listed.splice(at, 1);
     job.command = undefined;
+    job.onCollected?.();
+    job.onCollected = undefined;
   }
 
-  unlistAll(): void {
-    for (const job of this.listed.splice(0)) job.command = undefined;
+  /** After a bare `wait`, no job that has ended can be waited for again. */
+  forgetEnded(): void {
+    for (const job of this.listed.splice(0)) this.unlist(job);
+    for (const job of this.byPid.values()) if (job.status !== undefined && job.id > 0) this.byPid.delete(job.pid);
   }
 
   async until(process: Process, isDone: () => boolean): Promise<void> {
@@ -106,7 +112,7 @@ export function internalFault(error: unknown): Aborted {
 }
 
 export function compileBackground(command: Printable, body: Exec): Exec {
-  return (shell) => {
+  const start: Exec = (shell) => {
     const { process } = shell;
     const child = shell.forkConcurrent();
     if (process.fds[0] === shell.session.stdin) child.process.setFd(0, NULL_DEVICE);
@@ -117,6 +123,7 @@ export function compileBackground(command: Printable, body: Exec): Exec {
     const isCrowded = process.budget.jobs >= Math.min(EAGER_JOBS, process.budget.limits.jobs);
     return isCrowded ? andThen(process.yieldTurn(), () => 0) : 0;
   };
+  return command.node.type === "Command" ? located(command, command.node.pos, start) : start;
 }
 
 /** Waits for each `>(…)` whose input has been closed: what it prints belongs to the commands that fed it. */

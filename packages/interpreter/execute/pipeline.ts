@@ -20,30 +20,31 @@ interface Stage {
 
 export function compilePipeline(node: Pipeline, source: Source): Exec {
   const { commands, prefixes } = node;
+  const isNegated = prefixes.filter((prefix) => prefix.type === "Negation").length % 2 === 1;
   let body: Exec = (shell) => setStatus(0, shell);
-  if (commands.length === 1) body = compileCommand(commands[0], source);
+  if (commands.length === 1) body = compileCommand(commands[0], source, isNegated ? "negated" : "plain");
   else if (commands.length > 1) body = compileStages(node, source);
-  const negations = prefixes.filter((prefix) => prefix.type === "Negation").length;
-  if (negations % 2 === 1) body = negated(body);
+  if (isNegated) body = negated(body, commands.length === 1 && ["Command", "BraceGroup"].includes(commands[0].type));
   const time = prefixes.find((prefix) => prefix.type === "Time");
   return time === undefined ? body : timed(time, body);
 }
 
-function negated(body: Exec): Exec {
+/** Unless `set -e` is on at the start, `!` shields only the command's own status, and not the commands inside it. */
+function negated(body: Exec, ignoresOwnStatus: boolean): Exec {
   const condition = asCondition(body);
   const invert = (status: number, shell: State): number => setStatus(status < 0 ? status : status === 0 ? 1 : 0, shell);
-  return (shell) => andThen(condition(shell), invert, shell);
+  return (shell) => andThen((ignoresOwnStatus && !shell.options.errexit ? body : condition)(shell), invert, shell);
 }
 
 function compileStages(node: Pipeline, source: Source): Exec {
   const stages = node.commands.map(
     (command, index): Stage => ({
-      run: compileCommand(command, source, true),
+      run: compileCommand(command, source, "forked"),
       announce: command.type === "Command" ? located({ node: command, source }, command.pos, () => 0) : undefined,
       pipesStderr: node.operators[index] === "|&",
     }),
   );
-  const line = source.lineAt(node.pos);
+  const line = source.lineAt(node.commands[stages.length - 1].pos);
   let lastInShell: Exec | undefined;
   const start = (shell: State): Awaitable<number> => {
     shell.line = line;
@@ -140,20 +141,27 @@ function timed({ posix }: Time, body: Exec): Exec {
 
 export function compileCoproc(node: Coproc, source: Source): Exec {
   const name = node.name?.value ?? "COPROC";
-  const body = compileCommand(node.body, source, true);
+  const body = compileCommand(node.body, source, "forked");
   return (shell) => {
     const child = shell.forkConcurrent();
     const [[fromChild, childOutput], [childInput, toChild]] = [Pipe.open(), Pipe.open()];
     child.process.setFd(0, childInput);
     child.process.setFd(1, childOutput);
-    const fds = [fromChild, toChild].map((channel) => {
-      const fd = highFreeFd(shell);
-      shell.process.setFd(fd, channel);
-      return String(fd);
-    });
-    startJob(shell, child, body, { command: { node, source } });
-    setList(shell, name, fds);
-    setScalar(shell, `${name}_PID`, String(child.process.pid));
+    const { process } = shell;
+    const readFd = highFreeFd(shell);
+    process.setFd(readFd, fromChild);
+    // bash takes four descriptors, and gives the middle two to the child.
+    const writeFd = highFreeFd(shell, readFd - 3);
+    process.setFd(writeFd, toChild);
+    const job = startJob(shell, child, body, { command: { node, source } });
+    setList(shell, name, [readFd, writeFd].map(String));
+    setScalar(shell, `${name}_PID`, String(job.pid));
+    job.onCollected = () => {
+      if (job.status === undefined || getScalar(shell, `${name}_PID`) !== String(job.pid)) return;
+      if (shell.process.fds[readFd] === fromChild) shell.process.setFd(readFd, undefined);
+      if (shell.process.fds[writeFd] === toChild) shell.process.setFd(writeFd, undefined);
+      for (const variable of [name, `${name}_PID`]) shell.variables.remove(variable);
+    };
     return setStatus(0, shell);
   };
 }

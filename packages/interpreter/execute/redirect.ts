@@ -20,6 +20,7 @@ import type { State } from "../state/state.js";
 import { embeddedPieces, withTildes, wordPieces } from "../syntax/pieces.js";
 import { Source } from "../syntax/source.js";
 import { conclude, type Exec } from "./flow.js";
+import { reportInPassing } from "./subshell.js";
 
 export const MAX_FDS = 1024;
 const FIRST_NAMED_FD = 10;
@@ -54,6 +55,10 @@ export class Redirected {
 type Step = (redirected: Redirected) => Awaitable<void>;
 type Install = (channel: Channel | undefined, redirected: Redirected) => void;
 
+function descriptorLimit({ process }: State): number {
+  return Number(process.resourceLimits?.get("n")?.soft ?? MAX_FDS);
+}
+
 function badDescriptor(name: string | number): ShellError {
   return new ShellError(`${name}: Bad file descriptor`);
 }
@@ -62,7 +67,7 @@ function compileInstall({ descriptor, operator }: Redirection): Install {
   if (descriptor?.type === "FileDescriptorVariable") return installNamed(descriptor.name);
   const fd = descriptor?.value ?? (operator[0] === "<" ? 0 : 1);
   return (channel, redirected) => {
-    if (fd >= MAX_FDS) throw badDescriptor(fd);
+    if (fd >= descriptorLimit(redirected.shell)) throw badDescriptor(fd);
     redirected.set(fd, channel);
   };
 }
@@ -81,7 +86,7 @@ function installNamed(name: string): Install {
     }
     let fd = FIRST_NAMED_FD;
     while (process.fds[fd] !== undefined) fd++;
-    if (fd >= MAX_FDS) throw new SystemError("EMFILE", { path: name });
+    if (fd >= descriptorLimit(shell)) throw new SystemError("EMFILE", { path: name });
     setReference(shell, reference, String(fd));
     if (shell.options.varredir_close) redirected.set(fd, channel);
     else process.setFd(fd, channel);
@@ -121,7 +126,12 @@ function opener(
   const mode = OPEN_MODES[FLAGS[operator]];
   return (path, redirected) => {
     const { process, options } = redirected.shell;
-    if (options.noclobber && mode.truncate && operator !== ">|" && process.fs.tryStat(path)?.isFile()) {
+    if (
+      options.noclobber &&
+      mode.truncate &&
+      operator !== ">|" &&
+      (process.fs.tryStat(path)?.isFile() ?? process.fs.tryStat(path, false) !== undefined)
+    ) {
       throw new ShellError(`${path}: cannot overwrite existing file`);
     }
     const channel = openChannel(process, path, mode, 0o666, true);
@@ -233,7 +243,7 @@ export function compileRedirections(nodes: readonly Redirection[], source: Sourc
   return (shell, body) => {
     const run = (redirected: Redirected): Awaitable<number | undefined> =>
       andThen(recover<Redirected, unknown>(applyAll, reportFailure, redirected), (failed) =>
-        failed ? undefined : body(redirected),
+        failed ? undefined : recover(body, reportInPassing, redirected),
       );
     return ensure(run, undo, new Redirected(shell));
   };

@@ -1,12 +1,14 @@
 // Runs source text: a script, a sourced file, an `eval` string or a trap.
+
 import { type Awaitable, andThen, ensure, Input, recover, repeat } from "../../system/index.js";
 import { cleanSource, memoize } from "../../text/index.js";
-import { FatalError, ParseError, ShellError } from "../errors.js";
+import { AbandonLine } from "../builtins/builtin.js";
+import { FatalError, OverlookedError, ParseError, ShellError } from "../errors.js";
 import type { State } from "../state/state.js";
 import { expandAliases, usesAliases } from "../syntax/aliases.js";
 import { type Line, needsMoreInput, parseScript, type Script } from "../syntax/script.js";
 import { compileStatements } from "./compile.js";
-import { EXIT, type Exec, exitWith } from "./flow.js";
+import { EXIT, type Exec, exitWith, setStatus } from "./flow.js";
 import { reportError } from "./subshell.js";
 
 interface Compiled {
@@ -52,6 +54,21 @@ function admitSource({ process: { budget } }: State, length: number): void {
   if (budget.fuel <= 0) budget.checkClock();
 }
 
+function skipFaultyLine(reader: Reader, error: ParseError, resumeAt: number): number {
+  const {
+    shell,
+    script: { source },
+  } = reader;
+  admitSource(shell, source.text.length - resumeAt);
+  Object.assign(reader, {
+    script: parseScript(source.text.slice(resumeAt), source.lineAt(resumeAt)),
+    next: 0,
+    hasRun: true,
+  });
+  reportError(error, shell);
+  return shell.options.errexit || shell.options.posix ? exitWith(shell, 1) : setStatus(1, shell);
+}
+
 function runLine(reader: Reader): Awaitable<number> {
   const { shell } = reader;
   const { options, tables } = shell;
@@ -79,6 +96,7 @@ function compileAndRun(line: Line | undefined, reader: Reader): Awaitable<number
   const { shell } = reader;
   const { options } = shell;
   if (line === undefined) return shell.status;
+  if (line.resumeAt !== undefined) return skipFaultyLine(reader, line.error as ParseError, line.resumeAt);
   reader.hasSyntaxError = true;
   const { run, extglobLine } = compileLine(line, reader.script);
   if (extglobLine !== undefined && !options.extglob) {
@@ -101,8 +119,11 @@ function afterError(error: unknown, reader: Reader): number {
   if (shell.isAtPrompt && !shell.options.errexit) return status;
   if (error instanceof FatalError)
     return exitWith(shell, shell.session.mode === "c" && shell.subshellDepth === 0 ? 127 : 1);
-  const isFatal = shell.options.posix && error instanceof ShellError;
-  return isFatal || shell.subshellDepth > 0 || (shell.options.errexit && shell.conditions === 0) ? EXIT : status;
+  const isFatal =
+    (shell.options.posix && error instanceof ShellError) ||
+    (error instanceof AbandonLine && shell.session.mode === "c");
+  const isErrexit = shell.options.errexit && shell.conditions === 0 && !(error instanceof OverlookedError);
+  return isFatal || isErrexit || shell.subshellDepth > 0 ? EXIT : status;
 }
 
 function afterLine(flow: number, reader: Reader): Awaitable<number | undefined> {

@@ -1,10 +1,21 @@
 // A simple command: expand the words, bind the assignments before them, redirect, and dispatch.
-import type { Assignment, Command } from "unbash";
+
+import type { Assignment, Command, CommandArgument } from "unbash";
+import { parse } from "unbash";
 import { type Awaitable, andThen, each, ensure } from "../../system/index.js";
-import { compileFields, compileWord, expandWords, type FieldSource, singleField } from "../expand/fields.js";
+import { singleQuote } from "../../text/index.js";
+import { ShellError } from "../errors.js";
+import {
+  compileFields,
+  compileWord,
+  expandWords,
+  type FieldSource,
+  looksLikeAssignment,
+  singleField,
+} from "../expand/fields.js";
 import { FieldSink } from "../expand/sinks.js";
 import { compileText, type Text } from "../expand/word.js";
-import { getScalar, isAssociative, resolve, storeScalar } from "../state/access.js";
+import { convert, getScalar, isAssociative, resolve, storeScalar } from "../state/access.js";
 import { noteChange } from "../state/special-variables.js";
 import type { State } from "../state/state.js";
 import { EXPORTED, PERSISTS, READONLY, WATCHED } from "../state/variables.js";
@@ -17,10 +28,11 @@ import {
   compileTracedValue,
   compileValue,
 } from "./assignment.js";
+import { compileCommand, type Role } from "./compile.js";
 import { type Call, dispatch, isSpecialBuiltin } from "./dispatch.js";
-import { conclude, type Exec, exitWith, located, setStatus } from "./flow.js";
+import { conclude, concludeUntrapped, type Exec, exitWith, located, setStatus } from "./flow.js";
 import { compileRedirections, type Redirector } from "./redirect.js";
-import { traceWords } from "./trace.js";
+import { trace, traceWords } from "./trace.js";
 
 /** Collects a declaration's arguments. The `(…)` of one is kept aside, under the index of its `name=`. */
 class DeclarationSink extends FieldSink {
@@ -85,10 +97,12 @@ class Bound {
   add({ name: given, append, subscript }: Binding, text: string): void {
     const { shell } = this;
     const name = resolve(shell, given)?.name ?? given;
+    const flags = shell.variables.find(name)?.flags ?? 0;
     if (subscript !== undefined) shell.warn(`\`${name}[${subscript}]': not a valid identifier`);
-    else if ((shell.variables.find(name)?.flags ?? 0) & READONLY) shell.warn(`${name}: readonly variable`);
+    else if (flags & READONLY && shell.options.posix) throw new ShellError(`${name}: readonly variable`);
+    else if (flags & READONLY) shell.warn(`${name}: readonly variable`);
     else {
-      const value = append ? (getScalar(shell, name) ?? "") + text : text;
+      const value = append ? convert(shell, flags, text, getScalar(shell, name)) : text;
       this.values.push([name, value]);
       this.bind(name, value);
     }
@@ -144,10 +158,21 @@ function traceAndRun(call: Call, shell: State, redirect: Redirector | undefined,
   return runTraced(call, shell, redirect, bound);
 }
 
+function itemText(item: ArrayItem): string {
+  return typeof item === "string"
+    ? singleQuote(item)
+    : `[${singleQuote(item.key)}]${item.append ? "+" : ""}=${singleQuote(item.value)}`;
+}
+
 function runTraced(call: Call, shell: State, redirect: Redirector | undefined, bound?: Bound): Awaitable<number> {
   const shown = call.argv.map((word, index) => (call.arrays?.has(index) ? word.replace(/\+?=$/, "") : word));
-  return andThen(traceWords(shell, shown), () =>
-    redirect === undefined ? dispatch(call, shell) : redirectAndRun(call, shell, redirect, bound),
+  const lists = [...(call.arrays ?? [])].map(
+    ([index, items]) => `${call.argv[index]}(${items.map(itemText).join(" ")})`,
+  );
+  const before = each(lists, (list) => trace(shell, list), undefined);
+  return andThen(
+    andThen(before, () => traceWords(shell, shown)),
+    () => (redirect === undefined ? dispatch(call, shell) : redirectAndRun(call, shell, redirect, bound)),
   );
 }
 
@@ -185,8 +210,40 @@ function compileBare(assignments: readonly Assignment[], redirect: Redirector | 
 
 const DECLARATIONS = new Set(["declare", "typeset", "local", "export", "readonly"]);
 
-/** `isLast` says that the shell has nothing to do afterwards, so that a program can take over its process. */
-export function compileSimple(node: Command, source: Source, isLast: boolean): Exec {
+/** Where bash's parser is when it notes a command's line: it reads one word ahead, except after an assignment. */
+function linePosition({ prefix, name, args, pos }: Command): number {
+  const last = prefix[0] ?? args[0] ?? name;
+  return last === undefined || last.type === "HereDoc" ? pos : last.end - 1;
+}
+
+/** The command as `set -k` reads it, with every assignment among its words moved to the front. */
+function withKeywords(node: Command, isKeyword: (word: CommandArgument) => boolean): Command {
+  const assignments = node.args.filter(isKeyword).flatMap(({ pos, text }) => {
+    const { command } = parse(" ".repeat(pos) + text).commands[0];
+    return command.type === "Command" ? command.prefix : [];
+  });
+  return { ...node, prefix: [...node.prefix, ...assignments], args: node.args.filter((word) => !isKeyword(word)) };
+}
+
+export function compileSimple(node: Command, source: Source, role: Role): Exec {
+  const usual = compileAsWritten(node, source, role);
+  const isKeyword = (word: CommandArgument): boolean => word.type === "Word" && looksLikeAssignment(word.text);
+  if (!node.args.some(isKeyword)) return usual;
+  let rearranged: Exec | undefined;
+  return (shell) => {
+    if (!shell.options.keyword) return usual(shell);
+    rearranged ??= compileCommand(withKeywords(node, isKeyword), source, role);
+    return rearranged(shell);
+  };
+}
+
+function recordStatus(status: number, shell: State): number {
+  if (status >= 0) shell.pipeStatus = status;
+  return setStatus(status, shell);
+}
+
+function compileAsWritten(node: Command, source: Source, role: Role): Exec {
+  const isLast = role === "forked";
   const isDeclaration = DECLARATIONS.has(node.name?.text ?? "");
   const words = [...(node.name === undefined ? [] : [node.name]), ...node.args].map((word) =>
     word.type === "Word" ? compileWord(word, source) : compileDeclared(word, source, isDeclaration),
@@ -197,12 +254,12 @@ export function compileSimple(node: Command, source: Source, isLast: boolean): E
     words.length === 0
       ? compileBare(assignments, redirect, source)
       : compileCall(words, assignments, redirect, source, isLast, isDeclaration);
-  // It is the parent that reacts to the status of a pipeline stage or a job.
-  const finish = isLast ? setStatus : conclude;
-  return located({ node, source }, node.pos, (shell) => {
+  const run: Exec = (shell) => {
+    const finish = role !== "plain" ? recordStatus : shell.traps.ERR === undefined ? concludeUntrapped : conclude;
     shell.substitutionStatus = 0;
     return andThen(body(shell), finish, shell);
-  });
+  };
+  return located({ node, source }, linePosition(node), run, !isLast);
 }
 
 function compileCall(

@@ -1,22 +1,55 @@
 // The outermost frame of a shell or subshell: where errors and signals become an exit status.
+
 import {
   type Awaitable,
   andThen,
+  describeSignal,
   ensure,
   Interruption,
   isOversized,
   isStackOverflow,
   Killed,
   recover,
+  SIGINT,
   SIGKILL,
+  SIGPIPE,
+  SIGTERM,
   SystemError,
   signalStatus,
 } from "../../system/index.js";
 import { TextError } from "../../text/index.js";
 import { ParseError, ShellError } from "../errors.js";
 import type { State } from "../state/state.js";
+import { type Printable, wholeCommandText } from "../syntax/print.js";
 import type { Exec } from "./flow.js";
 import { runExitTrap } from "./traps.js";
+
+function reportOnce(error: ShellError, shell: State): void {
+  if (!error.isReported) shell.warn(error.message);
+  error.isReported = true;
+}
+
+/** Reports an error on its way out of a call or a redirection, while the place and stderr are still its own. */
+export function reportInPassing(error: unknown, { shell }: { readonly shell: State }): never {
+  if (error instanceof ShellError) reportOnce(error, shell);
+  throw error;
+}
+
+/** Says that a signal has ended the command which the shell waited for. */
+export function reportSignal(
+  shell: State,
+  signal: number | undefined,
+  pid: number,
+  command: Printable | undefined,
+): void {
+  if (signal === undefined || signal === SIGINT || signal === SIGPIPE || shell.process.interruption !== undefined)
+    return;
+  if (signal === SIGTERM) shell.writeError(`${describeSignal(signal)}\n`);
+  else
+    shell.warn(
+      `${String(pid).padStart(5)} ${describeSignal(signal).padEnd(24)}${command ? wholeCommandText(command) : ""}`,
+    );
+}
 
 /** Reports an error that a script caused and gives its status. Any other is thrown on. */
 export function reportError(error: unknown, shell: State): number {
@@ -24,9 +57,11 @@ export function reportError(error: unknown, shell: State): number {
   if (interruption !== undefined || error instanceof Interruption) throw interruption ?? error;
   if (isStackOverflow(error)) throw budget.exceed("depth");
   if (isOversized(error)) throw budget.exceed("memoryBytes");
-  if (error instanceof ParseError) shell.warn(error.message, error.line);
-  else if (error instanceof ShellError || error instanceof TextError || error instanceof SystemError)
-    shell.warn(error.message);
+  if (error instanceof ParseError) {
+    shell.warn(error.message, error.line);
+    if (error.excerpt !== undefined) shell.warn(`\`${error.excerpt}'`, error.line);
+  } else if (error instanceof ShellError) reportOnce(error, shell);
+  else if (error instanceof TextError || error instanceof SystemError) shell.warn(error.message);
   else throw error;
   shell.status = error instanceof ParseError ? 2 : 1;
   return shell.status;

@@ -1,6 +1,5 @@
-import { type Awaitable, andThen, ensure, recover } from "../../system/index.js";
+import { type Awaitable, andThen, ensure } from "../../system/index.js";
 import { quoteIfNeeded } from "../../text/index.js";
-import { ParseError, ShellError } from "../errors.js";
 import { expandPrompt } from "../expand/prompt.js";
 import { getScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
@@ -16,19 +15,11 @@ export function trace(shell: State, text: string): Awaitable<void> {
   const restore = (): void => {
     shell.options = options;
   };
-  const unexpanded = (error: unknown): string => {
-    if (!(error instanceof ShellError || error instanceof ParseError)) throw error;
-    shell.warn(error.message);
-    return template;
-  };
-  return andThen(
-    recover(() => ensure(expand, restore, undefined), unexpanded, undefined),
-    (prefix) => {
-      const [first = ""] = prefix;
-      const fd = Number(getScalar(shell, "BASH_XTRACEFD") || 2);
-      shell.writeError(`${first.repeat(shell.traceDepth - 1)}${prefix}${text}\n`, shell.process.fds[fd] ? fd : 2);
-    },
-  );
+  return andThen(ensure(expand, restore, undefined), (prefix) => {
+    const [first = ""] = prefix;
+    const fd = Number(getScalar(shell, "BASH_XTRACEFD") || 2);
+    shell.writeError(`${first.repeat(shell.traceDepth - 1)}${prefix}${text}\n`, shell.process.fds[fd] ? fd : 2);
+  });
 }
 
 export function traceWords(shell: State, words: readonly string[]): Awaitable<void> {

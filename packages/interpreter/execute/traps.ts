@@ -15,6 +15,7 @@ export class WaitInterrupted extends RoutineError {
 
 /** An empty action ignores the signal; none restores the default. */
 export function setTrap(shell: State, name: string, action: string | undefined): void {
+  if (shell.session.ignoredAtStart?.includes(name)) return;
   shell.traps = { ...shell.traps, [name]: action };
   shell.inheritedTraps = undefined;
   const signal = [...SIGNAL_NAMES].find(([, known]) => known === name)?.[0];
@@ -24,6 +25,14 @@ export function setTrap(shell: State, name: string, action: string | undefined):
   else ignored.delete(signal);
   shell.process.ignoredSignals = ignored;
   listenForSignals(shell);
+}
+
+/** A signal that is ignored when a shell starts can be neither trapped nor reset. */
+export function keepIgnoredSignals(shell: State): void {
+  if (!shell.process.ignoredSignals?.size) return;
+  const names = [...shell.process.ignoredSignals].flatMap((signal) => SIGNAL_NAMES.get(signal) ?? []);
+  shell.traps = Object.fromEntries(names.map((name) => [name, ""]));
+  shell.session.ignoredAtStart = names;
 }
 
 export function listenForSignals(shell: State): void {

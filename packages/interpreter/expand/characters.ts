@@ -1,5 +1,5 @@
 // Strings as sequences of characters, which JavaScript's indices and case mappings are not.
-import { decode, encode, isSingleUnit, normalizeBytes } from "../../text/index.js";
+import { decode, encode, isSingleUnit, normalizeBytes, splitIntoBytes } from "../../text/index.js";
 import { getScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
 import { widthAt } from "./separators.js";
@@ -21,7 +21,12 @@ export interface CharacterIndex {
 
 export function usesByteLocale(shell: State): boolean {
   const locale = getScalar(shell, "LC_ALL") || getScalar(shell, "LC_CTYPE") || getScalar(shell, "LANG");
-  return locale === "C" || locale === "POSIX";
+  return !locale || locale === "C" || locale === "POSIX";
+}
+
+/** Applies `change` to text whose characters are those of the shell's locale. */
+export function inLocale(shell: State, text: string, change: (text: string) => string): string {
+  return NON_ASCII.test(text) && usesByteLocale(shell) ? normalizeBytes(change(splitIntoBytes(text))) : change(text);
 }
 
 function indexCharacters(text: string, inBytes: boolean): Characters {

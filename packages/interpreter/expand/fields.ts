@@ -1,9 +1,12 @@
 // From the words of a command to its arguments: braces, expansions, splitting and pathnames.
+
 import { parse, type Word } from "unbash";
 import { type Awaitable, andThen, each, ignore, repeat } from "../../system/index.js";
 import { memoize } from "../../text/index.js";
+import { getAll } from "../state/access.js";
 import { ENTRY_BYTES } from "../state/arrays.js";
 import type { State } from "../state/state.js";
+import { NAMEREF } from "../state/variables.js";
 import { braceWords, parseBraces } from "../syntax/braces.js";
 import { type Piece, textPieces, withTildes, wordPieces } from "../syntax/pieces.js";
 import { Source } from "../syntax/source.js";
@@ -15,8 +18,13 @@ import { compileEmit, compileSegments, constantOf, joinSegments, type Segment, t
 export type FieldSource = string | ((sink: FieldSink) => Awaitable<void>);
 export type Fields = (shell: State) => Awaitable<string[]>;
 
-const LOOKS_LIKE_ASSIGNMENT = /^[A-Za-z_]\w*\+?=/;
+const LOOKS_LIKE_ASSIGNMENT = /^[A-Za-z_]\w*(\[[^\]=]*\])?\+?=/;
+const QUOTED_VARIABLE = /^"\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\})"$/;
 const PLAIN = /^[^\\'"$`*?[(~]+$/;
+
+export function looksLikeAssignment(text: string): boolean {
+  return LOOKS_LIKE_ASSIGNMENT.test(text);
+}
 
 function isOneField(segment: Segment): boolean {
   return segment.kind === "quoted" || (segment.kind === "literal" && !mayBePattern(segment.constant as string));
@@ -36,8 +44,8 @@ function endWord(_: void, sink: FieldSink): Awaitable<void> {
   return sink.patterns === undefined ? undefined : expandPatterns(sink);
 }
 
-export function compilePieces(pieces: Piece[], looksLikeAssignment: boolean): FieldSource {
-  const place = looksLikeAssignment ? "assignment" : "word";
+export function compilePieces(pieces: Piece[], isLikeAssignment: boolean): FieldSource {
+  const place = isLikeAssignment ? "assignment" : "word";
   const segments = compileSegments(withTildes(pieces, place), false);
   if (segments.length > 0 && segments.every(isOneField))
     return constantOf(segments) ?? singleField(joinSegments(segments));
@@ -60,10 +68,25 @@ function addBraceResult(text: string, sink: FieldSink): Awaitable<void> {
   return adding ?? sink.shell.process.tick();
 }
 
+/** `"$name"`, which is one field unless the name refers to `array[@]`. */
+function quotedVariable(name: string, otherwise: FieldSource): FieldSource {
+  return (sink) => {
+    const { shell } = sink;
+    const variable = shell.variables.find(name);
+    if (typeof variable?.value !== "string" || variable.computed !== undefined) return addWord(otherwise, sink);
+    if (!(variable.flags & NAMEREF)) return sink.add(variable.value);
+    const target = variable.value.endsWith("[@]") ? variable.value.slice(0, -3) : undefined;
+    if (target === undefined) return addWord(otherwise, sink);
+    for (const value of getAll(shell, target)) sink.add(value);
+  };
+}
+
 export function compileWord(word: Word, source: Source): FieldSource {
   if (word.text === "[") return word.text;
   if (word.parts === undefined && PLAIN.test(word.text) && !word.text.includes("{")) return word.text;
-  const unbraced = compilePieces(wordPieces(word, source), LOOKS_LIKE_ASSIGNMENT.test(word.text));
+  const unbraced = compilePieces(wordPieces(word, source), looksLikeAssignment(word.text));
+  const variable = QUOTED_VARIABLE.exec(word.text);
+  if (variable !== null) return quotedVariable(variable[1] ?? variable[2], unbraced);
   const braces = parseBraces(word);
   if (braces === undefined) return unbraced;
   const words = braceWords(braces);

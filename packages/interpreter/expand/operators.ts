@@ -1,4 +1,5 @@
 // The operators of parameter expansion that change a value: trimming, replacing, slicing, case and `@`.
+
 import type {
   ParameterOperation,
   ParameterRemoveOperation,
@@ -7,16 +8,17 @@ import type {
   Word,
 } from "unbash";
 import { type Awaitable, andThen, each, repeat } from "../../system/index.js";
-import { escapeGlob, flatten, type Glob } from "../../text/index.js";
+import { escapeGlob, flatten, type Glob, normalizeBytes, splitIntoBytes } from "../../text/index.js";
+import { add, type Integer } from "../arithmetic/numbers.js";
 import { compileTemplate } from "../arithmetic/template.js";
-import { ShellError } from "../errors.js";
+import { OverlookedError } from "../errors.js";
 import { currentValue, lookUp } from "../state/access.js";
 import { IndexedArray } from "../state/arrays.js";
 import type { State } from "../state/state.js";
 import { innerPieces, type ParameterSyntax, type Piece, textPieces, withTildes } from "../syntax/pieces.js";
 import type { Source } from "../syntax/source.js";
-import { charactersOf, toLowerCase, toUpperCase } from "./characters.js";
-import { compilePattern, globCompiler } from "./pattern.js";
+import { charactersOf, inLocale, toLowerCase, toUpperCase } from "./characters.js";
+import { BytewiseGlob, compilePattern, globCompiler, type ShellGlob } from "./pattern.js";
 import { widthAt } from "./separators.js";
 import { Items } from "./sinks.js";
 import { readRequired, type Target, type Value } from "./target.js";
@@ -95,17 +97,19 @@ function mapItems(
 
 function compileRemove({ operator, operand }: ParameterRemoveOperation, source: Source): Operator {
   const isLongest = operator.length === 2;
+  const isPrefix = operator[0] === "#";
   const pattern = compilePattern(innerPieces(operand, source), {});
-  if (operator[0] === "#")
-    return mapping(pattern, (text, glob) => text.slice(Math.max(0, glob.prefix(text, isLongest))));
-  return mapping(pattern, (text, glob) => {
+  const remove = (text: string, glob: ShellGlob): string => {
+    if (glob instanceof BytewiseGlob) return normalizeBytes(remove(splitIntoBytes(text), glob.inner));
+    if (isPrefix) return text.slice(Math.max(0, glob.prefix(text, isLongest)));
     const start = glob.suffix(text, isLongest);
     return start < 0 ? text : text.slice(0, start);
-  });
+  };
+  return mapping(pattern, remove);
 }
 
 interface Replacement {
-  readonly glob: Glob;
+  readonly glob: ShellGlob;
   readonly anchor: string;
   readonly isEmpty: boolean;
   /** The text between the places where `&` puts the match. */
@@ -148,7 +152,10 @@ function compileReplace({ operator, pattern, replacement }: ParameterReplaceOper
   return mapping(prepare, replace);
 }
 
-function replace(text: string, { glob, anchor, isEmpty, parts }: Replacement, shell: State): Awaitable<string> {
+function replace(text: string, replacement: Replacement, shell: State): Awaitable<string> {
+  const { glob, anchor, isEmpty, parts } = replacement;
+  if (glob instanceof BytewiseGlob)
+    return andThen(replace(splitIntoBytes(text), { ...replacement, glob: glob.inner }, shell), normalizeBytes);
   if (anchor === "#" || anchor === "%") {
     const at = anchor === "#" ? glob.prefix(text, true) : glob.suffix(text, true);
     if (at < 0) return text;
@@ -160,7 +167,8 @@ function replace(text: string, { glob, anchor, isEmpty, parts }: Replacement, sh
   return repeat(replaceSome, { text, glob, parts, isGlobal: anchor === "/", from: 0, result: "", shell });
 }
 
-interface Replacing extends Pick<Replacement, "glob" | "parts"> {
+interface Replacing extends Pick<Replacement, "parts"> {
+  readonly glob: Glob;
   readonly text: string;
   readonly isGlobal: boolean;
   readonly shell: State;
@@ -202,13 +210,16 @@ function toggleCase(text: string): string {
 function compileCase(operator: string, pattern: Piece[] | undefined): Operator {
   const change = operator[0] === "^" ? toUpperCase : operator[0] === "," ? toLowerCase : toggleCase;
   const characters = operator.length === 2 ? /./gsu : /^./su;
+  const changeAll = operator.length === 2 ? change : (text: string): string => text.replace(characters, change);
   if (pattern === undefined)
     return mapping(
       () => undefined,
-      operator.length === 2 ? (text) => change(text) : (text) => text.replace(characters, change),
+      (text, _, shell) => inLocale(shell, text, changeAll),
     );
-  return mapping(compilePattern(pattern, {}), (text, glob) =>
-    text.replace(characters, (character) => (glob.test(character) ? change(character) : character)),
+  return mapping(compilePattern(pattern, {}), (text, glob, shell) =>
+    inLocale(shell, text, (whole) =>
+      whole.replace(characters, (character) => (glob.test(character) ? change(character) : character)),
+    ),
   );
 }
 
@@ -221,7 +232,7 @@ function compileSlice({ offset, length }: ParameterSliceOperation, source: Sourc
     if (!isList && value === undefined) return value;
     return andThen(offsetOf(shell), (start) =>
       andThen(lengthOf?.(shell) ?? Infinity, (count) => {
-        if (value === undefined) return sliceList(shell, target, Number(start), Number(count));
+        if (value === undefined) return sliceList(shell, target, start, Number(count));
         return sliceText(shell, value instanceof Items ? value.values[0] : value, Number(start), Number(count));
       }),
     );
@@ -233,11 +244,11 @@ function sliceText(shell: State, text: string, offset: number, count: number): s
   const start = offset < 0 ? offset + characters.length : offset;
   if (start < 0 || start > characters.length) return "";
   const end = count < 0 ? characters.length + count : start + count;
-  if (end < start) throw new ShellError(`${count}: substring expression < 0`);
+  if (end < start) throw new OverlookedError(`${count}: substring expression < 0`);
   return characters.slice(start, end);
 }
 
-function sliceList(shell: State, { name, all }: Target, offset: number, count: number): Items {
+function sliceList(shell: State, { name, all }: Target, offset: Integer, count: number): Items {
   const isPositional = name === all;
   const value = isPositional ? undefined : currentValue(shell, lookUp(shell, name));
   const end = isPositional
@@ -247,12 +258,13 @@ function sliceList(shell: State, { name, all }: Target, offset: number, count: n
       : typeof value === "object"
         ? value.size + 1
         : 0;
-  const start = offset < 0 ? offset + end : offset;
+  const index = offset < 0 ? add(offset, end) : offset;
+  const start = Number(index);
   let values: readonly string[] = [];
-  if (start >= 0 && start < end + (isPositional ? 1 : 0) && count < 0)
-    throw new ShellError(`${count}: substring expression < 0`);
+  if (start >= 0 && start < add(end, isPositional ? 1 : 0) && count < 0)
+    throw new OverlookedError(`${count}: substring expression < 0`);
   if (start < 0 || count <= 0) values = [];
-  else if (value instanceof IndexedArray) values = value.slice(start, count);
+  else if (value instanceof IndexedArray) values = value.slice(index, count);
   // bash counts the elements of an associative array from 1, and takes 0 as 1.
   else if (typeof value === "object")
     values = value

@@ -2,9 +2,9 @@ import type { ParameterDefaultOperation } from "unbash";
 import { type Awaitable, andThen } from "../../system/index.js";
 import { FatalError, ShellError } from "../errors.js";
 import { currentValue, getScalar, isName, lookUp, setElement, setScalar } from "../state/access.js";
+import { IndexedArray } from "../state/arrays.js";
 import type { State } from "../state/state.js";
-import { innerPieces, type ParameterSyntax, withTildes } from "../syntax/pieces.js";
-import type { Source } from "../syntax/source.js";
+import { innerPieces, type Piece, withTildes } from "../syntax/pieces.js";
 import { charactersOf } from "./characters.js";
 import { compileOperator, type Operator } from "./operators.js";
 import { Items, type Sink } from "./sinks.js";
@@ -17,7 +17,8 @@ export function badSubstitution(text: string): Text {
   };
 }
 
-export function compileParameter(part: ParameterSyntax, source: Source, isQuoted: boolean): Segment {
+export function compileParameter(piece: Piece & { kind: "parameter" }, isQuoted: boolean): Segment {
+  const { part, source } = piece;
   const kind = isQuoted ? "quoted" : "expanded";
   const { operation, prefix } = part;
   const found = compileTarget(part, source);
@@ -26,7 +27,7 @@ export function compileParameter(part: ParameterSyntax, source: Source, isQuoted
   const locate: Locate = typeof found === "function" ? found : () => found;
   if (prefix === "#") return { kind, text: (shell) => andThen(locate(shell), lengthOf, shell) };
   const isSingle = typeof found === "function" ? prefix !== "!" : found.all === undefined;
-  if (operation?.type === "Default") return compileDefault(operation, source, locate, isQuoted, isSingle);
+  if (operation?.type === "Default") return compileDefault(operation, piece, locate, isQuoted, isSingle);
 
   const operator: Operator | undefined =
     operation === undefined || operation.type === "Names" ? readRequired : compileOperator(operation, part, source);
@@ -62,6 +63,9 @@ function deliverUnquoted(value: Value, sink: Sink): void {
 
 function lengthOf(target: Target, shell: State): string {
   if (target.all === undefined) {
+    const array = typeof target.key === "number" && target.key < 0 ? lookUp(shell, target.name)?.value : undefined;
+    if (array instanceof IndexedArray && array.indexFor(target.key as number) < 0)
+      throw new ShellError(`${describeTarget(target)}: bad array subscript`);
     const value =
       target.key !== undefined && lookUp(shell, target.name) ? target.read(shell, target) : readRequired(target, shell);
     return String(charactersOf(shell, orEmpty(value)).length);
@@ -75,19 +79,20 @@ function lengthOf(target: Target, shell: State): string {
 /** `${x-word}`, `${x=word}`, `${x+word}` and `${x?word}`, with or without a colon. */
 function compileDefault(
   { operator, operand }: ParameterDefaultOperation,
-  source: Source,
+  { part, source, isInValue }: Piece & { kind: "parameter" },
   locate: Locate,
   isQuoted: boolean,
   isSingle: boolean,
 ): Segment {
   const kind = isQuoted ? "quoted" : "expanded";
   const action = operator.at(-1);
-  const pieces = withTildes(innerPieces(operand, source, isQuoted ? "operand" : "none"), "word");
+  const pieces = withTildes(innerPieces(operand, source, isQuoted ? "operand" : "none"), isInValue ? "value" : "word");
+  const countsOnly = operator.length === 1 || (isQuoted && part.prefix === "!");
   const segments = compileSegments(pieces, isQuoted, "expanded");
   const word = joinSegments(segments);
   const isMissing = (value: Value, shell: State): boolean => {
     if (!(value instanceof Items)) return value === undefined || (value === "" && operator.length === 2);
-    if (value.values.length === 0 || operator.length === 1) return value.values.length === 0;
+    if (value.values.length === 0 || countsOnly) return value.values.length === 0;
     return value.values.length === 1 ? value.values[0] === "" : isQuoted && value.isStar && value.join(shell) === "";
   };
 
@@ -107,7 +112,8 @@ function compileDefault(
       value === null ? word(shell) : orEmpty(value);
     return { kind, text: (shell) => andThen(andThen(locate(shell), choose, shell), finish, shell) };
   }
-  const emitWord = compileEmit(segments);
+  // Between quotes, even a word that is an empty `$@` gives a field.
+  const emitWord = compileEmit(isQuoted ? [{ kind, text: () => "" }, ...segments] : segments);
   const deliver = isQuoted ? deliverQuoted : deliverUnquoted;
   const finish = (value: Value | null, sink: Sink): Awaitable<void> =>
     value === null ? emitWord(sink) : deliver(value, sink);

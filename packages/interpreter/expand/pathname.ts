@@ -4,6 +4,8 @@ import { ShellError } from "../errors.js";
 import { getScalar } from "../state/access.js";
 import { ENTRY_BYTES } from "../state/arrays.js";
 import type { State } from "../state/state.js";
+import { usesByteLocale } from "./characters.js";
+import { BytewiseGlob } from "./pattern.js";
 import type { FieldSink } from "./sinks.js";
 
 /** A directory in which the components from `step` on are still to be matched. `prefix` is empty or ends in a slash. */
@@ -80,7 +82,8 @@ class Matcher {
 
   private matchNames(search: Search, component: string): void {
     const { extglob, nocaseglob, globskipdots } = this.shell.options;
-    const glob = compileGlob(component, { extglob, ignoreCase: nocaseglob });
+    const rules = { extglob, ignoreCase: nocaseglob };
+    const glob = usesByteLocale(this.shell) ? new BytewiseGlob(component, rules) : compileGlob(component, rules);
     const namesDot = /^\\?\./.test(component) || (extglob && /^[?*+@]\((.*\|)?\./.test(component));
     const names = [...(namesDot && !globskipdots ? [".", ".."] : []), ...this.list(search.prefix)];
     for (const name of names) {
@@ -95,7 +98,7 @@ class Matcher {
     const { fs } = this.shell.process;
     if (!this.isLast(search)) this.pending.push({ prefix, step: step + 1, isBelow: false });
     else if (!search.isBelow && prefix !== "" && fs.existsSync(prefix)) {
-      this.found.push(hasGlob(this.components[step - 1], true) ? prefix.slice(0, -1) : prefix);
+      this.found.push(hasGlob(this.components.slice(0, step).join("/"), true) ? prefix.slice(0, -1) : prefix);
     }
     for (const name of this.list(prefix)) {
       if (name[0] === "." && !this.showsDotFiles) continue;

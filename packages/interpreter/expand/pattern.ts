@@ -1,11 +1,26 @@
 import { type Awaitable, andThen } from "../../system/index.js";
-import { compileGlob, escapeGlob, type Glob } from "../../text/index.js";
+import { compileGlob, escapeGlob, type Glob, type GlobOptions, splitIntoBytes } from "../../text/index.js";
 import type { Options } from "../state/options.js";
 import type { State } from "../state/state.js";
 import { type Piece, withTildes } from "../syntax/pieces.js";
+import { usesByteLocale } from "./characters.js";
 import { compileText } from "./word.js";
 
-export type Pattern = (shell: State) => Awaitable<Glob>;
+/** A pattern in the C locale, where each byte is a character. `inner` takes text that is split into bytes. */
+export class BytewiseGlob {
+  readonly inner: Glob;
+
+  constructor(pattern: string, options: GlobOptions) {
+    this.inner = compileGlob(splitIntoBytes(pattern), options);
+  }
+
+  test(text: string): boolean {
+    return this.inner.test(splitIntoBytes(text));
+  }
+}
+
+export type ShellGlob = Glob | BytewiseGlob;
+export type Pattern = (shell: State) => Awaitable<ShellGlob>;
 
 export interface PatternRules {
   /** Whether `nocasematch` applies. */
@@ -15,17 +30,24 @@ export interface PatternRules {
 }
 
 /** Turns text into a glob under the shell's options, and remembers the last one, since few patterns change. */
-export function globCompiler({ mayIgnoreCase, isAlwaysExtended }: PatternRules): (text: string, shell: State) => Glob {
-  let last: { text: string; options: Options; glob: Glob } | undefined;
-  return (text, { options }) => {
+export function globCompiler({
+  mayIgnoreCase,
+  isAlwaysExtended,
+}: PatternRules): (text: string, shell: State) => ShellGlob {
+  let last: { text: string; options: Options; rules: GlobOptions; glob: Glob; countsCharacters: boolean } | undefined;
+  return (text, shell) => {
+    const { options } = shell;
     if (last?.text !== text || last.options !== options) {
-      const glob = compileGlob(text, {
-        extglob: isAlwaysExtended || options.extglob,
-        ignoreCase: mayIgnoreCase && options.nocasematch,
-      });
-      last = { text, options, glob };
+      const rules = { extglob: isAlwaysExtended || options.extglob, ignoreCase: mayIgnoreCase && options.nocasematch };
+      last = {
+        text,
+        options,
+        rules,
+        glob: compileGlob(text, rules),
+        countsCharacters: text.includes("?") || text.includes("["),
+      };
     }
-    return last.glob;
+    return last.countsCharacters && usesByteLocale(shell) ? new BytewiseGlob(text, last.rules) : last.glob;
   };
 }
 

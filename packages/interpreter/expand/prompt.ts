@@ -1,5 +1,6 @@
-import { type Awaitable, andThen, baseName, ensure, HOST_NAME, USER } from "../../system/index.js";
+import { type Awaitable, andThen, baseName, ensure, HOST_NAME, recover, USER } from "../../system/index.js";
 import { byteToText, memoize, strftime } from "../../text/index.js";
+import { ParseError, ShellError } from "../errors.js";
 import { getScalar } from "../state/access.js";
 import { BASH_VERSION } from "../state/special-variables.js";
 import type { State } from "../state/state.js";
@@ -59,5 +60,11 @@ export function expandPrompt(shell: State, prompt: string): Awaitable<string> {
     process.depth--;
     Object.assign(shell, { status, substitutionStatus });
   };
-  return ensure(() => andThen(process.descend(), () => compileEmbedded(decoded)(shell)), restore, undefined);
+  const unexpanded = (error: unknown): string => {
+    if (!(error instanceof ShellError || error instanceof ParseError)) throw error;
+    shell.warn(error.message);
+    return decoded;
+  };
+  const expand = (): Awaitable<string> => andThen(process.descend(), () => compileEmbedded(decoded)(shell));
+  return ensure(() => recover(expand, unexpanded, undefined), restore, undefined);
 }

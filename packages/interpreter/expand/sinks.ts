@@ -10,6 +10,8 @@ export class Items {
     readonly values: readonly string[],
     /** Whether quotes join them into one word. */
     readonly isStar: boolean,
+    /** What joins them without quotes when IFS is empty. Most stay apart then. */
+    readonly glue?: string,
   ) {}
 
   join(shell: State): string {
@@ -133,6 +135,7 @@ export class FieldSink implements Sink {
     const { values } = items;
     if (isQuoted && items.isStar) return this.quoted(items.join(this.shell));
     const joiner = isQuoted ? "" : separatorsOf(this.shell).first;
+    if (!isQuoted && joiner === "" && items.glue !== undefined) return this.expanded(values.join(items.glue));
     if (isQuoted && values.length === 0) this.sawNoItems = true;
     for (let index = 0; index < values.length; index++) {
       if (index > 0 && joiner === "") this.endField();

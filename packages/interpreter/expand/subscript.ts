@@ -1,4 +1,4 @@
-import { type Awaitable, andThen, detach } from "../../system/index.js";
+import { type Awaitable, detach } from "../../system/index.js";
 import { memoize } from "../../text/index.js";
 import { plainInteger } from "../arithmetic/numbers.js";
 import { type Arithmetic, compileTemplate } from "../arithmetic/template.js";
@@ -21,7 +21,7 @@ export function compileSubscript(text: string, source: Source): Subscript {
       return asWord(shell);
     }
     asIndex ??= compileTemplate(text, source);
-    return andThen(asIndex(shell), Number);
+    return asIndex(shell);
   };
 }
 

@@ -7,6 +7,7 @@ import { startJob } from "../execute/jobs.js";
 import { withRedirections } from "../execute/redirect.js";
 import { runSubshell } from "../execute/subshell.js";
 import type { State } from "../state/state.js";
+import { firstFault } from "../syntax/faults.js";
 import { Source } from "../syntax/source.js";
 import { badSubstitution } from "./parameter.js";
 import type { Text } from "./word.js";
@@ -18,7 +19,7 @@ function compileBody(script: ParsedScript | undefined, position: number, outer: 
   if (script === undefined)
     throw new ParseError("syntax error: substitutions are nested too deeply", outer.lineAt(position));
   const source = script.source === undefined ? outer : new Source(script.source, outer.lineAt(position));
-  const fault = source.firstError(script);
+  const fault = firstFault(script, source);
   if (fault !== undefined) throw fault.error;
   const { extglobLine } = source;
   const only = script.commands.length === 1 ? script.commands[0].command : undefined;
@@ -88,9 +89,9 @@ function capturedText(_: void, { shell, collector }: Capture): string {
   return text.slice(0, end);
 }
 
-export function highFreeFd(shell: State): number {
+export function highFreeFd(shell: State, highest = FIRST_SUBSTITUTION_FD): number {
   const { fds } = shell.process;
-  for (let fd = FIRST_SUBSTITUTION_FD; fd > 2; fd--) if (fds[fd] === undefined) return fd;
+  for (let fd = highest; fd > 2; fd--) if (fds[fd] === undefined) return fd;
   return fds.length;
 }
 

@@ -61,6 +61,7 @@ const readKeys: Target["read"] = (shell, { name, all }) => {
   return new Items(
     typeof value === "object" ? value.keys().map(String) : value === undefined ? [] : ["0"],
     all === "*",
+    all === "*" ? " " : undefined,
   );
 };
 
@@ -69,7 +70,7 @@ const readNames: Target["read"] = (shell, { name: prefix, all }) => {
   const set = entries.filter(
     ([name, variable]) => name.startsWith(prefix) && isName(name) && currentValue(shell, variable) !== undefined,
   );
-  return new Items(set.map(([name]) => name).sort(compareText), all === "*");
+  return new Items(set.map(([name]) => name).sort(compareText), all === "*", all === "*" ? "" : undefined);
 };
 
 function target(name: string, read: Target["read"], all?: "@" | "*", key?: Key): Target {

@@ -41,7 +41,8 @@ export function compileTransform(letter: string, text: string): Operator {
 }
 
 function attributes(target: Target, shell: State): Value {
-  const value = readRequired(target, shell);
+  const whole = lookUp(shell, target.name)?.value;
+  const value = typeof whole === "object" && whole.size > 0 ? target.read(shell, target) : readRequired(target, shell);
   const letters = attributeLetters(lookUp(shell, target.name)?.flags ?? 0);
   if (!(value instanceof Items)) return letters;
   const isOnlyDeclared = letters !== "" && currentValue(shell, lookUp(shell, target.name)) === undefined;

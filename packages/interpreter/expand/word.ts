@@ -49,7 +49,7 @@ export function compileSegments(
       case "tilde":
         return { kind: "quoted", text: (shell) => expandTilde(shell, piece.user) };
       case "parameter":
-        return compileParameter(piece.part, piece.source, isQuoted);
+        return compileParameter(piece, isQuoted);
       case "arithmetic": {
         const evaluate = compileTemplate(piece.text, piece.source);
         return { kind, text: (shell) => andThen(evaluate(shell), String) };

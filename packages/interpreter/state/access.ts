@@ -2,7 +2,7 @@
 
 import { concat } from "../../text/index.js";
 import { evaluateText } from "../arithmetic/evaluate.js";
-import { add } from "../arithmetic/numbers.js";
+import { add, type Integer } from "../arithmetic/numbers.js";
 import { ShellError } from "../errors.js";
 import { toLowerCase, toUpperCase } from "../expand/characters.js";
 import { evaluateSubscript } from "../expand/subscript.js";
@@ -25,7 +25,7 @@ import {
 } from "./variables.js";
 
 /** A number for an indexed array, negative to count from the end; a string for an associative one. */
-export type Key = number | string;
+export type Key = Integer | string;
 
 export interface Reference {
   readonly name: string;
@@ -106,9 +106,10 @@ export function getAll(shell: State, name: string): readonly string[] {
 
 export function getElement(shell: State, name: string, key: Key): string | undefined {
   const value = currentValue(shell, lookUp(shell, name));
+  if (key === "") shell.warn(`${name}: bad array subscript`);
   if (value instanceof AssociativeArray) return value.get(String(key));
   if (typeof key === "string") return undefined;
-  const index = key < 0 && typeof value === "object" ? key + value.end : key;
+  const index = typeof value === "object" ? value.indexFor(key) : key;
   if (index < 0) shell.warn(`${name}: bad array subscript`);
   return typeof value === "object" ? value.get(index) : index === 0 ? value : undefined;
 }
@@ -227,7 +228,7 @@ export function storeElement(
     array.set(textKey, convert(shell, variable.flags, text, append ? array.get(textKey) : undefined));
     return;
   }
-  const index = Number(key) < 0 ? Number(key) + array.end : Number(key);
+  const index = array.indexFor(typeof key === "string" ? Number(key) : key);
   if (!(index >= 0)) throw new ShellError(`${name}[${key}]: bad array subscript`);
   array.set(index, convert(shell, variable.flags, text, append ? array.get(index) : undefined));
 }

@@ -1,14 +1,15 @@
 import { encode } from "../../text/index.js";
+import { add, type Integer, subtract } from "../arithmetic/numbers.js";
 
 /** What a string in a table costs besides its characters. */
 export const ENTRY_BYTES = 64;
 
 /** A plain list until it gets a gap, and a table from then on. */
 export class IndexedArray {
-  private sparse: Map<number, string> | undefined = undefined;
+  private sparse: Map<Integer, string> | undefined = undefined;
   /** The keys of `sparse` in order, while they are known. */
-  private order: number[] | undefined = undefined;
-  private highest = -1;
+  private order: Integer[] | undefined = undefined;
+  private highest: Integer = -1;
 
   constructor(private dense: string[] = []) {}
 
@@ -17,17 +18,22 @@ export class IndexedArray {
   }
 
   /** One more than the highest index. */
-  get end(): number {
-    return this.sparse === undefined ? this.dense.length : this.highest + 1;
+  get end(): Integer {
+    return this.sparse === undefined ? this.dense.length : add(this.highest, 1);
   }
 
-  get(index: number): string | undefined {
-    return this.sparse === undefined ? this.dense[index] : this.sparse.get(index);
+  /** A negative subscript counts from the end. The result is negative if that goes too far. */
+  indexFor(subscript: Integer): Integer {
+    return subscript < 0 ? add(subscript, this.end) : subscript;
   }
 
-  set(index: number, value: string): void {
+  get(index: Integer): string | undefined {
+    return this.sparse === undefined ? this.dense[index as number] : this.sparse.get(index);
+  }
+
+  set(index: Integer, value: string): void {
     if (this.sparse === undefined && index <= this.dense.length) {
-      this.dense[index] = value;
+      this.dense[index as number] = value;
       return;
     }
     const table = this.table();
@@ -38,12 +44,12 @@ export class IndexedArray {
     table.set(index, value);
   }
 
-  delete(index: number): void {
+  delete(index: Integer): void {
     if (this.get(index) === undefined) return;
     if (this.sparse === undefined && index === this.dense.length - 1) this.dense.pop();
-    else if (index === this.end - 1) {
-      const order = this.keys() as number[];
-      this.table().delete(order.pop() as number);
+    else if (index === subtract(this.end, 1)) {
+      const order = this.keys() as Integer[];
+      this.table().delete(order.pop() as Integer);
       this.highest = order.at(-1) ?? -1;
     } else {
       this.table().delete(index);
@@ -51,7 +57,7 @@ export class IndexedArray {
     }
   }
 
-  private table(): Map<number, string> {
+  private table(): Map<Integer, string> {
     if (this.sparse === undefined) {
       this.sparse = new Map(this.dense.entries());
       this.highest = this.dense.length - 1;
@@ -60,9 +66,9 @@ export class IndexedArray {
     return this.sparse;
   }
 
-  keys(): readonly number[] {
+  keys(): readonly Integer[] {
     if (this.sparse === undefined) return this.dense.map((_, index) => index);
-    this.order ??= [...this.sparse.keys()].sort((a, b) => a - b);
+    this.order ??= [...this.sparse.keys()].sort((a, b) => (a < b ? -1 : 1));
     return this.order;
   }
 
@@ -73,8 +79,8 @@ export class IndexedArray {
   }
 
   /** Up to `count` values, from the first whose index is at least `start`. */
-  slice(start: number, count: number): readonly string[] {
-    const first = this.sparse === undefined ? start : this.keys().findIndex((index) => index >= start);
+  slice(start: Integer, count: number): readonly string[] {
+    const first = this.sparse === undefined ? Number(start) : this.keys().findIndex((index) => index >= start);
     return first < 0 ? [] : this.values().slice(first, first + count);
   }
 

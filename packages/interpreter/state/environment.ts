@@ -14,8 +14,12 @@ export function buildEnvironment(shell: State): Environment {
   const environment: Record<string, string> = Object.create(null);
   for (const [name, top] of shell.variables.entries()) {
     let variable: Variable | undefined = top;
-    while (variable !== undefined && variable.value === undefined && !variable.computed) variable = variable.hidden;
-    if (variable === undefined || !(variable.flags & EXPORTED)) continue;
+    while (
+      variable !== undefined &&
+      !(variable.flags & EXPORTED && (variable.value !== undefined || variable.computed))
+    )
+      variable = variable.hidden;
+    if (variable === undefined) continue;
     const value = variable.computed?.get(shell) ?? variable.value;
     if (typeof value === "string") environment[name] = value;
   }

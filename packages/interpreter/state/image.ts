@@ -1,4 +1,5 @@
 // What of a shell outlasts its runs, as plain data.
+import { parseDecimal } from "../arithmetic/numbers.js";
 import { importFunction } from "../execute/functions.js";
 import { setTrap } from "../execute/traps.js";
 import { exportedFunctionText } from "../syntax/print.js";
@@ -78,7 +79,7 @@ function valueFrom({ value, attributes }: VariableImage): VariableValue {
   if (typeof value !== "object") return value;
   if (attributes.includes("A")) return new AssociativeArray(new Map(value));
   const array = new IndexedArray();
-  for (const [key, element] of value) array.set(Number(key), element);
+  for (const [key, element] of value) array.set(parseDecimal(key) ?? Number.NaN, element);
   return array;
 }
 

@@ -94,7 +94,10 @@ export type OptionName = (typeof SET_OFF | typeof SET_ON | typeof SHOPT_OFF | ty
 export type Options = Readonly<Record<OptionName, boolean>>;
 
 export const SET_OPTIONS: readonly OptionName[] = [...SET_OFF, ...SET_ON].sort();
-export const SHOPT_OPTIONS: readonly OptionName[] = [...SHOPT_OFF, ...SHOPT_ON].sort();
+/** In the order in which bash lists them. */
+export const SHOPT_OPTIONS: readonly OptionName[] = [
+  ...new Set(["autocd" as const, ...[...SHOPT_OFF, ...SHOPT_ON].sort()]),
+];
 
 const ON: readonly OptionName[] = [...SET_ON, ...SHOPT_ON];
 export const DEFAULT_OPTIONS = Object.fromEntries(
@@ -125,7 +128,7 @@ export const OPTION_LETTERS: ReadonlyMap<string, OptionName> = new Map([
 ]);
 
 /** Turning these on would change what scripts mean in ways that memsh does not implement, so it is refused. */
-const UNSUPPORTED = /^(compat\d+|keyword|noexpand_translation)$/;
+const UNSUPPORTED = /^(compat\d+|noexpand_translation)$/;
 
 export function isSupported(name: OptionName): boolean {
   return !UNSUPPORTED.test(name);

@@ -85,13 +85,22 @@ const COMPUTED: Record<string, [flags: number, Computed]> = {
   BASH_LINENO: [INDEXED, { get: (shell) => stack(shell, (frame) => String(frame.callLine)) }],
   BASH_SOURCE: [INDEXED, { get: (shell) => stack(shell, (frame) => frame.file) }],
   BASH_SUBSHELL: [0, { get: (shell) => String(shell.subshellDepth) }],
-  DIRSTACK: [INDEXED, { get: (shell) => new IndexedArray([shell.logicalCwd, ...shell.directoryStack]) }],
+  DIRSTACK: [
+    INDEXED,
+    {
+      get: (shell) => new IndexedArray([shell.logicalCwd, ...shell.directoryStack]),
+      set(shell, path, key) {
+        shell.directoryStack = shell.directoryStack.map((old, index) => (index + 1 === Number(key) ? path : old));
+      },
+    },
+  ],
   EPOCHREALTIME: [0, { get: () => (Date.now() / 1000).toFixed(6) }],
   EPOCHSECONDS: [0, { get: () => String(Math.floor(Date.now() / 1000)) }],
   FUNCNAME: [
     INDEXED,
     { get: (shell) => (shell.variables.scope?.locals ? stack(shell, (frame) => frame.name) : undefined) },
   ],
+  GROUPS: [INDEXED, { get: () => new IndexedArray([String(USER.gid)]) }],
   LINENO: [0, { get: (shell) => String(shell.line) }],
   PIPESTATUS: [INDEXED, { get: (shell) => new IndexedArray([shell.pipeStatus].flat().map(String)) }],
   PPID: [INTEGER | READONLY, { get: (shell) => String(shell.session.parentPid) }],
@@ -121,8 +130,8 @@ const FIXED: Record<string, [flags: number, VariableValue]> = {
   BASH: [0, "/usr/bin/bash"],
   BASH_VERSINFO: [INDEXED | READONLY, new IndexedArray(["5", "2", "15", "1", "release", MACHINE_TYPE])],
   BASH_VERSION: [0, BASH_VERSION],
+  COMP_WORDBREAKS: [0, " \t\n\"'@><=;|&(:"],
   EUID: [INTEGER | READONLY, String(USER.uid)],
-  GROUPS: [INDEXED, new IndexedArray([String(USER.gid)])],
   HOSTNAME: [0, HOST_NAME],
   HOSTTYPE: [0, "x86_64"],
   IFS: [0, " \t\n"],

@@ -1,5 +1,6 @@
 import { performance } from "node:perf_hooks";
 import type { Environment, Process } from "../../system/index.js";
+import type { CompletionSpec } from "../builtins/completion.js";
 import { functionBytes, type ShellFunction } from "../execute/functions.js";
 import type { Jobs } from "../execute/jobs.js";
 import type { CharacterIndex } from "../expand/characters.js";
@@ -28,9 +29,7 @@ export interface Tables {
   readonly functions: Map<string, ShellFunction>;
   readonly aliases: Map<string, string>;
   readonly disabledBuiltins: Set<string>;
-  /** What `complete` and `ulimit` were told. */
-  readonly completions: Map<string, readonly string[]>;
-  readonly resourceLimits: Map<string, string>;
+  readonly completions: Map<string, CompletionSpec>;
 }
 
 /** Commands by signal name, or by EXIT, ERR, DEBUG or RETURN. A change makes a new object. */
@@ -47,6 +46,7 @@ export interface Session {
   stdin: unknown;
   /** What `history` lists. */
   history?: string[];
+  ignoredAtStart?: readonly string[];
 }
 
 const NO_TABLES: Tables = {
@@ -54,7 +54,6 @@ const NO_TABLES: Tables = {
   aliases: new Map(),
   disabledBuiltins: new Set(),
   completions: new Map(),
-  resourceLimits: new Map(),
 };
 /** The `mode` of a session on a terminal. */
 export const AT_PROMPT = "is";
@@ -221,13 +220,12 @@ export class State {
 
   editTables(): Tables {
     if (!this.ownsTables) {
-      const { functions, aliases, disabledBuiltins, completions, resourceLimits } = this.tables;
+      const { functions, aliases, disabledBuiltins, completions } = this.tables;
       this.tables = {
         functions: new Map(functions),
         aliases: new Map(aliases),
         disabledBuiltins: new Set(disabledBuiltins),
         completions: new Map(completions),
-        resourceLimits: new Map(resourceLimits),
       };
       this.ownsTables = true;
     }
@@ -277,7 +275,7 @@ export class State {
 
   /** Whether this is the shell at which a person types, and not a subshell of it. */
   get isAtPrompt(): boolean {
-    return this.subshellDepth === 0 && this.session.mode === AT_PROMPT;
+    return this.subshellDepth === 0 && this.session.mode.includes("i");
   }
 
   /** Writes a diagnostic that says where the shell is. */

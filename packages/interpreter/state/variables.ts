@@ -16,6 +16,9 @@ export const PERSISTS = 1024;
 /** Setting it has an effect besides the value. */
 export const WATCHED = 2048;
 
+/** The local in which `local -` keeps the options of `set`. */
+export const SAVED_OPTIONS = "-";
+
 export type VariableValue = string | ShellArray | undefined;
 
 /** A variable such as RANDOM, whose value is worked out when it is read. */
@@ -28,6 +31,8 @@ export interface Computed {
 export class Scope {
   readonly names: string[] = [];
   readonly depth: number;
+  /** Whether leaving it may have an effect besides removing its variables. */
+  hasWatched = false;
   /** The innermost function's scope, which may be this one. */
   readonly locals: Scope | undefined;
 

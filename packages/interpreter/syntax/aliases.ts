@@ -1,30 +1,14 @@
 // Aliases are replaced in the text, which is then parsed again, since one may hold any syntax at all.
-import type { Command, SyntaxNode, Word } from "unbash";
+import type { SyntaxNode } from "unbash";
 import { findNode, type Line, parseScript, type Script } from "./script.js";
 
-/** The text that an alias put in. Inside it, the same alias is not replaced again. */
 interface Span {
-  readonly name: string;
-  readonly start: number;
+  readonly text: string;
+  readonly pos: number;
   readonly end: number;
-  /** Whether it ends in a blank, which makes the next word a candidate too. */
-  readonly continues: boolean;
 }
 
-function candidate(
-  { name, args }: Command,
-  text: string,
-  spans: readonly Span[],
-  aliases: ReadonlyMap<string, string>,
-): Word | undefined {
-  const isFree = (word: Word): boolean =>
-    aliases.has(word.text) &&
-    !spans.some((span) => span.name === word.text && span.start <= word.pos && word.pos < span.end);
-  const followsBlank = (word: Word): boolean =>
-    spans.some((span) => span.continues && span.end <= word.pos && /^(\s|\\\n)*$/.test(text.slice(span.end, word.pos)));
-  if (name !== undefined && isFree(name)) return name;
-  return args.find((word): word is Word => word.type === "Word" && isFree(word) && followsBlank(word));
-}
+const NEXT_WORD = /(?:[ \t]|\\\n)*([^\s;&|()<>]+)/y;
 
 export function usesAliases({ source }: Script, line: Line, aliases: ReadonlyMap<string, string>): boolean {
   return source.text
@@ -33,32 +17,71 @@ export function usesAliases({ source }: Script, line: Line, aliases: ReadonlyMap
     .some((word) => aliases.has(word));
 }
 
-/** Returns the script from `line` on, with the aliases of that line replaced. Yields the size of each text to parse. */
+class Expansion {
+  /** What each alias put in, with the alias as `text`. Inside it, the same alias is not replaced again. */
+  private spans: Span[] = [];
+  /** The word after each of these is a candidate wherever it stands, because an alias ended in a blank. */
+  private marks: number[] = [];
+
+  constructor(
+    public text: string,
+    private readonly aliases: ReadonlyMap<string, string>,
+  ) {}
+
+  private isFree({ text, pos }: Span): boolean {
+    return (
+      this.aliases.has(text) && !this.spans.some((span) => span.text === text && span.pos <= pos && pos < span.end)
+    );
+  }
+
+  private wordAfter(mark: number): Span | undefined {
+    NEXT_WORD.lastIndex = mark;
+    const text = NEXT_WORD.exec(this.text)?.[1];
+    return text === undefined ? undefined : { text, pos: NEXT_WORD.lastIndex - text.length, end: NEXT_WORD.lastIndex };
+  }
+
+  /** Replaces a word that follows a blank, and tells whether there was one. */
+  replaceMarked(): boolean {
+    const word = this.marks.map((mark) => this.wordAfter(mark)).find((next) => next !== undefined && this.isFree(next));
+    if (word === undefined) return false;
+    this.marks = this.marks.filter((mark) => this.wordAfter(mark)?.pos !== word.pos);
+    if (this.replace(word).trim() !== "") this.marks.push(word.pos);
+    return true;
+  }
+
+  /** Replaces the name of a command or of `name()`, and tells whether there was one. */
+  replaceName(roots: readonly SyntaxNode[]): boolean {
+    const nameOf = (node: SyntaxNode | undefined): Span | undefined =>
+      node?.type === "Command" || (node?.type === "Function" && node.name.pos === node.pos) ? node.name : undefined;
+    const isCandidate = (name: Span | undefined): boolean => name !== undefined && this.isFree(name);
+    const name = nameOf(findNode(roots, (node) => isCandidate(nameOf(node))));
+    if (name !== undefined) this.replace(name);
+    return name !== undefined;
+  }
+
+  private replace({ text, pos, end }: Span): string {
+    const value = this.aliases.get(text) as string;
+    const moved = (at: number): number => (at > pos ? at + value.length - text.length : at);
+    this.spans = this.spans.map((span) => ({ text: span.text, pos: moved(span.pos), end: moved(span.end) }));
+    this.spans.push({ text, pos, end: pos + value.length });
+    this.marks = this.marks.map(moved);
+    if (/[ \t]$/.test(value)) this.marks.push(pos + value.length);
+    this.text = this.text.slice(0, pos) + value + this.text.slice(end);
+    return value;
+  }
+}
+
+/** Gives the script from `line` on, with the aliases of that line replaced. Yields the size of each text that it works on. */
 export function* expandAliases(
   { source }: Script,
   line: Line,
   aliases: ReadonlyMap<string, string>,
 ): Generator<number, Script> {
-  const firstLine = source.lineAt(line.start);
-  const spans: Span[] = [];
-  for (let text = source.text.slice(line.start); ; ) {
-    yield text.length;
-    const script = parseScript(text, firstLine);
-    const hasCandidate = (node: SyntaxNode): boolean =>
-      node.type === "Command" && candidate(node, text, spans, aliases) !== undefined;
-    const command = findNode(script.lines[0]?.statements ?? [], hasCandidate);
-    if (command === undefined) return script;
-    const word = candidate(command as Command, text, spans, aliases) as Word;
-    const value = aliases.get(word.text) as string;
-    const growth = value.length - word.text.length;
-    for (const [index, span] of spans.entries()) {
-      spans[index] = {
-        ...span,
-        start: span.start > word.pos ? span.start + growth : span.start,
-        end: span.end > word.pos ? span.end + growth : span.end,
-      };
-    }
-    spans.push({ name: word.text, start: word.pos, end: word.pos + value.length, continues: /[ \t]$/.test(value) });
-    text = text.slice(0, word.pos) + value + text.slice(word.end);
+  const expansion = new Expansion(source.text.slice(line.start), aliases);
+  for (;;) {
+    yield expansion.text.length;
+    if (expansion.replaceMarked()) continue;
+    const script = parseScript(expansion.text, source.lineAt(line.start));
+    if (!expansion.replaceName(script.lines[0]?.statements ?? [])) return script;
   }
 }

@@ -17,17 +17,21 @@ export type Piece =
   | { kind: "text"; text: string; quoted: boolean }
   | { kind: "quotes"; pieces: Piece[] }
   | { kind: "tilde"; user: string }
-  | { kind: "parameter"; part: ParameterSyntax; source: Source }
+  | { kind: "parameter"; part: ParameterSyntax; source: Source; isInValue?: boolean }
   | { kind: "arithmetic"; text: string; source: Source }
   | { kind: "command"; part: CommandExpansionPart; source: Source }
   | { kind: "process"; part: ProcessSubstitutionPart; source: Source };
 
-/** Where text stands, which decides what a backslash does. "operand" is the word of `"${x:-word}"`. */
-export type Quoting = "none" | "double" | "operand" | "heredoc";
+/**
+ * Where text stands, which decides what a backslash does. "operand" is the word of `"${x:-word}"`, and "nested" is
+ * between further quotes there.
+ */
+export type Quoting = "none" | "double" | "operand" | "nested" | "heredoc";
 
 const ESCAPES: Record<Exclude<Quoting, "none">, RegExp> = {
   double: /\\(?:\n|([$`"\\]))/g,
   operand: /\\(?:\n|([$`"\\}]))/g,
+  nested: /\\(?:\n|(.))/gsu,
   heredoc: /\\(?:\n|([$`\\]))/g,
 };
 
@@ -59,7 +63,7 @@ function addPart(pieces: Piece[], part: WordPart, source: Source, quoting: Quoti
     case "LocaleString":
       pieces.push({
         kind: "quotes",
-        pieces: partsToPieces(part.parts, source, quoting === "operand" ? quoting : "double"),
+        pieces: partsToPieces(part.parts, source, quoting === "operand" ? "nested" : "double"),
       });
       return;
     case "SimpleExpansion":
@@ -159,8 +163,13 @@ export function textPieces(text: string): Piece[] {
 
 /** Marks the tildes that expand: at the start and, in an assignment, after each colon. */
 export function withTildes(pieces: Piece[], place: "word" | "value" | "assignment"): Piece[] {
-  if (!pieces.some((piece) => piece.kind === "text" && !piece.quoted && piece.text.includes("~"))) return pieces;
+  const hasTilde = (piece: Piece): boolean =>
+    piece.kind === "text"
+      ? !piece.quoted && piece.text.includes("~")
+      : piece.kind === "parameter" && piece.part.text.includes("~");
+  if (!pieces.some(hasTilde)) return pieces;
   return pieces.flatMap((piece, index): Piece[] => {
+    if (piece.kind === "parameter") return [{ ...piece, isInValue: place === "value" }];
     if (piece.kind !== "text" || piece.quoted) return [piece];
     const { text } = piece;
     const valueStart = index > 0 ? -1 : place === "assignment" ? text.indexOf("=") + 1 : 0;

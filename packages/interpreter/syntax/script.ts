@@ -1,6 +1,8 @@
 // A script as bash reads it: one line of commands at a time, so that those before a syntax error still run.
+
 import { forEachChild, parse, type Statement, type SyntaxNode } from "unbash";
 import type { ParseError } from "../errors.js";
+import { firstFault } from "./faults.js";
 import { Source } from "./source.js";
 
 /** The statements that end at one newline. */
@@ -11,6 +13,8 @@ export interface Line {
   end: number;
   /** Set on the last line if it has a syntax error. */
   error?: ParseError;
+  /** Where bash goes on after that error, if it does. */
+  resumeAt?: number;
 }
 
 export interface Script {
@@ -25,7 +29,7 @@ const LINE_BREAK = /(?<!\\)\n|#.*\n/;
 export function parseScript(text: string, firstLine: number): Script {
   const source = new Source(text, firstLine);
   const parsed = parse(text);
-  const fault = source.firstError(parsed);
+  const fault = firstFault(parsed, source);
   const lines: Line[] = [];
   let previousEnd = 0;
   const lineAt = (position: number): Line => {
@@ -45,13 +49,10 @@ export function parseScript(text: string, firstLine: number): Script {
   const last = lines.at(-1);
   const isBroken =
     last !== undefined && Boolean(parse(text.slice(last.start, Math.max(fault.position, previousEnd))).errors?.length);
-  const isAtEnd = fault.position >= text.trimEnd().length;
-  (isBroken ? last : lineAt(fault.position)).error = fault.error;
-  return {
-    source,
-    lines,
-    isUnfinished: isAtEnd || fault.error.message.includes("unterminated") || /(\||&&)\s*$/.test(text),
-  };
+  const faulty = isBroken ? last : lineAt(fault.position);
+  faulty.error = fault.error;
+  if (fault.isInArray) faulty.resumeAt = text.indexOf("\n", fault.position) + 1 || text.length;
+  return { source, lines, isUnfinished: fault.isUnfinished };
 }
 
 /** The first node, in source order, that passes the test. */

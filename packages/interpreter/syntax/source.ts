@@ -1,6 +1,3 @@
-import type { ParsedScript } from "unbash";
-import { ParseError } from "../errors.js";
-
 /** The text that a syntax tree's positions refer to, and what compiling it has come across. */
 export class Source {
   /** The line of an extended glob outside `[[ ]]`, which is a syntax error unless `extglob` is on. */
@@ -26,17 +23,5 @@ export class Source {
       else high = middle;
     }
     return this.firstLine + low;
-  }
-
-  /** The earliest error of a script. unbash reports errors rather than throwing them. */
-  firstError({ errors }: ParsedScript): { error: ParseError; position: number } | undefined {
-    if (!errors?.length) return undefined;
-    const { message, pos } = errors.reduce((first, next) => (next.pos < first.pos ? next : first));
-    const token = /^unexpected token '(.*)'$/s.exec(message)?.[1];
-    const isAtEnd = pos >= this.text.trimEnd().length;
-    const problem = token
-      ? ` near unexpected token \`${token}'`
-      : `: ${isAtEnd ? "unexpected end of file: " : ""}${message}`;
-    return { error: new ParseError(`syntax error${problem}`, this.lineAt(pos)), position: pos };
   }
 }

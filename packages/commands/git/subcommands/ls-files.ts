@@ -43,12 +43,15 @@ export const lsFiles = defineSubcommand({
     if (flags.ignored && !flags.others && !flags.cached) fatal("ls-files -i must be used with either -o or -c");
     if (flags.ignored && !flags.excludeStandard && flags.exclude.length === 0)
       fatal("ls-files --ignored needs some exclude pattern");
+    // Only what is listed counts as a match.
+    const listed = Pathspec.parseWithinCwd(repo, words);
     let last: string | undefined;
     const show = (tag: string, path: string, fields = ""): void => {
       const name = pathLine(git, flags.fullName ? path : relativePath(repo.prefix, path), flags.z);
       if (!flags.deduplicate || path !== last)
         git.print((flags.tag || flags.verboseTag ? `${tag} ` : "") + fields + name);
       last = path;
+      listed.matches(path);
     };
     if (flags.others) {
       const found = await scanOthers(repo, {
@@ -75,6 +78,6 @@ export const lsFiles = defineSubcommand({
       if (flags.modified && !isSameVersion(current, entry)) show("C", path, fields);
       await git.pace();
     }
-    if (flags.errorUnmatch) spec.requireAllUsed();
+    if (flags.errorUnmatch) listed.requireAllUsed();
   },
 });
