@@ -19,10 +19,10 @@ import {
   runExternal,
   searchPathOf,
 } from "../execute/dispatch.js";
-import { BREAK, CONTINUE, EXIT, exitWith, RETURN } from "../execute/flow.js";
+import { BREAK, CONTINUE, exitWith, RETURN } from "../execute/flow.js";
 import { finishCall } from "../execute/functions.js";
 import { runSource } from "../execute/script.js";
-import { restoreTraps, runExitTrap, suspendTraps } from "../execute/traps.js";
+import { exitInPlace, restoreTraps, suspendTraps } from "../execute/traps.js";
 import type { State } from "../state/state.js";
 import { BAD_USAGE, type Builtin, type Invocation, numericOperand, runBuiltin } from "./builtin.js";
 import { describeCommands } from "./lookup.js";
@@ -60,11 +60,7 @@ const exit: Builtin = {
   usage: "[n]",
   summary: "End the shell, with status N or that of the last command",
   isSpecial: true,
-  run(invocation, shell) {
-    shell.status = statusOperand(invocation, shell.statusBeforeTrap ?? shell.status);
-    // The trap runs here, where it sees the locals and redirections of the calls in progress.
-    return shell.traps.EXIT ? andThen(runExitTrap(shell), (status) => exitWith(shell, status)) : EXIT;
-  },
+  run: (invocation, shell) => exitInPlace(shell, statusOperand(invocation, shell.statusBeforeTrap ?? shell.status)),
 };
 
 const logout: Builtin = {

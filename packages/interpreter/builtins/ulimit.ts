@@ -28,7 +28,7 @@ const memory: Resource["least"] = ({ memoryBytes }) => memoryBytes / KIB;
 
 /** Those with no least value limit things that do not exist here, except for open files, which redirections heed. */
 const RESOURCES: ReadonlyMap<string, Resource> = new Map([
-  ["R", resource("real-time non-blocking time ", "microseconds")],
+  ["R", resource("real-time non-blocking time", "microseconds")],
   ["c", resource("core file size", "blocks", undefined, 0, Infinity)],
   ["d", resource("data seg size", "kbytes", memory)],
   ["e", resource("scheduling priority", "", undefined, 0)],
@@ -68,7 +68,7 @@ function setLimit(invocation: Invocation, letter: string, text: string): void {
   const soft = invocation.has("H") && !invocation.has("S") ? current.soft : value;
   const hard = invocation.has("S") && !invocation.has("H") ? current.hard : value;
   const refuse = (reason: string): never => {
-    throw new CommandError(`${description.trimEnd()}: cannot modify limit: ${reason}`);
+    throw new CommandError(`${description}: cannot modify limit: ${reason}`);
   };
   if (soft > hard) refuse("Invalid argument");
   if (hard > current.hard) refuse("Operation not permitted");

@@ -65,7 +65,7 @@ export function compileArithmeticCommand(node: ArithmeticCommand, source: Source
 
 export function compileTestCommand(node: TestCommand, source: Source): Exec {
   const test = compileTest(node.expression, source, "");
-  return located({ node, source }, node.pos, (shell) => andThen(test(shell), conclude, shell));
+  return located({ node, source }, node.end - 1, (shell) => andThen(test(shell), conclude, shell));
 }
 
 function operand(word: Word, source: Source, protect?: (text: string) => string): Text {

@@ -45,6 +45,7 @@ export function react(status: number, shell: State): Awaitable<number> {
   if (status < 0) return status;
   shell.status = status;
   if (status !== 0 && shell.conditions === 0) {
+    if (shell.pendingSignals !== undefined) return andThen(runPendingTraps(shell), react, shell);
     if (shell.traps.ERR !== undefined) return andThen(runTrap(shell, "ERR"), afterFailure, shell);
     return afterFailure(status, shell);
   }

@@ -222,7 +222,16 @@ function withKeywords(node: Command, isKeyword: (word: CommandArgument) => boole
     const { command } = parse(" ".repeat(pos) + text).commands[0];
     return command.type === "Command" ? command.prefix : [];
   });
-  return { ...node, prefix: [...node.prefix, ...assignments], args: node.args.filter((word) => !isKeyword(word)) };
+  const { type, pos, end, name, redirects } = node;
+  return {
+    type,
+    pos,
+    end,
+    name,
+    redirects,
+    prefix: [...node.prefix, ...assignments],
+    args: node.args.filter((word) => !isKeyword(word)),
+  };
 }
 
 export function compileSimple(node: Command, source: Source, role: Role): Exec {

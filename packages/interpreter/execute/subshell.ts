@@ -18,11 +18,11 @@ import {
   signalStatus,
 } from "../../system/index.js";
 import { TextError } from "../../text/index.js";
-import { ParseError, ShellError } from "../errors.js";
+import { FatalError, ParseError, ShellError } from "../errors.js";
 import type { State } from "../state/state.js";
 import { type Printable, wholeCommandText } from "../syntax/print.js";
 import type { Exec } from "./flow.js";
-import { runExitTrap } from "./traps.js";
+import { exitInPlace, runExitTrap } from "./traps.js";
 
 function reportOnce(error: ShellError, shell: State): void {
   if (!error.isReported) shell.warn(error.message);
@@ -30,8 +30,10 @@ function reportOnce(error: ShellError, shell: State): void {
 }
 
 /** Reports an error on its way out of a call or a redirection, while the place and stderr are still its own. */
-export function reportInPassing(error: unknown, { shell }: { readonly shell: State }): never {
-  if (error instanceof ShellError) reportOnce(error, shell);
+export function reportInPassing(error: unknown, { shell }: { readonly shell: State }): Awaitable<number> {
+  if (!(error instanceof ShellError)) throw error;
+  reportOnce(error, shell);
+  if (error instanceof FatalError && shell.options.errexit) return exitInPlace(shell, 1);
   throw error;
 }
 
@@ -59,7 +61,7 @@ export function reportError(error: unknown, shell: State): number {
   if (isOversized(error)) throw budget.exceed("memoryBytes");
   if (error instanceof ParseError) {
     shell.warn(error.message, error.line);
-    if (error.excerpt !== undefined) shell.warn(`\`${error.excerpt}'`, error.line);
+    if (error.excerpt !== undefined && !shell.options.errexit) shell.warn(`\`${error.excerpt}'`, error.line);
   } else if (error instanceof ShellError) reportOnce(error, shell);
   else if (error instanceof TextError || error instanceof SystemError) shell.warn(error.message);
   else throw error;

@@ -1,6 +1,6 @@
 import { type Awaitable, andThen, each, ensure, RoutineError, SIGNAL_NAMES, signalStatus } from "../../system/index.js";
 import type { State, Traps } from "../state/state.js";
-import { EXIT } from "./flow.js";
+import { EXIT, exitWith } from "./flow.js";
 import { runSource } from "./script.js";
 
 /** Cuts short `wait` when a trapped signal arrives. */
@@ -85,6 +85,12 @@ export function runExitTrap(shell: State): Awaitable<number> {
     undefined,
   );
   return andThen(running, (flow) => (flow === EXIT ? shell.status : status));
+}
+
+/** Ends the shell. The EXIT trap runs at once, where it sees the locals and redirections of the calls in progress. */
+export function exitInPlace(shell: State, status: number): Awaitable<number> {
+  shell.status = status;
+  return shell.traps.EXIT ? andThen(runExitTrap(shell), (final) => exitWith(shell, final)) : EXIT;
 }
 
 /** Takes away traps that a function or a sourced file does not inherit, and gives them for `restoreTraps`. */

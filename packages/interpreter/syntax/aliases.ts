@@ -17,6 +17,11 @@ export function usesAliases({ source }: Script, line: Line, aliases: ReadonlyMap
     .some((word) => aliases.has(word));
 }
 
+/** The name of a command, or of a function that is defined as `name()`. */
+function nameOf(node: SyntaxNode | undefined): Span | undefined {
+  return node?.type === "Command" || (node?.type === "Function" && node.name.pos === node.pos) ? node.name : undefined;
+}
+
 class Expansion {
   /** What each alias put in, with the alias as `text`. Inside it, the same alias is not replaced again. */
   private spans: Span[] = [];
@@ -40,23 +45,22 @@ class Expansion {
     return text === undefined ? undefined : { text, pos: NEXT_WORD.lastIndex - text.length, end: NEXT_WORD.lastIndex };
   }
 
-  /** Replaces a word that follows a blank, and tells whether there was one. */
-  replaceMarked(): boolean {
-    const word = this.marks.map((mark) => this.wordAfter(mark)).find((next) => next !== undefined && this.isFree(next));
-    if (word === undefined) return false;
-    this.marks = this.marks.filter((mark) => this.wordAfter(mark)?.pos !== word.pos);
-    if (this.replace(word).trim() !== "") this.marks.push(word.pos);
-    return true;
-  }
-
-  /** Replaces the name of a command or of `name()`, and tells whether there was one. */
-  replaceName(roots: readonly SyntaxNode[]): boolean {
-    const nameOf = (node: SyntaxNode | undefined): Span | undefined =>
-      node?.type === "Command" || (node?.type === "Function" && node.name.pos === node.pos) ? node.name : undefined;
-    const isCandidate = (name: Span | undefined): boolean => name !== undefined && this.isFree(name);
+  /** Replaces the leftmost candidate, and tells whether there was one. */
+  replaceNext(roots: readonly SyntaxNode[]): boolean {
+    const isCandidate = (word: Span | undefined): boolean => word !== undefined && this.isFree(word);
     const name = nameOf(findNode(roots, (node) => isCandidate(nameOf(node))));
-    if (name !== undefined) this.replace(name);
-    return name !== undefined;
+    const marked = this.marks
+      .toSorted((a, b) => a - b)
+      .map((mark) => this.wordAfter(mark))
+      .find(isCandidate);
+    if (name !== undefined && name.pos < (marked?.pos ?? Infinity)) {
+      this.replace(name);
+      return true;
+    }
+    if (marked === undefined) return false;
+    this.marks = this.marks.filter((mark) => this.wordAfter(mark)?.pos !== marked.pos);
+    if (this.replace(marked).trim() !== "") this.marks.push(marked.pos);
+    return true;
   }
 
   private replace({ text, pos, end }: Span): string {
@@ -80,8 +84,7 @@ export function* expandAliases(
   const expansion = new Expansion(source.text.slice(line.start), aliases);
   for (;;) {
     yield expansion.text.length;
-    if (expansion.replaceMarked()) continue;
     const script = parseScript(expansion.text, source.lineAt(line.start));
-    if (!expansion.replaceName(script.lines[0]?.statements ?? [])) return script;
+    if (!expansion.replaceNext(script.lines[0]?.statements ?? [])) return script;
   }
 }
