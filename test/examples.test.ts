@@ -3,6 +3,10 @@ import { expect, test } from "vitest";
 
 test.each([
   ["app.mjs", "2 /cart\nreport.txt has 14 bytes\n"],
+  [
+    "bats/run.mjs",
+    "1..3\nok 1 says nothing when all is well\nok 2 reports each service that is down\nok 3 retries a failed request # skip notify.sh does not retry\n",
+  ],
   ["host-program.mjs", "bad.js broken\ngood.js ok\n"],
   ["plugin.mjs", "    HELLO\n"],
 ])("examples/%s", (name, expected) => {

@@ -36,6 +36,10 @@ scripts([
   ["trap lists itself", "trap 'a b' INT; trap '' 1; trap", "trap -- '' SIGHUP\ntrap -- 'a b' SIGINT\n"],
   ["jobs", "sleep 9 & jobs; kill %1", "[1]+  Running                 sleep 9 &\n"],
   ["compgen", "fa() { :; }; compgen -A function f; compgen -W 'ab ac b' -- a", "fa\nab\nac\n"],
-  ["an option that is not implemented is refused", "shopt -s compat31; echo $?; ulimit -t 1; echo $?", { stdout: "2\n1\n" }],
+  [
+    "an option that is not implemented is refused",
+    "shopt -s compat31; echo $?; ulimit -t 1; echo $?",
+    { stdout: "1\n1\n" },
+  ],
   ["exec replaces the shell", "trap 'echo no' EXIT; exec echo yes; echo no", "yes\n"],
 ]);

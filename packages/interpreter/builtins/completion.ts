@@ -17,9 +17,11 @@ import { FieldSink } from "../expand/sinks.js";
 import { captureOutput } from "../expand/substitution.js";
 import { compileEmit, compileSegments } from "../expand/word.js";
 import { currentValue, getAll, isName, setScalar, unsetVariable } from "../state/access.js";
+import { ENTRY_BYTES } from "../state/arrays.js";
 import { SET_OPTIONS, SHOPT_OPTIONS } from "../state/options.js";
 import type { State } from "../state/state.js";
 import { EXPORTED, INDEXED } from "../state/variables.js";
+import { braceWords, parseBraces } from "../syntax/braces.js";
 import { textPieces } from "../syntax/pieces.js";
 import { wholeCommandText } from "../syntax/print.js";
 import { BAD_USAGE, type Builtin, type Invocation } from "./builtin.js";
@@ -166,6 +168,17 @@ export function candidates(shell: State, kind: string, word: string): string[] {
   return action(shell, word).filter((name) => name.startsWith(word));
 }
 
+/** A word list with the braces of its plain words expanded. */
+function withoutBraces(shell: State, list: string): string {
+  return list.replace(/'[^']*'|"[^"]*"|\S+/g, (text) => {
+    const braces = /['"$`\\]/.test(text) ? undefined : parseBraces({ text, pos: 0, parts: undefined });
+    if (braces === undefined) return text;
+    const { count, width, at } = braceWords(braces);
+    shell.admit(count * (width + ENTRY_BYTES));
+    return Array.from({ length: count }, (_, index) => at(index)).join(" ");
+  });
+}
+
 /** Asks a function for completions, which it leaves in COMPREPLY. */
 async function askFunction(shell: State, name: string, word: string): Promise<readonly string[]> {
   const definition = shell.tables.functions.get(name);
@@ -187,7 +200,9 @@ async function generate(
   if (flags.has("G")) found = found.concat(await matchPaths(shell, flags.get("G") as string));
   if (flags.has("W")) {
     const sink = new FieldSink(shell);
-    await compileEmit(compileSegments(textPieces(flags.get("W") as string), false, "expanded"))(sink);
+    await compileEmit(compileSegments(textPieces(withoutBraces(shell, flags.get("W") as string)), false, "expanded"))(
+      sink,
+    );
     sink.endField();
     found = found.concat(sink.fields.filter((field) => field.startsWith(word)));
   }

@@ -106,6 +106,7 @@ const hash: Builtin = {
   options: "dlp:rt",
   run(invocation, shell) {
     const { operands, flags } = invocation;
+    if (!shell.options.hashall) throw new CommandError("hashing disabled");
     if (flags.has("r")) shell.hashed = undefined;
     const needsName = invocation.lastOf("dt");
     if (operands.length === 0 && needsName) throw new CommandError(`-${needsName}: option requires an argument`);
@@ -163,7 +164,10 @@ const alias: Builtin = {
         shell.editTables().aliases.set(name, operand.slice(equals + 1));
       }
     }
-    return invocation.printLines(shown.map(([name, value]) => aliasText(name, value)));
+    const isBare = shell.options.posix && !invocation.has("p");
+    return invocation.printLines(
+      shown.map(([name, value]) => (isBare ? `${name}=${singleQuote(value)}` : aliasText(name, value))),
+    );
   },
 };
 

@@ -178,15 +178,19 @@ function regexText(marked: string): string {
 }
 
 function regexComparison(): Comparison {
-  let last: { source: string; ignoreCase: boolean; regex: Regex } | undefined;
-  return (subject, pattern, shell) => {
+  let last: { source: string; ignoreCase: boolean; bytes: boolean; regex: Regex } | undefined;
+  return (subject, source, shell) => {
     const ignoreCase = shell.options.nocasematch;
-    const isBytewise = !isAsciiText(subject) && usesByteLocale(shell);
-    const left = isBytewise ? splitIntoBytes(subject) : subject;
-    const source = isBytewise ? splitIntoBytes(pattern) : pattern;
+    const bytes = !isAsciiText(subject) && usesByteLocale(shell);
+    const left = bytes ? splitIntoBytes(subject) : subject;
     try {
-      if (last?.source !== source || last.ignoreCase !== ignoreCase) {
-        last = { source, ignoreCase, regex: compileRegex(regexText(source), { dialect: "extended", ignoreCase }) };
+      if (last?.source !== source || last.ignoreCase !== ignoreCase || last.bytes !== bytes) {
+        last = {
+          source,
+          ignoreCase,
+          bytes,
+          regex: compileRegex(regexText(source), { dialect: "extended", ignoreCase, bytes }),
+        };
       }
     } catch (error) {
       if (error instanceof TextError) return 2;
@@ -196,7 +200,7 @@ function regexComparison(): Comparison {
     const match = last.regex.exec(left);
     const groups: string[] = [];
     for (let group = 0; match !== null && group <= last.regex.groupCount; group++) groups.push(match[group] ?? "");
-    setList(shell, "BASH_REMATCH", isBytewise ? groups.map(normalizeBytes) : groups);
+    setList(shell, "BASH_REMATCH", bytes ? groups.map(normalizeBytes) : groups);
     return match === null ? 1 : 0;
   };
 }

@@ -168,8 +168,12 @@ function duplicator(node: Redirect, install: Install): (target: string, redirect
     if (from === own) return undefined;
     const channel = process.fds[from];
     if (channel === undefined) throw badDescriptor(node.target?.text.replace(/-$/, "") ?? from);
+    const wasOpen = process.fds[own] !== undefined;
     install(channel, redirected);
-    if (target.endsWith("-")) process.setFd(from, undefined);
+    if (!target.endsWith("-")) return undefined;
+    // bash moves the descriptor back afterwards only if it replaced an open one.
+    if (wasOpen) redirected.set(from, undefined);
+    else process.setFd(from, undefined);
   };
 }
 

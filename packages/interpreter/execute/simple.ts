@@ -222,13 +222,14 @@ function withKeywords(node: Command, isKeyword: (word: CommandArgument) => boole
     const { command } = parse(" ".repeat(pos) + text).commands[0];
     return command.type === "Command" ? command.prefix : [];
   });
-  const { type, pos, end, name, redirects } = node;
+  const { type, pos, end, name, redirects, suffix } = node;
   return {
     type,
     pos,
     end,
     name,
     redirects,
+    suffix,
     prefix: [...node.prefix, ...assignments],
     args: node.args.filter((word) => !isKeyword(word)),
   };

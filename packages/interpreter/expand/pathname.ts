@@ -120,10 +120,14 @@ export function matchPaths(shell: State, pattern: string): Awaitable<string[]> {
     () => {
       const paths = matcher.found.sort(compareText);
       if (!ignoreList) return paths;
-      const ignored = splitPattern(ignoreList, ":").map((part) =>
-        compileGlob(part, { extglob, ignoreCase: nocaseglob, pathname: true }),
-      );
-      return paths.filter((path) => !/(^|\/)\.\.?$/.test(path) && !ignored.some((glob) => glob.test(path)));
+      const ignored = splitPattern(ignoreList, ":").map((part) => {
+        const glob = compileGlob(part, { extglob, ignoreCase: nocaseglob, pathname: true });
+        // In bash a final star matches slashes too.
+        return /(?<!\\)\*$/.test(part)
+          ? (path: string) => glob.prefix(path, false) >= 0
+          : (path: string) => glob.test(path);
+      });
+      return paths.filter((path) => !/(^|\/)\.\.?$/.test(path) && !ignored.some((matches) => matches(path)));
     },
   );
 }

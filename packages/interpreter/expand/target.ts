@@ -12,6 +12,7 @@ import {
   type Key,
   lookUp,
   parseReference,
+  resolve,
 } from "../state/access.js";
 import { OPTION_LETTERS } from "../state/options.js";
 import type { State } from "../state/state.js";
@@ -93,7 +94,10 @@ function follow(pointer: Target, shell: State): Target {
   const { name } = pointer;
   const variable = pointer.read === readVariable ? shell.variables.find(name) : undefined;
   if (variable !== undefined && variable.flags & NAMEREF && typeof variable.value === "string") {
-    return target(name, () => variable.value as string);
+    const final = resolve(shell, name);
+    return target(name, () =>
+      final === undefined || final.subscript !== undefined ? (variable.value as string) : final.name,
+    );
   }
   const value = pointer.read(shell, pointer);
   const text = value instanceof Items ? (value.values.length === 0 ? undefined : value.values.join(" ")) : value;

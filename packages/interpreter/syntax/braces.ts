@@ -61,7 +61,7 @@ function findGroups(mask: string): Map<number, number[]> {
 }
 
 /** Gives undefined if the word has no brace expansion. */
-export function parseBraces(word: Word): Braces | undefined {
+export function parseBraces(word: Pick<Word, "text" | "pos" | "parts">): Braces | undefined {
   const { text } = word;
   if (!text.includes("{") || !/,|\.\./.test(text)) return undefined;
   const groups = findGroups(maskOf(word));
