@@ -61,7 +61,8 @@ export function reportError(error: unknown, shell: State): number {
   if (isOversized(error)) throw budget.exceed("memoryBytes");
   if (error instanceof ParseError) {
     shell.warn(error.message, error.line);
-    if (error.excerpt !== undefined && !shell.options.errexit) shell.warn(`\`${error.excerpt}'`, error.line);
+    if (error.excerpt !== undefined && !shell.options.errexit && !shell.isAtPrompt)
+      shell.warn(`\`${error.excerpt}'`, error.line);
   } else if (error instanceof ShellError) reportOnce(error, shell);
   else if (error instanceof TextError || error instanceof SystemError) shell.warn(error.message);
   else throw error;
