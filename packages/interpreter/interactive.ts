@@ -24,11 +24,14 @@ export interface Interaction {
   /** A prompt to expand into `text`, instead of a script to run. */
   readonly prompt?: "PS1" | "PS2";
   text?: string;
+  /** Whether Ctrl-C dropped the line before this prompt. */
+  readonly afterCancel?: boolean;
   /** Set if the shell has ended, as by `exit`. */
   exited: boolean;
 }
 
 async function preparePrompt(shell: State, interaction: Interaction, name: string): Promise<number> {
+  if (interaction.afterCancel) shell.status = signalStatus(SIGINT);
   const { status, pipeStatus, lastArgument } = shell;
   const restore = (): State => Object.assign(shell, { status, pipeStatus, lastArgument });
   if (name === "PS1") announceEndedJobs(shell);

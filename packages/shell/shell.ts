@@ -177,13 +177,16 @@ export class Shell {
     return this.#interpreter.outline(text);
   }
 
-  /** Expands a prompt, and leaves `$?` alone. Before PS1 it tells of ended jobs and runs PROMPT_COMMAND. */
+  /**
+   * Expands a prompt. Before PS1 it tells of ended jobs and runs PROMPT_COMMAND. `$?` stays as it is, unless
+   * `afterCancel` says that Ctrl-C dropped the last line, which makes it 130.
+   */
   async prompt(
     name: "PS1" | "PS2",
-    options: { terminal: Terminal; signal?: AbortSignal },
+    { afterCancel, ...options }: { terminal: Terminal; signal?: AbortSignal; afterCancel?: boolean },
   ): Promise<{ text: string | undefined; exited: boolean; exitCode: number }> {
     validateRunOptions(options);
-    const interaction: Interaction = { terminal: options.terminal, prompt: name, exited: false };
+    const interaction: Interaction = { terminal: options.terminal, prompt: name, afterCancel, exited: false };
     const { exitCode } = await this.#enqueue("", options, interaction);
     return { text: interaction.text, exited: interaction.exited, exitCode };
   }

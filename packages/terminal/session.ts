@@ -34,7 +34,6 @@ export interface SessionOptions {
 
 const KEPT_ENTRIES = 5000;
 const HUNG_UP = 129;
-const INTERRUPTED = 130;
 const FALLBACK_PROMPT = "$ ";
 
 function setupScript(hasColor: boolean): string {
@@ -111,7 +110,7 @@ export class TerminalSession {
         const text = await this.readEntry();
         if (this.hasEnded) break;
         if (text === undefined) await this.leave();
-        else if (text !== CANCELLED && text.trim() !== "") await handle(this.record(text));
+        else if (text.trim() !== "") await handle(this.record(text));
       }
       return this.status;
     } finally {
@@ -221,23 +220,20 @@ export class TerminalSession {
     return text;
   }
 
-  /** Reads lines until they make a whole command. */
-  private async readEntry(): Promise<Entry> {
+  /** Reads lines until they make a whole command. Undefined at the end of input. */
+  private async readEntry(): Promise<string | undefined> {
     const { isComplete = (text) => this.shell.outline(text).isComplete } = this.options;
-    for (let entry: string | undefined; ; ) {
-      const prompt = await this.onTerminal((options) =>
-        this.shell.prompt(entry === undefined ? "PS1" : "PS2", options),
-      );
-      const line = this.hasEnded ? undefined : await this.readLine(prompt.text ?? FALLBACK_PROMPT);
-      if (line === CANCELLED) {
-        if (!this.hasEnded) await this.runOnTerminal(`(\\exit ${INTERRUPTED}) && :`);
-        return line;
-      }
+    let entry: string | undefined;
+    for (let line: Entry; !this.hasEnded; ) {
+      const [name, afterCancel] = [entry === undefined ? "PS1" : "PS2", line === CANCELLED] as const;
+      const prompt = await this.onTerminal((options) => this.shell.prompt(name, { ...options, afterCancel }));
+      line = this.hasEnded ? undefined : await this.readLine(prompt.text ?? FALLBACK_PROMPT);
       if (line === undefined && entry !== undefined) this.screen.write("\n");
-      if (line === undefined) return entry;
-      entry = entry === undefined ? line : `${entry}\n${line}`;
-      if (await isComplete(entry)) return entry;
+      if (line === undefined) break;
+      entry = line === CANCELLED ? undefined : entry === undefined ? line : `${entry}\n${line}`;
+      if (entry !== undefined && (await isComplete(entry))) break;
     }
+    return entry;
   }
 
   private async readLine(prompt: string): Promise<Entry> {
