@@ -23,12 +23,9 @@ import {
   saveSettings,
   settingsFrom,
 } from "./assistant-settings.js";
-import { homePath } from "./home.js";
-import { hasTerminal, warn } from "./host-streams.js";
 import { attend, hostTerminal, interactiveOptions } from "./interactive.js";
 import { Journal } from "./journal.js";
-import { DEBUG_FLAG } from "./run-script.js";
-import { openShell, SHELL_FLAGS } from "./shell-flags.js";
+import { DEBUG_FLAG, hasTerminal, homePath, openShell, SHELL_FLAGS, warn } from "./startup.js";
 
 /** Pairs of a place in the volume and the host directory that shows there, the deepest place first. */
 type Sources = [place: string, source: string][];

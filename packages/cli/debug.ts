@@ -1,6 +1,6 @@
 import type { RunResult } from "../shell/index.js";
 import { visible } from "../terminal/index.js";
-import { warn } from "./host-streams.js";
+import { warn } from "./startup.js";
 
 export function debug(message: string): void {
   warn(`debug: ${visible(message)}`);

@@ -3,10 +3,9 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { visible } from "../terminal/index.js";
 import { CliError } from "./arguments.js";
-import { homePath } from "./home.js";
 import { reasonOf } from "./host-files.js";
-import { warn } from "./host-streams.js";
 import { Journal } from "./journal.js";
+import { homePath, warn } from "./startup.js";
 import type { Subcommand } from "./subcommand.js";
 
 const RECALLED_ENTRIES = 1000;

@@ -6,9 +6,8 @@ import { type SessionOptions, TerminalSession } from "../terminal/index.js";
 import type { Flags } from "./arguments.js";
 import { debug, debugResult } from "./debug.js";
 import { openHistory } from "./history.js";
-import { configured } from "./home.js";
 import { readHostFile } from "./host-files.js";
-import { openShell, shellOptionsFrom } from "./shell-flags.js";
+import { configured, openShell, shellOptionsFrom } from "./startup.js";
 
 const ENDING_SIGNALS = ["SIGHUP", "SIGTERM"] as const;
 

@@ -9,8 +9,7 @@ import {
   saveSettings,
   settingsFrom,
 } from "./assistant-settings.js";
-import { homePath } from "./home.js";
-import { hasTerminal } from "./host-streams.js";
+import { hasTerminal, homePath } from "./startup.js";
 
 function say(message: string): void {
   process.stdout.write(`${message}\n`);

@@ -158,6 +158,12 @@ describe("a command", () => {
     expect(t.raw()).not.toMatch(/hunter|sword/);
   });
 
+  test("xargs asks on the terminal, and lends it", async () => {
+    const t = await start();
+    expect(await t.enter("seq 2 | xargs -pn1 echo\rn\ry")).toBe("echo 1 ?...n\necho 2 ?...y\n2");
+    expect(await t.enter("echo 1 | xargs -o head -n\rtyped")).toBe("typed\ntyped");
+  });
+
   test("that gave up reading does not take the next line", async () => {
     const t = await start();
     expect(await t.enter("read -t 0.01; echo $?")).toBe("142");

@@ -3,6 +3,7 @@ import {
   CommandError,
   type Context,
   defineCommand,
+  NULL_DEVICE,
   named,
   openOperand,
   path,
@@ -133,8 +134,8 @@ export const xargs = defineCommand({
     maxLines: { short: "l", value: atLeast(1), implied: 1, help: "as -L, by default 1" },
     maxArgs: { short: "n", value: atLeast(1), help: "give each command at most NUM items" },
     maxProcs: { short: "P", value: atLeast(0), default: 1, help: "run up to NUM commands at once; 0 is no limit" },
-    openTty: { short: "o", help: "give commands the terminal as stdin; fails, as scripts have none" },
-    interactive: { short: "p", help: "ask on the terminal before each command; fails, as scripts have none" },
+    openTty: { short: "o", help: "give commands the terminal as stdin" },
+    interactive: { short: "p", help: "ask on the terminal before each command" },
     processSlotVar: { value: named("NAME"), help: "number the commands that run at once in the variable NAME" },
     noRunIfEmpty: { short: "r", help: "with no items, do not run the command" },
     maxChars: { short: "s", value: atLeast(1), default: USUAL_SIZE, help: "keep command lines within NUM bytes" },
@@ -151,7 +152,8 @@ export const xargs = defineCommand({
   stopAtOperand: true,
 
   async run(ctx, { flags, operands, given }) {
-    if (flags.openTty || flags.interactive)
+    const { tty } = ctx.process.machine;
+    if ((flags.openTty || flags.interactive) && tty === undefined)
       throw new CommandError("failed to open /dev/tty for reading: No such device or address");
     if ((flags.end ?? flags.eof) && (flags.null || flags.delimiter))
       ctx.warn("warning: the -E option has no effect if -0 or -d is used.");
@@ -177,7 +179,8 @@ export const xargs = defineCommand({
     const runner = new Runner(ctx, {
       slots: flags.maxProcs || Infinity,
       verbose: flags.verbose,
-      sharesStdin: flags.argFile !== "-",
+      asksOn: flags.interactive ? tty : undefined,
+      stdin: flags.openTty ? tty : flags.argFile === "-" ? NULL_DEVICE : undefined,
       slotVariable: flags.processSlotVar,
     });
     const strict = lines !== undefined || (flags.exit && flags.maxArgs !== undefined);

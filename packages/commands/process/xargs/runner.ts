@@ -2,12 +2,12 @@
 import {
   type Awaitable,
   andThen,
+  type Channel,
   type Child,
   CommandError,
   Condition,
   type Context,
-  NULL_DEVICE,
-  type Process,
+  Input,
   recover,
 } from "../../../system/index.js";
 import { shellEscape } from "../../../text/index.js";
@@ -16,8 +16,10 @@ import { statusOf } from "../launch.js";
 export interface RunnerOptions {
   slots: number;
   verbose: boolean;
-  /** Whether commands may read xargs' own stdin, which they may when the items come from elsewhere. */
-  sharesStdin: boolean;
+  /** The terminal on which to ask before each command. */
+  asksOn: Channel | undefined;
+  /** Without it, commands read xargs' own stdin, which they may when the items come from elsewhere. */
+  stdin: Channel | undefined;
   slotVariable: string | undefined;
 }
 
@@ -40,12 +42,20 @@ export class Runner {
   run(argv: readonly string[]): Awaitable<void> {
     if (this.fatal !== undefined) throw this.fatal;
     const { ctx, options } = this;
+    if (options.verbose || options.asksOn)
+      ctx.stderr.write(argv.map(shellEscape).join(" ") + (options.asksOn ? " ?..." : "\n"));
+    if (options.asksOn === undefined) return this.start(argv);
+    const answer = new Input(ctx.process, options.asksOn).readLine();
+    return andThen(answer, (line) => (/^[yY]/.test(line ?? "") ? this.start(argv) : undefined));
+  }
+
+  private start(argv: readonly string[]): Awaitable<void> {
+    const { ctx, options } = this;
     let slot = 0;
     while (this.busy.has(slot)) slot++;
     this.busy.add(slot);
-    if (options.verbose) ctx.stderr.write(`${argv.map(shellEscape).join(" ")}\n`);
     const env = options.slotVariable === undefined ? undefined : { ...ctx.env, [options.slotVariable]: `${slot}` };
-    const child = ctx.spawn(argv, { env, prepare: options.sharesStdin ? undefined : closeStdin });
+    const child = ctx.spawn(argv, { env, stdin: options.stdin && new Input(ctx.process, options.stdin) });
     const ended = recover(
       () => andThen(statusOf(child, argv[0]), (status) => this.judge(child, argv[0], status)),
       (error) => this.giveUp(error),
@@ -81,8 +91,4 @@ export class Runner {
     if (status === 255) throw new CommandError(`${name}: exited with status 255; aborting`, GAVE_UP);
     if (status !== 0) this.someFailed = true;
   }
-}
-
-function closeStdin(process: Process): void {
-  process.setFd(0, NULL_DEVICE);
 }
