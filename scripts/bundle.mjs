@@ -25,6 +25,8 @@ await build({
     index: "packages/shell/index.ts",
     server: "packages/server/index.ts",
     runtimes: "packages/runtimes/index.ts",
+    "session-worker": "packages/server/threads/worker.ts",
+    "serve-setup": "packages/cli/serve-setup.ts",
     memsh: "packages/cli/main.ts",
     "guest-worker": "packages/guests/worker/main.ts",
   },
@@ -45,5 +47,6 @@ await build({
 });
 // Go source, which `memsh plugin install go` compiles.
 cpSync("packages/guests/go/planner", "dist/go-planner", { recursive: true });
+cpSync("packages/server/web", "dist/web", { recursive: true });
 writeFileSync("dist/INLINED-LICENSES.txt", INLINED.map(licenceOf).join("\n\n"));
 await import("./bundle-js-runtime.mjs");

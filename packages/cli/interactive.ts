@@ -7,7 +7,8 @@ import type { Flags } from "./arguments.js";
 import { debug, debugResult } from "./debug.js";
 import { openHistory } from "./history.js";
 import { readHostFile } from "./host-files.js";
-import { configured, openShell, shellOptionsFrom } from "./startup.js";
+import { withShell } from "./session-flags.js";
+import { configured, shellOptionsFrom } from "./startup.js";
 
 const ENDING_SIGNALS = ["SIGHUP", "SIGTERM"] as const;
 
@@ -44,6 +45,6 @@ export async function attend(session: TerminalSession, shell: Shell): Promise<nu
 }
 
 export async function runOnTerminal(flags: Flags): Promise<number> {
-  const shell = openShell(await interactiveOptions(flags));
-  return attend(new TerminalSession(shell, hostTerminal(flags)), shell);
+  const options = await interactiveOptions(flags);
+  return withShell(flags, options, (shell) => attend(new TerminalSession(shell, hostTerminal(flags)), shell));
 }

@@ -10,6 +10,7 @@ const SUBCOMMANDS = new Map<string, [summary: string, load: () => Promise<{ subc
   ["install", ["save and check the settings of memsh ai", () => import("./install.js")]],
   ["setup", ["install, start and pair with a local MatrixLLM gateway", () => import("./setup.js")]],
   ["history", ["list or show what was typed in terminal sessions", () => import("./history.js")]],
+  ["serve", ["serve sessions over HTTP, a web terminal and SSH", () => import("./serve.js")]],
   ["snapshot", ["save, load or inspect the files and state of a shell", () => import("./snapshot.js")]],
 ]);
 

@@ -2,7 +2,8 @@ import { type RunResult, type Shell, VERSION } from "../shell/index.js";
 import type { FlagTable } from "./arguments.js";
 import { configured } from "./home.js";
 import { HostInput, hasTerminal, hostOutput } from "./host-streams.js";
-import { openShell, SHELL_FLAGS, shellOptionsFrom } from "./shell-flags.js";
+import { SESSION_FLAGS, withShell } from "./session-flags.js";
+import { SHELL_FLAGS, shellOptionsFrom } from "./shell-flags.js";
 import type { Subcommand } from "./subcommand.js";
 
 export const SCRIPT_FLAGS: FlagTable = {
@@ -45,7 +46,7 @@ Run a bash script in memory. With no FILE, or with -, read it from standard inpu
 with no FILE on a terminal, prompt for commands.
 FILE is read from the host. The script itself sees none of the host's files,
 environment or network, unless an option allows it. The exit status is the script's.`,
-  flags: { ...SCRIPT_FLAGS, ...DEBUG_FLAG, version: { short: "v", help: "show the version" } },
+  flags: { ...SCRIPT_FLAGS, ...SESSION_FLAGS, ...DEBUG_FLAG, version: { short: "v", help: "show the version" } },
   stopEarly: true,
   async run(flags) {
     if (flags.has("version")) {
@@ -55,7 +56,9 @@ environment or network, unless an option allows it. The exit status is the scrip
     if (!flags.has("command") && flags.operands.length === 0 && hasTerminal())
       return (await import("./interactive.js")).runOnTerminal(flags);
     const log = flags.has("debug") ? await import("./debug.js") : undefined;
-    const shell = openShell(await configured(shellOptionsFrom(flags), log?.debug));
-    return runScript(shell, flags.last("command"), flags.operands, log?.debugResult);
+    const options = await configured(shellOptionsFrom(flags), log?.debug);
+    return withShell(flags, options, (shell) =>
+      runScript(shell, flags.last("command"), flags.operands, log?.debugResult),
+    );
   },
 };

@@ -8,6 +8,7 @@ import {
   type Limits,
   type MountMode,
   type NetworkOptions,
+  type PagerView,
   type Plugin,
   type Policy,
   type Terminal,
@@ -77,6 +78,8 @@ export interface RunOptions {
   onRead?(path: string): void;
   /** Called whenever the volume refuses something for lack of space. */
   onFull?(): void;
+  /** Called when `less` or `more`, having no terminal, prints to the run's stdout. */
+  onPage?(view: PagerView): void;
   /** Called with the text as it is written. */
   onStdout?(text: string): void;
   onStderr?(text: string): void;
@@ -159,6 +162,7 @@ const RUN_CHECKS: Record<keyof RunOptions, Check> = {
   atomic: FLAG,
   onRead: CALLBACK,
   onFull: CALLBACK,
+  onPage: CALLBACK,
   onStdout: CALLBACK,
   onStderr: CALLBACK,
   stdout: SINK,

@@ -39,7 +39,7 @@ export class Runner {
   ) {}
 
   run(script: string, options: RunOptions, prompting?: Interaction): Awaitable<RunResult> {
-    const { terminal } = options;
+    const { terminal, onPage } = options;
     const interaction = prompting ?? (terminal && { terminal, exited: false });
     const { machine, console, interpreter } = this;
     const { signal, timeoutMs, dryRun = false, atomic } = options;
@@ -49,6 +49,7 @@ export class Runner {
     const abort = (): void => void budget.abort(new Aborted("the run was aborted", signalStatus(SIGINT)));
     budget.onAbort = ({ message }) => this.notify(message);
     console.begin(options);
+    machine.onPage = onPage && ((stdout, view) => stdout === console.stdout && onPage(view));
     machine.tty = terminal && new TerminalChannel(terminal, console.stdout);
     machine.store.expectOutsideChanges();
     machine.store.onRead = options.onRead;
@@ -67,7 +68,7 @@ export class Runner {
       signal?.removeEventListener("abort", abort);
       machine.store.onRead = machine.store.quota.onFull = undefined;
       machine.tty?.takeBack();
-      machine.tty = undefined;
+      machine.tty = machine.onPage = undefined;
       budget.leaveToJobs();
       const limit = failure instanceof LimitError ? failure.limit : undefined;
       const transcript = console.end();

@@ -11,6 +11,7 @@ import {
 import {
   Aborted,
   type Awaitable,
+  type Change,
   captureImage,
   capturePart,
   DEFAULT_LIMITS,
@@ -184,11 +185,11 @@ export class Shell {
   async prompt(
     name: "PS1" | "PS2",
     { afterCancel, ...options }: { terminal: Terminal; signal?: AbortSignal; afterCancel?: boolean },
-  ): Promise<{ text: string | undefined; exited: boolean; exitCode: number }> {
+  ): Promise<{ text: string | undefined; exited: boolean; exitCode: number; changes: readonly Change[] }> {
     validateRunOptions(options);
     const interaction: Interaction = { terminal: options.terminal, prompt: name, afterCancel, exited: false };
-    const { exitCode } = await this.#enqueue("", options, interaction);
-    return { text: interaction.text, exited: interaction.exited, exitCode };
+    const { exitCode, changes } = await this.#enqueue("", options, interaction);
+    return { text: interaction.text, exited: interaction.exited, exitCode, changes };
   }
 
   /** Ctrl-C: sends SIGINT to the current run. Unlike its `signal`, this runs traps and spares background jobs. */

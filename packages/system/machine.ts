@@ -2,8 +2,9 @@ import type { Volume } from "memfs";
 import type { Awaitable } from "./awaitable.js";
 import type { Budget } from "./budget.js";
 import { Store } from "./fs/store.js";
+import type { Channel } from "./io/channel.js";
 import { Condition } from "./io/channel.js";
-import type { TerminalChannel } from "./io/terminal.js";
+import type { PagerView, TerminalChannel } from "./io/terminal.js";
 import type { Registry } from "./kit/registry.js";
 import type { Limits } from "./limits.js";
 import type { NetworkAccount } from "./network/settings.js";
@@ -25,6 +26,8 @@ export class Machine {
   isDryRun = false;
   /** Set during a run on a terminal. */
   tty: TerminalChannel | undefined = undefined;
+  /** Told where a pager writes that has no terminal to page on. */
+  onPage: ((stdout: Channel | undefined, view: PagerView) => void) | undefined = undefined;
   /** The run that has the machine to itself, because it may be undone. The processes of other runs stand still. */
   private exclusive: Budget | undefined = undefined;
   private readonly held: (() => void)[] = [];

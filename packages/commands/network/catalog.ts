@@ -3,5 +3,6 @@ import type { Catalog } from "../../system/index.js";
 export const catalog: Catalog = {
   curl: () => import("./curl/curl.js"),
   nc: () => import("./nc.js"),
+  ssh: () => import("./ssh/ssh.js"),
   wget: () => import("./wget/wget.js"),
 };

@@ -2,6 +2,7 @@ import type { Catalog } from "../../system/index.js";
 
 export const catalog: Catalog = {
   clear: () => import("./terminal.js"),
+  crontab: () => import("./crontab.js"),
   date: () => import("./date.js"),
   echo: () => import("./builtin-twins.js"),
   env: () => import("./env.js"),

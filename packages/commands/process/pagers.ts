@@ -32,6 +32,10 @@ function canPage({ process, stdout, env }: Context): boolean {
   return stdout.isTerminal && process.machine.tty !== undefined && !process.detached && env.TERM !== "dumb";
 }
 
+function announce({ process, stdout }: Context, operands: readonly string[], numbers: boolean): void {
+  process.machine.onPage?.(stdout.channel, { start: Number.parseInt(startOf(operands) ?? "", 10) || 0, numbers });
+}
+
 async function page(ctx: Context, operands: readonly string[], paging: Omit<Paging, "title">): Promise<void> {
   const names = files(operands);
   const { tty } = ctx.process.machine;
@@ -77,6 +81,7 @@ export const less = defineCommand({
   },
   async run(ctx, { flags, operands }) {
     if (!canPage(ctx)) {
+      announce(ctx, operands, flags.numbers);
       for (const input of inputs(ctx, files(operands))) await input.pipeTo(ctx.stdout);
       return;
     }
@@ -124,6 +129,7 @@ export const more = defineCommand({
         leavesText: true,
       });
     }
+    announce(ctx, operands, false);
     const names = files(operands);
     for (const input of inputs(ctx, names, (name) => `cannot open ${name}`)) {
       if (names.length > 1) await ctx.stdout.write(`${BANNER}\n${input.name}\n${BANNER}\n`);

@@ -24,6 +24,13 @@ export interface Terminal {
   write(bytes: Uint8Array, done: (error?: Error | null) => void): boolean;
 }
 
+/** How `less` or `more` was asked to show its text. */
+export interface PagerView {
+  /** The line given as `+NUMBER`, or else 0. */
+  readonly start: number;
+  readonly numbers: boolean;
+}
+
 export const USUAL_MODE: TerminalMode = { echoes: true, byLine: true };
 /** Linux's major number for /dev/pts. */
 const PSEUDO_TERMINAL = 136 << 8;

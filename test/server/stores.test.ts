@@ -1,0 +1,164 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { Journal } from "../../packages/server/store/journal.js";
+import { NO_USAGE } from "../../packages/server/store/session.js";
+import { hasProgram } from "../support/real.js";
+import { freePort, ID, OTHER_ID, startProgram, startServeProgram, startServer } from "../support/server.js";
+import { runProgram, scratch } from "../support/terminal.js";
+
+const hasRedis = hasProgram("redis-server");
+
+async function startRedis(port = undefined) {
+  port ??= await freePort();
+  const args = ["--bind", "127.0.0.1", "--port", String(port), "--save", "", "--dir", scratch()];
+  return { ...(await startProgram("redis-server", args, /Ready to accept/)), port, url: `redis://127.0.0.1:${port}` };
+}
+
+test("the parts of a journal add up to the shell", async () => {
+  const name = fc.constantFrom("a", "b", "a/a", "a/b", "b/a", "a/a/b", "l", "l/a", "/", "$'\\xff'");
+  const verb = fc.constantFrom(
+    "mkdir -p",
+    "rm -rf",
+    "mv",
+    "cp -r",
+    "ln",
+    "ln -s",
+    "touch",
+    "chmod 750",
+    "echo x | tee -a",
+  );
+  const line = fc.oneof(
+    {
+      weight: 5,
+      arbitrary: fc.tuple(verb, name, name).map((words) => words.join(" ").replace(/^(rm|cp).* \/.*/, ":")),
+    },
+    fc.constantFrom("v+=x", "exec 3>> a", "echo y >&3", "cd a", "cd"),
+  );
+  const stable = ({ files, shell }) => ({
+    shell,
+    files: files.map(({ times, ...file }) => ({ ...file, modified: file.type === "file" && times[1] })),
+  });
+  const scripts = fc.array(fc.array(line, { minLength: 1, maxLength: 3 }), { minLength: 3, maxLength: 12 });
+  const property = fc.asyncProperty(scripts, async (runs) => {
+    const journal = Journal.open(ID, [], {}, NO_USAGE);
+    let parts = [];
+    for (const lines of runs) {
+      const checkpoint = journal.checkpoint((await journal.shell.run(lines.join("\n"))).changes);
+      if (checkpoint) parts = [...(checkpoint.isWhole ? [] : parts), checkpoint.bytes];
+    }
+    await journal.shell
+      .run("cd /")
+      .then(({ changes }) => parts.push(journal.checkpoint(changes)?.bytes ?? parts.at(-1)));
+    expect(stable(Journal.open(ID, parts, {}, NO_USAGE).shell.snapshot())).toEqual(stable(journal.shell.snapshot()));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+describe.for(["directory", "redis"])("a %s store", (kind) => {
+  const it = test.skipIf(kind === "redis" && !hasRedis);
+  const open = async () => (kind === "redis" ? (await startRedis()).url : scratch());
+
+  it("lets two servers share sessions, one writer at a time", async () => {
+    const store = await open();
+    const [a, b] = await Promise.all([1, 2].map(() => startServer({ store, maxSessions: 2 })));
+    const step = "m=$n; echo $m >> log; sleep 0.001; n=$((m + 1))";
+    await Promise.all(Array.from({ length: 80 }, (_, index) => (index % 2 ? a : b).run(step)));
+    for (const { run } of [a, b]) expect((await run("echo $n; sort -u log | wc -l")).output).toBe("80\n80\n");
+    const made = await Promise.all([a, b, a, b].map(({ run }) => run(":", "new")));
+    expect(made.map(({ status }) => status).sort()).toEqual([200, 429, 429, 429]);
+    await a.ask("DELETE", `/session/${ID}`);
+    expect((await b.ask("GET", "/sessions")).body).toHaveLength(1);
+    expect((await b.run("ls; echo $n")).output).toBe("\n");
+  });
+
+  it("keeps every acknowledged run through kill -9, and nothing of the one cut short", async () => {
+    const store = await open();
+    const [doomed, heir] = await Promise.all([startServeProgram("--session-store", store), startServer({ store })]);
+    await doomed.run("printf '\\xff\\0' > f; v=1");
+    const cut = await doomed.send("POST", "/run", { script: "rm f; echo on; sleep 20", stream: true }, ID);
+    await cut.body.getReader().read();
+    await doomed.run("echo last > g", OTHER_ID);
+    await doomed.kill();
+    expect((await heir.run("cat g", OTHER_ID)).output).toBe("last\n");
+    expect((await heir.run("xxd -p f; echo $v")).output).toBe("ff00\n1\n");
+  });
+
+  it("refuses the write of a server that stalled past its lease", async () => {
+    const store = await open();
+    const [stalled, other] = await Promise.all([startServeProgram("--session-store", store), startServer({ store })]);
+    const late = await stalled.send("POST", "/run", { script: "echo on; sleep 2; v=late", stream: true }, ID);
+    const reader = late.body.pipeThrough(new TextDecoderStream()).getReader();
+    await reader.read();
+    stalled.child.kill("SIGSTOP");
+    await other.run("v=kept");
+    stalled.child.kill("SIGCONT");
+    expect(JSON.parse((await reader.read()).value)).toMatchObject({ type: "error", status: 409 });
+    expect((await stalled.run("echo $v")).output).toBe("kept\n");
+  });
+});
+
+test.skipIf(!hasRedis)("says so while Redis is down, and recovers", async () => {
+  const redis = await startRedis();
+  const { run } = await startServer({ store: redis.url });
+  await redis.kill();
+  expect(await run(":")).toMatchObject({ status: 503, error: expect.stringContaining("Redis failed") });
+  await expect(startServer({ store: redis.url })).rejects.toThrow(/cannot open the session store .*ECONNREFUSED/);
+  await startRedis(redis.port);
+  await expect.poll(async () => (await run(":")).status, { timeout: 20_000 }).toBe(200);
+});
+
+test("a small change to a large session stores little, and privately", async () => {
+  const store = scratch();
+  const { run } = await startServer({ store });
+  await run("seq 100000 > big");
+  await run("echo a > small");
+  const folder = join(store, `${ID}.session`);
+  const { parts } = JSON.parse(readFileSync(join(folder, "record.json"), "utf8"));
+  expect(statSync(join(folder, `${parts[1]}.json`))).toMatchObject({
+    mode: 0o100600,
+    size: expect.toSatisfy((size) => size < 2000),
+  });
+  for (let i = 0; i < 70; i++) await run("echo a >> small");
+  expect(readdirSync(folder).length).toBeLessThan(20);
+});
+
+test("names the damage in a stored session, and leaves it as it is", async () => {
+  const store = scratch();
+  await (await startServer({ store })).run("v=1");
+  const path = join(store, `${ID}.session`, "record.json");
+  const record = JSON.parse(readFileSync(path, "utf8"));
+  writeFileSync(join(store, `${ID}.session`, "torn.json"), '{"format":');
+  const { run, ask } = await startServer({ store });
+  const damages = [
+    [{ version: 2 }, "its version is 2"],
+    [{ parts: ["gone"] }, "its part gone is missing"],
+    [{ parts: ["torn"] }, "JSON"],
+    [{ parts: ["../x"] }, "wrong type"],
+  ];
+  for (const [damage, words] of damages) {
+    const text = JSON.stringify({ ...record, ...damage });
+    writeFileSync(path, text);
+    expect(await run(":")).toMatchObject({ status: 422, error: expect.stringContaining(words) });
+    expect(readFileSync(path, "utf8")).toBe(text);
+  }
+  await ask("DELETE", `/session/${ID}`);
+  expect(readdirSync(store)).toEqual([]);
+});
+
+test("the program goes on with a stored session, which a server shares", async () => {
+  const store = scratch();
+  const memsh = (script, ...flags) =>
+    runProgram(["--session-store", store, "--session-id", ID, ...flags, "-c", script], { HOME: scratch() });
+  expect((await memsh("mkdir d; cd d; v=1; exit 3")).status).toBe(3);
+  const { run } = await startServer({ store });
+  expect((await run("echo $v $PWD; v=2")).output).toBe("1 /home/user/d\n");
+  expect((await memsh("echo $v")).stdout).toBe("2\n");
+  expect((await memsh("sleep 50", "--max-runtime", "2s")).status).toBe(124);
+  await expect
+    .poll(async () => (await memsh("sleep 1", "--max-runtime", "2s")).stderr)
+    .toContain("used up its --max-runtime");
+  expect((await runProgram(["--session-id", "a", "-c", ":"], {})).stderr).toContain("go together");
+  expect((await runProgram(["--session-store", store, "--session-id", "../a", "-c", ":"], {})).status).toBe(2);
+});
