@@ -141,7 +141,7 @@ describe("the ssh command", () => {
     });
     expect((await sh.run("printf 'yes\\nrest' | ssh -p key -P $P $H -- cat")).stdout).toBe("rest");
     expect(
-      await sh.run("seq 200000 | ssh $H -p $P --password key 'cat; echo e >&2; exit 3' | wc -l; echo $PIPESTATUS"),
+      await sh.run("seq 200000 | ssh $H -p $P --password key 'cat; echo e >&2; exit 3' | wc -l; echo ${PIPESTATUS[1]}"),
     ).toMatchObject({
       stdout: "200000\n3\n",
       stderr: "e\n",
