@@ -23,7 +23,7 @@ import { runFromStdin, runMain } from "./execute/script.js";
 import { runToEnd } from "./execute/subshell.js";
 import { keepIgnoredSignals } from "./execute/traps.js";
 import { expandTilde } from "./expand/tilde.js";
-import { getScalar, setScalar } from "./state/access.js";
+import { getScalar, setScalar, unsetVariable } from "./state/access.js";
 import { importEnvironment } from "./state/environment.js";
 import { OPTION_LETTERS, SET_OPTIONS, SHOPT_OPTIONS } from "./state/options.js";
 import { BASH_VERSION } from "./state/special-variables.js";
@@ -35,6 +35,8 @@ function newShell({ process }: Context): State {
   process.onSignal = undefined;
   keepIgnoredSignals(shell);
   importEnvironment(shell, environment);
+  shell.lastArgument = getScalar(shell, "BASH") ?? "";
+  if (environment.POSIXLY_CORRECT !== undefined) shell.setOption("posix", true);
   return shell;
 }
 
@@ -171,6 +173,7 @@ function shellProgram(name: string, summary: string): Plugin {
       const { operands, rcFile } = applyOptions(shell, args);
       const script = await chooseScript(ctx, shell, operands);
       if (shell.session.mode.includes("i")) becomeInteractive(shell);
+      else for (const prompt of ["PS1", "PS2"]) unsetVariable(shell, prompt);
       const status = await runToEnd(shell, () =>
         andThen(runStartupFile(shell, rcFile), (flow) => (flow < 0 ? flow : script(shell))),
       );

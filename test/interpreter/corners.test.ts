@@ -83,6 +83,13 @@ describe("variables", () => {
     ],
     ["a nameref to all elements gives fields", `a=(x 'y z'); declare -n r='a[@]'; printf '<%s>' "$r"`, "<x><y z>"],
     ["${!ref} follows a chain", "declare -n a=b b=c; echo ${!a}", "c\n"],
+    ["a local takes the value of any binding in sight", "f() { local v; echo $v; }; g() { f; }; v=bound g", "bound\n"],
+    [
+      "a binding that became local stays so when unset",
+      "f() { v=2 eval 'local v; unset v; echo ${v-unset}'; }; v=1; f",
+      "unset\n",
+    ],
+    ["braces expand in a declaration", "export v={a,b}; echo $v", "b\n"],
     ["unset -n leaves a plain variable", "v=1; unset -n v; echo $v", "1\n"],
     ["set -k takes assignments from anywhere", "set -k; f() { echo $v $#; }; f v=1 w", "1 1\n"],
     ["set -a exports functions", "set -a; f() { echo ran; }; bash -c f", "ran\n"],
@@ -155,6 +162,22 @@ describe("builtins", () => {
       "bash -i reads its rcfile and survives errors",
       "echo 'echo rc' > rc; printf ': ${u?}\\necho $PS2\\n' | bash --rcfile rc -i",
       { stdout: "rc\n>\n", exitCode: 0 },
+    ],
+    [
+      "set -x marks the quoted part of a pattern",
+      'set -x; [[ ab == "a"* ]]',
+      { stderr: "+ [[ ab == \\a* ]]\n", exitCode: 0 },
+    ],
+    [
+      "declare -f shows words as they were parsed",
+      'f() { : $\'a\\\'b\' $"c" "d\\\ne$(x  >y|z)" $( (w) | v); }; declare -f f',
+      "f () \n{ \n    : 'a'\\''b' \"c\" \"de$(x > y | z)\" $( ( w ) | v)\n}\n",
+    ],
+    [
+      "git runs git-NAME from PATH",
+      "PATH=$PWD:$PATH git hello 'a b'",
+      "a b\n",
+      { files: { "git-hello": { content: '#!/bin/sh\necho "$1"', mode: 0o755 } } },
     ],
     ["set -x shows what export assigns", "set -x; export v='a b'", { stderr: "+ export 'v=a b'\n+ v='a b'\n" }],
     [

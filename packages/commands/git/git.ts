@@ -1,4 +1,4 @@
-import { type Context, defineCommand, type Flags, named, path, SystemError } from "../../system/index.js";
+import { type Context, defineCommand, type Flags, findProgram, named, path, SystemError } from "../../system/index.js";
 import { TextError } from "../../text/index.js";
 import { fatal, GitError } from "./errors.js";
 import { GIT_VERSION, Session } from "./session.js";
@@ -48,6 +48,9 @@ async function dispatch(git: Session, [name, ...args]: string[], expanded: strin
   if (name === "help") return args.length > 0 ? dispatch(git, [args[0], "--help"]) : git.ctx.exec(["git", "--help"]);
   const subcommand = await loadSubcommand(name);
   if (subcommand !== undefined) return subcommand.run(git, args);
+  const isProgram =
+    /^[\w-]+$/.test(name) && findProgram(git.ctx.process, `git-${name}`, git.env.PATH ?? "")?.executable;
+  if (isProgram) return git.runShell(`git-${name}`, args, undefined, {});
   const alias = git.config.get(`alias.${name}`);
   if (!alias) throw new GitError(`git: '${name}' is not a git command. See 'git --help'.`, 1);
   if (expanded.includes(name)) fatal(`alias loop detected: expansion of '${expanded[0]}' does not terminate`);

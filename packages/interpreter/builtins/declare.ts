@@ -30,6 +30,7 @@ import {
   EXPORTED,
   INDEXED,
   INTEGER,
+  LOCALIZED,
   LOWERCASE,
   NAMEREF,
   PERSISTS,
@@ -77,9 +78,13 @@ function makeLocal({ invocation }: Request, name: string): Variable {
   const visible = variables.find(name);
   if (visible?.scope === undefined) requireWritable(visible, name);
   // A binding, as in `x=1 eval 'local x'` or `x=1 f`, itself becomes the local.
-  if (visible?.scope?.kind === "command" && visible.scope.locals === locals) return variables.edit(name);
-  const isBinding = visible?.scope?.kind === "command" && visible.scope === locals?.outer;
-  if (isBinding) variables.remove(name);
+  if (visible?.scope?.kind === "command" && visible.scope.locals === locals) {
+    const binding = variables.edit(name);
+    binding.flags |= LOCALIZED;
+    return binding;
+  }
+  const isBinding = visible?.scope?.kind === "command" && !(visible.flags & LOCALIZED);
+  if (isBinding && visible.scope === locals?.outer) variables.remove(name);
   const isNew = visible !== undefined && visible.scope !== locals;
   const variable = variables.editIn(name, locals);
   if (locals !== undefined && (variable.flags & WATCHED || name === SAVED_OPTIONS)) {

@@ -227,7 +227,7 @@ export const kill: Builtin = {
     if (first === "-l" || first === "-L") return listSignals(invocation, rest);
     const isNamed = first === "-s" || first === "-n";
     if (isNamed && rest.length === 0) throw new CommandError(`${first}: option requires an argument`);
-    const spec = isNamed ? rest.shift() : /^-(?:s(?=[A-Z])|n(?=\d))?(?!-$)(.+)$/s.exec(first ?? "")?.[1];
+    const spec = isNamed ? rest.shift() : /^-(?:s(?=[A-Za-z])|n(?=\d))?(?!-$)(.+)$/s.exec(first ?? "")?.[1];
     const targets = (spec === undefined && !isNamed ? invocation.operands : rest).filter(
       (word, index) => index > 0 || word !== "--",
     );

@@ -129,7 +129,14 @@ function compileBinary(node: TestBinaryExpression, source: Source, negation: str
   const { operator } = node;
   const isPattern = operator === "==" || operator === "=" || operator === "!=";
   const leftOf = operand(node.left, source);
-  const rightOf = operand(node.right, source, isPattern ? escapeGlob : operator === "=~" ? markQuoted : undefined);
+  const usual = operand(node.right, source, isPattern ? escapeGlob : operator === "=~" ? markQuoted : undefined);
+  let traced = isPattern ? undefined : usual;
+  const rightOf: Text = (shell) => {
+    if (!shell.options.xtrace) return usual(shell);
+    // The trace shows a backslash before every quoted character of a pattern.
+    traced ??= operand(node.right, source, (text) => text.replace(/./gsu, "\\$&"));
+    return traced(shell);
+  };
   const compare = isPattern
     ? patternComparison(operator === "!=")
     : operator === "=~"
@@ -148,9 +155,8 @@ function compileBinary(node: TestBinaryExpression, source: Source, negation: str
   };
   return (shell) => {
     const left = leftOf(shell);
-    const right = typeof left === "string" ? rightOf(shell) : undefined;
-    if (typeof left !== "string" || typeof right !== "string" || shell.options.xtrace)
-      return slowly(left, right, shell);
+    const right = typeof left === "string" && !shell.options.xtrace ? usual(shell) : undefined;
+    if (typeof left !== "string" || typeof right !== "string") return slowly(left, right, shell);
     return compare(left, right, shell);
   };
 }

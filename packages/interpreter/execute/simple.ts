@@ -6,6 +6,7 @@ import { type Awaitable, andThen, each, ensure } from "../../system/index.js";
 import { singleQuote } from "../../text/index.js";
 import { ShellError } from "../errors.js";
 import {
+  addWord,
   compileFields,
   compileWord,
   expandWords,
@@ -19,6 +20,7 @@ import { convert, getScalar, isAssociative, resolve, storeScalar } from "../stat
 import { noteChange } from "../state/special-variables.js";
 import type { State } from "../state/state.js";
 import { EXPORTED, PERSISTS, READONLY, WATCHED } from "../state/variables.js";
+import { parseBraces } from "../syntax/braces.js";
 import { textPieces } from "../syntax/pieces.js";
 import type { Source } from "../syntax/source.js";
 import {
@@ -51,7 +53,10 @@ function compileDeclared(node: Assignment, source: Source, isDeclaration: boolea
       value.type === "Word"
         ? compileValue(value, source)
         : compileText(textPieces(source.text.slice(value.pos, value.end)));
-    return singleField((shell) => andThen(head(shell), (start) => andThen(text(shell), (rest) => start + rest)));
+    const whole = singleField((shell) => andThen(head(shell), (start) => andThen(text(shell), (rest) => start + rest)));
+    if (value.type !== "Word" || parseBraces(value) === undefined) return whole;
+    const braced = compileWord({ ...value, type: "Word", text: node.text, pos: node.pos, parts: value.parts }, source);
+    return (sink) => addWord(sink.shell.options.braceexpand ? braced : whole, sink);
   }
   const items = compileArrayItems(value, source);
   return (sink) => {

@@ -22,6 +22,9 @@ export class BytewiseGlob {
 export type ShellGlob = Glob | BytewiseGlob;
 export type Pattern = (shell: State) => Awaitable<ShellGlob>;
 
+/** Other patterns mean the same in every locale. */
+const COUNTS_CHARACTERS = /\?|\[[!^:]|[^\0-\x7f]/;
+
 export interface PatternRules {
   /** Whether `nocasematch` applies. */
   readonly mayIgnoreCase?: boolean;
@@ -44,7 +47,7 @@ export function globCompiler({
         options,
         rules,
         glob: compileGlob(text, rules),
-        countsCharacters: text.includes("?") || text.includes("["),
+        countsCharacters: COUNTS_CHARACTERS.test(text),
       };
     }
     return last.countsCharacters && usesByteLocale(shell) ? new BytewiseGlob(text, last.rules) : last.glob;

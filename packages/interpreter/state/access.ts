@@ -15,6 +15,7 @@ import {
   EXPORTED,
   INDEXED,
   INTEGER,
+  LOCALIZED,
   LOWERCASE,
   NAMEREF,
   READONLY,
@@ -257,11 +258,11 @@ export function unsetVariable(shell: State, name: string): void {
   if (found === undefined) return;
   if (found.flags & READONLY) throw new ShellError(`${name}: cannot unset: readonly variable`);
   if (found.flags & WATCHED) noteChange(shell, name);
-  const isLocal = found.scope?.kind === "function";
+  const isLocal = found.scope?.kind === "function" || (found.scope?.kind === "command" && found.flags & LOCALIZED);
   // A function's own local stays local; a caller's is removed, which uncovers what it hid.
-  const staysLocal = isLocal && (found.scope === variables.scope?.locals || shell.options.localvar_unset);
+  const staysLocal = isLocal && (found.scope?.locals === variables.scope?.locals || shell.options.localvar_unset);
   if (!staysLocal && !(found.flags & WATCHED && found.scope === undefined)) return variables.remove(name);
   const variable = variables.edit(name);
   variable.value = undefined;
-  variable.flags &= WATCHED;
+  variable.flags &= WATCHED | LOCALIZED;
 }

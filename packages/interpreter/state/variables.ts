@@ -16,6 +16,8 @@ export const PERSISTS = 1024;
 /** Setting it has an effect besides the value. */
 export const WATCHED = 2048;
 
+/** A binding that `local` has taken over. */
+export const LOCALIZED = 4096;
 /** The local in which `local -` keeps the options of `set`. */
 export const SAVED_OPTIONS = "-";
 

@@ -51,6 +51,11 @@ function addLiteral(pieces: Piece[], raw: string, quoting: Quoting): void {
   }
 }
 
+/** What a `$'…'` stands for. */
+export function ansiValue({ text }: WordPart): string {
+  return expandEscapes(text.slice(2, -1), "ansi-c").text;
+}
+
 function addPart(pieces: Piece[], part: WordPart, source: Source, quoting: Quoting): void {
   switch (part.type) {
     case "Literal":
@@ -58,7 +63,7 @@ function addPart(pieces: Piece[], part: WordPart, source: Source, quoting: Quoti
     case "SingleQuoted":
       return addText(pieces, quoting === "none" ? part.value : part.text, true);
     case "AnsiCQuoted":
-      return addText(pieces, expandEscapes(part.text.slice(2, -1), "ansi-c").text.split("\0")[0], true);
+      return addText(pieces, ansiValue(part), true);
     case "DoubleQuoted":
     case "LocaleString":
       pieces.push({

@@ -1,4 +1,5 @@
 // Commands as bash prints them, for `declare -f`, `type`, `jobs`, BASH_COMMAND and exported functions.
+
 import type {
   AndOr,
   ArithmeticFor,
@@ -10,8 +11,11 @@ import type {
   PipelineNode,
   Redirection,
   TestExpression,
+  WordPart,
 } from "unbash";
-import type { Source } from "./source.js";
+import { singleQuote } from "../../text/index.js";
+import { ansiValue } from "./pieces.js";
+import { Source } from "./source.js";
 
 export type Node = PipelineNode | AndOr | CompoundList;
 
@@ -38,17 +42,51 @@ export function forHeader(node: ArithmeticFor, source: Source): string[] {
   return parts;
 }
 
+/** What bash's parser rewrites in a word: `$'…'`, `$"…"`, `$(…)` and joined lines. */
+const REWRITTEN = /\$['"(]|\\\n/;
+
+function partsText({ text, pos, parts = [] }: { text: string; pos: number; parts?: readonly WordPart[] }): string {
+  if (!REWRITTEN.test(text)) return text;
+  const literal = (raw: string): string => raw.replace(/\\\n|(\\.)/gs, "$1");
+  let shown = "";
+  let at = pos;
+  for (const part of parts) {
+    shown +=
+      literal(text.slice(at - pos, part.pos - pos)) + (part.type === "Literal" ? literal(part.text) : partText(part));
+    at = part.end;
+  }
+  return shown + literal(text.slice(at - pos));
+}
+
+function partText(part: WordPart): string {
+  if (part.type === "AnsiCQuoted") return singleQuote(ansiValue(part));
+  if (part.type === "DoubleQuoted" || part.type === "LocaleString") return partsText(part).replace(/^\$/, "");
+  const script = part.type === "CommandExpansion" && part.text.startsWith("$(") ? part.script : undefined;
+  const only =
+    script?.commands.length === 1 && !script.errors?.length && !script.commands[0].background
+      ? script.commands[0].command
+      : undefined;
+  // Anything longer is shown as it was written.
+  if (only === undefined || /<<|\(\(/.test(part.text) || !["Command", "Pipeline", "AndOr"].includes(only.type))
+    return part.text;
+  return `$(${wholeCommandText({ node: only, source: new Source(part.text) }).replace(/^\(/, " (")})`;
+}
+
 function wordText(word: CommandArgument): string {
-  if (word.type === "Word" || word.value.type === "Word") return word.text;
-  return `${word.text.slice(0, word.value.pos - word.pos)}(${word.value.elements.map(wordText).join(" ")})`;
+  if (word.type === "Word") return partsText(word);
+  const { value } = word;
+  return (
+    word.text.slice(0, value.pos - word.pos) +
+    (value.type === "Word" ? partsText(value) : `(${value.elements.map(wordText).join(" ")})`)
+  );
 }
 
 function testText(test: TestExpression): string {
   switch (test.type) {
     case "TestUnary":
-      return `${test.operator} ${test.operand.text}`;
+      return `${test.operator} ${wordText(test.operand)}`;
     case "TestBinary":
-      return `${test.left.text} ${test.operator} ${test.right.text}`;
+      return `${wordText(test.left)} ${test.operator} ${wordText(test.right)}`;
     case "TestLogical":
       return test.operands.map(testText).join(` ${test.operator} `);
     case "TestNot":
@@ -67,7 +105,7 @@ function redirectionText(redirection: Redirection): string {
     const { quoted = false, value = "" } = redirection.delimiter ?? {};
     return `${prefix}${operator}${quoted ? `'${value}'` : value}`;
   }
-  const target = redirection.target?.text ?? "";
+  const target = redirection.target === undefined ? "" : wordText(redirection.target);
   if (!operator.endsWith("&")) return `${prefix}${operator} ${target}`;
   return `${/^(\d+-?|-)$/.test(target) ? fd : prefix}${target === "-" ? ">&" : operator}${target}`;
 }
