@@ -22,6 +22,7 @@ export * from "./io/pipe.js";
 export * from "./io/terminal.js";
 export * from "./kit/command.js";
 export * from "./kit/context.js";
+export * from "./kit/failures.js";
 export * from "./kit/help.js";
 export * from "./kit/inputs.js";
 export * from "./kit/optional.js";

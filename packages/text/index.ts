@@ -12,3 +12,4 @@ export * from "./regex/types.js";
 export * from "./size.js";
 export * from "./time/index.js";
 export * from "./width.js";
+export * from "./work.js";

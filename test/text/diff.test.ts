@@ -7,10 +7,10 @@ import {
   groupHunks,
   mergeLines,
   parsePatch,
-  perform,
   reversePatch,
   toLines,
 } from "../../packages/text/diff/index.js";
+import { perform } from "../../packages/text/index.js";
 import { hasProgram, runOnHost } from "../support/real.js";
 
 const now = (work) => perform(work, { tick: () => undefined });

@@ -1,7 +1,7 @@
 import { type Context, defineCommand, type Input, named, openOperand, UsageError } from "../../system/index.js";
 import { parseOffset, skipBytes } from "../bytes/rows.js";
+import { countDelimiters } from "../shared/newlines.js";
 import { visible } from "../text/cat.js";
-import { countDelimiters } from "../text/newlines.js";
 
 function amount(text: string, option: string): number {
   const value = parseOffset(text);

@@ -1,5 +1,6 @@
 import { CommandError, type Context, defineCommand, named, openOperand, UsageError } from "../../system/index.js";
-import { type Change, diffLines, markLine, mergeRegions, perform, type Span, spanText } from "../../text/diff/index.js";
+import { type Change, diffLines, markLine, mergeRegions, type Span, spanText } from "../../text/diff/index.js";
+import { perform } from "../../text/index.js";
 import { range } from "./diff/formats.js";
 import { holdLines, isBinary, linesOf, writeAll } from "./text-file.js";
 

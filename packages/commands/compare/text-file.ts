@@ -1,7 +1,7 @@
 import { type Context, LINE_OVERHEAD, type Output } from "../../system/index.js";
-import { perform, toLines } from "../../text/diff/index.js";
-import { decode } from "../../text/index.js";
-import { countDelimiters } from "../text/newlines.js";
+import { toLines } from "../../text/diff/index.js";
+import { decode, perform } from "../../text/index.js";
+import { countDelimiters } from "../shared/newlines.js";
 
 /** GNU diff looks for a NUL in its first read alone. */
 const SNIFFED_BYTES = 4096;

@@ -1,7 +1,14 @@
-import { type Context, defineCommand, type ModeChange, named, parseMode, UsageError } from "../../system/index.js";
+import {
+  type Context,
+  defineCommand,
+  failureOf,
+  type ModeChange,
+  named,
+  parseMode,
+  UsageError,
+} from "../../system/index.js";
 import { quoteName, quoteNameIfNeeded, quoteValue } from "../../text/index.js";
 import { CHANGE_OPTIONS, changeFiles, complain, splitSetting } from "./shared/attributes.js";
-import { failureOf } from "./shared/operands.js";
 import { octalMode, referenceStats, symbolicMode } from "./shared/words.js";
 
 const DASHED_MODE = /^-[rwxXstugoa0-7,+=]/;

@@ -6,14 +6,15 @@ import {
   joinPath,
   oneOf,
   stripTrailingSlashes,
+  succeeds,
   UsageError,
 } from "../../system/index.js";
 import { quoteName } from "../../text/index.js";
-import { BACKUP_OPTIONS } from "./shared/backup.js";
+import { BACKUP_OPTIONS } from "../shared/backup.js";
 import { Copier, type CopyOptions } from "./shared/copier.js";
 import { findTargets, SOURCES, TARGET_OPTIONS } from "./shared/destination.js";
 import { ancestorsOf } from "./shared/directories.js";
-import { eachOperand, succeeds } from "./shared/operands.js";
+import { eachOperand } from "./shared/operands.js";
 import { REPLACE_OPTIONS, Replacer, type Transfer } from "./shared/replacer.js";
 import { listOf } from "./shared/words.js";
 

@@ -1,6 +1,6 @@
-import { CommandError, defineCommand, type Flags, named, oneOf, UsageError } from "../../system/index.js";
+import { CommandError, defineCommand, type Flags, named, oneOf, succeeds, UsageError } from "../../system/index.js";
 import { displayWidth, humanSize, quoteNameIfNeeded } from "../../text/index.js";
-import { FILES, succeeds } from "./shared/operands.js";
+import { FILES } from "./shared/operands.js";
 import { BLOCK_SIZE, defaultUnit, givenUnit, type Unit } from "./shared/sizes.js";
 import { capacity, type Space, VOLUME } from "./shared/volume.js";
 import { listOf } from "./shared/words.js";

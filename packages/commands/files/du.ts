@@ -16,8 +16,8 @@ import {
   walk,
 } from "../../system/index.js";
 import { quoteValue } from "../../text/index.js";
+import { anyPattern, type Matcher } from "../shared/patterns.js";
 import { eachOperand, FILES, print } from "./shared/operands.js";
-import { anyPattern, type Matcher } from "./shared/patterns.js";
 import { BLOCK_SIZE, defaultUnit, givenUnit, type Unit } from "./shared/sizes.js";
 import { type AgeFormats, FULL_ISO, formatTime, LONG_ISO, TIME_FIELD, timeStyle } from "./shared/times.js";
 

@@ -12,8 +12,8 @@ import {
   type ValueType,
 } from "../../system/index.js";
 import { quoteName, quoteValue } from "../../text/index.js";
+import { BACKUP_OPTIONS } from "../shared/backup.js";
 import { modeValue, parseAccount } from "./shared/attributes.js";
-import { BACKUP_OPTIONS } from "./shared/backup.js";
 import { Copier } from "./shared/copier.js";
 import { findTargets, SOURCES, TARGET_OPTIONS } from "./shared/destination.js";
 import { makeDirectories } from "./shared/directories.js";

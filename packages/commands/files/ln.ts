@@ -6,12 +6,14 @@ import {
   dirName,
   type Flags,
   type Stats,
+  succeeds,
 } from "../../system/index.js";
 import { quoteName, quoteNameIfNeeded } from "../../text/index.js";
-import { BACKUP_OPTIONS, Backups } from "./shared/backup.js";
+import { BACKUP_OPTIONS, Backups } from "../shared/backup.js";
+import { confirm } from "../shared/confirm.js";
 import { canonicalize, relativePath } from "./shared/canonical.js";
 import { findTargets, isSameName, TARGET_OPTIONS } from "./shared/destination.js";
-import { confirm, eachOperand, succeeds } from "./shared/operands.js";
+import { eachOperand } from "./shared/operands.js";
 
 const OPTIONS = {
   ...BACKUP_OPTIONS,

@@ -1,8 +1,8 @@
-import { defineCommand } from "../../system/index.js";
+import { defineCommand, succeeds } from "../../system/index.js";
 import { quoteName, quoteValue } from "../../text/index.js";
 import { modeValue } from "./shared/attributes.js";
 import { makeDirectories } from "./shared/directories.js";
-import { eachOperand, FILES, succeeds } from "./shared/operands.js";
+import { eachOperand, FILES } from "./shared/operands.js";
 
 export const mkdir = defineCommand({
   name: "mkdir",

@@ -1,7 +1,7 @@
-import { CommandError, defineCommand } from "../../system/index.js";
+import { CommandError, defineCommand, succeeds } from "../../system/index.js";
 import { quoteName } from "../../text/index.js";
 import { modeValue } from "./shared/attributes.js";
-import { eachOperand, FILES, succeeds } from "./shared/operands.js";
+import { eachOperand, FILES } from "./shared/operands.js";
 
 export const mkfifo = defineCommand({
   name: "mkfifo",

@@ -3,6 +3,7 @@ import {
   type Context,
   defineCommand,
   type Flags,
+  failureOf,
   joinPath,
   named,
   path,
@@ -11,7 +12,6 @@ import {
 } from "../../system/index.js";
 import { quoteValue } from "../../text/index.js";
 import { complain } from "./shared/attributes.js";
-import { failureOf } from "./shared/operands.js";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
 const ATTEMPTS = 1000;

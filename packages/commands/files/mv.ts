@@ -3,15 +3,17 @@ import {
   andThen,
   type Context,
   defineCommand,
+  failureOf,
   type Stats,
   stripTrailingSlashes,
+  succeeds,
   walk,
 } from "../../system/index.js";
 import { quoteName } from "../../text/index.js";
-import { BACKUP_OPTIONS } from "./shared/backup.js";
+import { BACKUP_OPTIONS } from "../shared/backup.js";
 import { Copier } from "./shared/copier.js";
 import { findTargets, isSameName, SOURCES, TARGET_OPTIONS } from "./shared/destination.js";
-import { eachOperand, failureOf, succeeds } from "./shared/operands.js";
+import { eachOperand } from "./shared/operands.js";
 import { describeTransfer, REPLACE_OPTIONS, Replacer, type Transfer } from "./shared/replacer.js";
 
 export const mv = defineCommand({

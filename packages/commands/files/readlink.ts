@@ -1,7 +1,7 @@
-import { defineCommand } from "../../system/index.js";
+import { defineCommand, failureOf } from "../../system/index.js";
 import { complain } from "./shared/attributes.js";
 import { canonicalize } from "./shared/canonical.js";
-import { eachOperand, FILES, failureOf } from "./shared/operands.js";
+import { eachOperand, FILES } from "./shared/operands.js";
 
 export const readlink = defineCommand({
   name: "readlink",

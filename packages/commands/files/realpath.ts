@@ -1,7 +1,7 @@
-import { defineCommand, isWithin, path } from "../../system/index.js";
+import { defineCommand, failureOf, isWithin, path } from "../../system/index.js";
 import { complain } from "./shared/attributes.js";
 import { canonicalize, relativePath } from "./shared/canonical.js";
-import { eachOperand, FILES, failureOf } from "./shared/operands.js";
+import { eachOperand, FILES } from "./shared/operands.js";
 
 export const realpath = defineCommand({
   name: "realpath",

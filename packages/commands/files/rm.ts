@@ -5,8 +5,10 @@ import {
   type Context,
   defineCommand,
   type Flags,
+  failureOf,
   oneOf,
   type SystemError,
+  synonyms,
   UsageError,
   W_OK,
   type WalkEntry,
@@ -15,9 +17,10 @@ import {
   walk,
 } from "../../system/index.js";
 import { quoteName } from "../../text/index.js";
+import { confirm } from "../shared/confirm.js";
 import { refusesRoot } from "./shared/attributes.js";
-import { confirm, eachOperand, FILES, failureOf, print } from "./shared/operands.js";
-import { describeType, synonyms } from "./shared/words.js";
+import { eachOperand, FILES, print } from "./shared/operands.js";
+import { describeType } from "./shared/words.js";
 
 const WHEN = synonyms("WHEN", {
   never: "never",

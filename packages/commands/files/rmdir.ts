@@ -1,7 +1,7 @@
-import { defineCommand, stripTrailingSlashes } from "../../system/index.js";
+import { defineCommand, failureOf, stripTrailingSlashes } from "../../system/index.js";
 import { quoteName } from "../../text/index.js";
 import { ancestorsOf } from "./shared/directories.js";
-import { eachOperand, FILES, failureOf } from "./shared/operands.js";
+import { eachOperand, FILES } from "./shared/operands.js";
 
 export const rmdir = defineCommand({
   name: "rmdir",

@@ -1,9 +1,19 @@
-import { CommandError, type Context, defineCommand, type Flags, named, path, UsageError } from "../../system/index.js";
+import {
+  CommandError,
+  type Context,
+  defineCommand,
+  type Flags,
+  failureOf,
+  named,
+  path,
+  synonyms,
+  UsageError,
+} from "../../system/index.js";
 import { quoteName, quoteValue } from "../../text/index.js";
-import { eachOperand, FILES, failureOf, requireFiles } from "./shared/operands.js";
-import { readDate } from "./shared/read-date.js";
+import { readDate } from "../shared/read-date.js";
+import { eachOperand, FILES, requireFiles } from "./shared/operands.js";
 import { formatTime } from "./shared/times.js";
-import { referenceStats, synonyms } from "./shared/words.js";
+import { referenceStats } from "./shared/words.js";
 
 const OPTIONS = {
   access: { short: "a", long: false, help: "set only the access time" },

@@ -6,6 +6,7 @@ import {
   named,
   type Output,
   openOperand,
+  orStop,
   SystemError,
 } from "../../system/index.js";
 import {
@@ -18,7 +19,6 @@ import {
   type Regex,
   requestedSize,
 } from "../../text/index.js";
-import { orStop } from "./streams.js";
 
 interface Pattern {
   source: string;

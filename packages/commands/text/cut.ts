@@ -1,7 +1,7 @@
 import { andThen, defineCommand, named, splitLines, UsageError } from "../../system/index.js";
 import { type Chunk, toByteString } from "../../text/index.js";
+import { byteRanges, fieldRanges, type Range } from "../shared/ranges.js";
 import { ByteBuilder } from "./byte-builder.js";
-import { byteRanges, fieldRanges, type Range } from "./ranges.js";
 import { drain, eachInput, FILES, lineEnd, writeByteString, ZERO_TERMINATED } from "./streams.js";
 
 const list = named("LIST");

@@ -2,15 +2,14 @@
 import {
   type Awaitable,
   andThen,
-  CommandError,
   type Context,
   type Input,
   inputs,
   type Output,
   openOperand,
+  orStop,
   repeat,
   type Sequence,
-  SystemError,
   UsageError,
 } from "../../system/index.js";
 import { fromByteString, isAsciiText, quoteName } from "../../text/index.js";
@@ -53,17 +52,6 @@ export function writeByteString(output: Output, units: string): Awaitable<void> 
   return output.write(fromByteString(units));
 }
 
-/** Long work, which yields about how many microseconds each step took. */
-export type Steps = Generator<number, void, void>;
-
-export function runSteps(ctx: Context, steps: Steps): Awaitable<void> {
-  const step = (): Awaitable<true | undefined> => {
-    const { done, value } = steps.next();
-    return done ? true : (ctx.tick(value) as Awaitable<undefined>);
-  };
-  return andThen(repeat(step, undefined), nothing);
-}
-
 /** Hands out the items of batches one by one: `cursor.take() ?? (await cursor.refill())` is the next, or null. */
 export class Cursor<T> {
   private batch: T[] | null = [];
@@ -87,15 +75,6 @@ export class Cursor<T> {
 export function openLines(ctx: Context, operand: string, delimiter: string): Cursor<string> {
   const input = openOperand(ctx, operand);
   return new Cursor(() => andThen(ctx.flush(), () => input.readBatch(delimiter)));
-}
-
-/** Runs an operation on files. If that throws a SystemError, stops the command with `what: reason`. */
-export function orStop<T>(operation: () => T, what: (error: SystemError) => string): T {
-  try {
-    return operation();
-  } catch (error) {
-    throw error instanceof SystemError ? new CommandError(`${what(error)}: ${error.reason}`) : error;
-  }
 }
 
 /** The names in the file that `--files0-from` gives in place of operands. */

@@ -1,6 +1,5 @@
 import { CommandError, type Context, defineCommand, openOperand } from "../../system/index.js";
-import { compareText, quoteNameIfNeeded } from "../../text/index.js";
-import { runSteps, type Steps } from "./streams.js";
+import { compareText, perform, quoteNameIfNeeded, type Work } from "../../text/index.js";
 
 interface Item {
   name: string;
@@ -33,11 +32,11 @@ export const tsort = defineCommand({
     const label = quoteNameIfNeeded(name);
     if (first !== undefined) throw new CommandError(`${label}: input contains an odd number of tokens`);
     const sorted = [...items.values()].sort((left, right) => compareText(left.name, right.name));
-    await runSteps(ctx, printInOrder(ctx, sorted, label));
+    await perform(printInOrder(ctx, sorted, label), ctx);
   },
 });
 
-function* printInOrder(ctx: Context, items: Item[], label: string): Steps {
+function* printInOrder(ctx: Context, items: Item[], label: string): Work {
   for (const item of items) item.successors.reverse();
   for (let left = items; ; ) {
     const ready = left.filter(({ waitsFor }) => waitsFor === 0);
@@ -55,7 +54,7 @@ function* printInOrder(ctx: Context, items: Item[], label: string): Steps {
 }
 
 /** Walks backwards along edges until it meets its own trail, then reports that loop and drops one of its edges. */
-function* breakLoop(ctx: Context, items: Item[]): Steps {
+function* breakLoop(ctx: Context, items: Item[]): Work {
   const trail = [items[0]];
   const places = new Map<Item, number>();
   for (let at = 1 % items.length; ; at = (at + 1) % items.length) {

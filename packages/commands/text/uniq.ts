@@ -4,11 +4,12 @@ import {
   defineCommand,
   oneOf,
   openOperand,
+  orStop,
   UsageError,
   type ValueType,
 } from "../../system/index.js";
 import { quoteName, quoteNameIfNeeded } from "../../text/index.js";
-import { drain, foldCase, lineEnd, orStop, writeByteString, ZERO_TERMINATED } from "./streams.js";
+import { drain, foldCase, lineEnd, writeByteString, ZERO_TERMINATED } from "./streams.js";
 
 function amount(what: string): ValueType<number> {
   return {

@@ -21,7 +21,7 @@ import {
   toBytes,
   validSequenceLength,
 } from "../../text/index.js";
-import { countDelimiters } from "./newlines.js";
+import { countDelimiters } from "../shared/newlines.js";
 import { drain, FILES, readNames } from "./streams.js";
 
 const MEASURES = ["lines", "words", "chars", "bytes", "maxLineLength"] as const;

@@ -87,6 +87,11 @@ export class Context {
     return locale === "C" || locale === "POSIX";
   }
 
+  /** The value of TZ. The host's zone is never used. */
+  get timeZone(): string {
+    return this.env.TZ ?? "UTC";
+  }
+
   /** Whether the run is to be undone, so that nothing outside the volume may be changed. */
   get isDryRun(): boolean {
     return this.process.machine.isDryRun;

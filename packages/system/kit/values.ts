@@ -84,3 +84,9 @@ export function oneOf<const T extends string>(name: string, words: readonly T[])
     },
   };
 }
+
+/** An option's value that is one of several words, some of which mean the same. */
+export function synonyms<const T>(name: string, meanings: Readonly<Record<string, T>>): ValueType<T> {
+  const words = oneOf(name, Object.keys(meanings));
+  return { ...words, parse: (given, option) => meanings[words.parse(given, option)] };
+}

@@ -1,5 +1,5 @@
+import type { Work } from "../work.js";
 import type { PatchHunk } from "./patch.js";
-import type { Work } from "./work.js";
 
 /** Where a hunk fits. */
 export interface Placement {

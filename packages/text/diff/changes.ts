@@ -1,7 +1,7 @@
+import { STRIDE_COST, STRIDE_MASK, type Work } from "../work.js";
 import { EditSearch } from "./myers.js";
 import { pruneAsGit, pruneAsGnu } from "./prune.js";
 import { slideRuns } from "./slide.js";
-import { STRIDE_COST, STRIDE_MASK, type Work } from "./work.js";
 
 /** Old lines [oldStart, oldEnd) became new lines [newStart, newEnd). Indices count from 0. */
 export interface Change {

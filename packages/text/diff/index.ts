@@ -5,4 +5,3 @@ export * from "./hunks.js";
 export * from "./merge.js";
 export * from "./parse.js";
 export * from "./patch.js";
-export * from "./work.js";

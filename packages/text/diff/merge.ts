@@ -1,5 +1,5 @@
+import type { Work } from "../work.js";
 import { type Change, type DiffOptions, diffLines } from "./changes.js";
-import type { Work } from "./work.js";
 
 export type Span = [start: number, end: number];
 

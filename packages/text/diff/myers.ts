@@ -1,5 +1,5 @@
 // Myers' O(ND) search in linear space. Ties break as in GNU diff and git, which the `diff` package's do not.
-import type { Work } from "./work.js";
+import type { Work } from "../work.js";
 
 const STEPS_PER_YIELD = 1 << 14;
 const FAR = 0x7fffffff;

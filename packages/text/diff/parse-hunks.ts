@@ -1,7 +1,7 @@
 // The hunks of the three diff formats, each read into unified form.
 import { TextError } from "../errors.js";
+import { STRIDE_COST, STRIDE_MASK, type Work } from "../work.js";
 import type { PatchHunk } from "./patch.js";
-import { STRIDE_COST, STRIDE_MASK, type Work } from "./work.js";
 
 export class MalformedPatch extends TextError {
   constructor(

@@ -1,8 +1,8 @@
 import { expandEscapes } from "../escapes.js";
+import { STRIDE_COST, STRIDE_MASK, type Work } from "../work.js";
 import { toLines } from "./changes.js";
 import { NORMAL_HEADER, PatchReader, readContextHunk, readNormalHunk, readUnifiedHunk } from "./parse-hunks.js";
 import type { FilePatch, PatchSide } from "./patch.js";
-import { STRIDE_COST, STRIDE_MASK, type Work } from "./work.js";
 
 export { MalformedPatch } from "./parse-hunks.js";
 

@@ -1,6 +1,6 @@
 // Lines that are kept out of the search, and so count as changed: those with no match in the other file, and very
 // common ones, such as blank lines, in the midst of those. That is faster, and keeps a rewritten passage in one piece.
-import { STRIDE_COST, STRIDE_MASK, type Work } from "./work.js";
+import { STRIDE_COST, STRIDE_MASK, type Work } from "../work.js";
 
 const KEPT = 0;
 const UNMATCHED = 1;

@@ -1,5 +1,5 @@
 // Where equal lines let a run of changes sit in several places, picks the one that reads best.
-import type { Work } from "./work.js";
+import type { Work } from "../work.js";
 
 /** A run of changed lines, perhaps empty. Each unchanged line ends one, so runs pair up between the two files. */
 class Run {

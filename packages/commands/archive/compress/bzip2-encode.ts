@@ -1,5 +1,5 @@
 import type { Context } from "../../../system/index.js";
-import { perform, type Work } from "../../../text/diff/work.js";
+import { perform, type Work } from "../../../text/index.js";
 import { forwardCrc } from "../../bytes/digests.js";
 import { BitWriter } from "./bits.js";
 import {

@@ -1,6 +1,5 @@
 import { baseName, type Context, defineCommand, type Input, type Plugin } from "../../../system/index.js";
 import { byteLength, encode, strftime } from "../../../text/index.js";
-import { timeZoneOf } from "../../files/shared/times.js";
 import { CorruptData, deflate, inflate, readExactly } from "../deflate.js";
 import { Tally } from "../tally.js";
 import { COMPRESSOR_OPTIONS, type Codec, Compressor, type Passage, ratio } from "./compressor.js";
@@ -115,7 +114,7 @@ class Listing {
     if (!total && !flags.quiet)
       this.row("method  crc     date  time", "compressed", "uncompressed", " ratio uncompressed_name");
     const time = (flags.name && passage.mtime) || passage.stats?.mtime || new Date();
-    const detail = `defla ${crc.toString(16).padStart(8, "0")} ${strftime("%b %e %R", time.getTime(), timeZoneOf(this.ctx))}`;
+    const detail = `defla ${crc.toString(16).padStart(8, "0")} ${strftime("%b %e %R", time.getTime(), this.ctx.timeZone)}`;
     this.row(detail, packedSize, plainSize, `${ratio(passage)} ${(flags.name && passage.name) || name}`);
     this.total = {
       ...passage,

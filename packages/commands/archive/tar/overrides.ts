@@ -1,7 +1,7 @@
 // The options that change what is recorded of each file.
 import { accountId, accountName, CommandError, type Context, parseMode, S_IFDIR } from "../../../system/index.js";
 import { quoteValue } from "../../../text/index.js";
-import { readDate } from "../../files/shared/read-date.js";
+import { readDate } from "../../shared/read-date.js";
 import { orFatal } from "./archive.js";
 import { type Member, TYPES } from "./header.js";
 import type { TarFlags } from "./options.js";

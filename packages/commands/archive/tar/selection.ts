@@ -1,6 +1,6 @@
 import { type Context, stripTrailingSlashes } from "../../../system/index.js";
 import { escapeUnprintable, hasGlob } from "../../../text/index.js";
-import type { Matcher } from "../../files/shared/patterns.js";
+import type { Matcher } from "../../shared/patterns.js";
 import { compileMatcher, isLiteral, type Name, type NameList } from "./names.js";
 import type { TarFlags } from "./options.js";
 

@@ -1,6 +1,5 @@
 import { type Context, formatMode, type Output, SystemError } from "../../../system/index.js";
 import { escapeUnprintable, strftime } from "../../../text/index.js";
-import { timeZoneOf } from "../../files/shared/times.js";
 import { type Member, TYPES } from "./header.js";
 import type { NameList } from "./names.js";
 import type { TarFlags } from "./options.js";
@@ -65,7 +64,7 @@ export class Session {
     const owner = `${(!numericOwner && member.user) || member.uid}/${(!numericOwner && member.group) || member.gid} `;
     const size = type === TYPES.character || type === TYPES.block ? member.device.join() : String(member.size);
     this.ownerWidth = Math.max(this.ownerWidth, owner.length + size.length);
-    const time = strftime(fullTime ? "%F %T" : "%F %R", 1000 * member.mtime, utc ? "UTC" : timeZoneOf(this.ctx));
+    const time = strftime(fullTime ? "%F %T" : "%F %R", 1000 * member.mtime, utc ? "UTC" : this.ctx.timeZone);
     const arrow = type === TYPES.symlink ? " -> " : type === TYPES.hardLink ? " link to " : "";
     const mode = (TYPE_LETTERS[Number(type)] ?? "-") + formatMode(member.mode).slice(1);
     return `${mode} ${owner}${size.padStart(this.ownerWidth - owner.length)} ${time} ${escapeUnprintable(name + (arrow && arrow + link))}`;

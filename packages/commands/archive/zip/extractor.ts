@@ -8,7 +8,6 @@ import {
   SystemError,
 } from "../../../system/index.js";
 import { decode, findTimeZone, fromByteString, joinBytes, toByteString } from "../../../text/index.js";
-import { timeZoneOf } from "../../files/shared/times.js";
 import { CorruptData } from "../deflate.js";
 import { Target } from "../target.js";
 import { type ZipArchive, ZipFailure } from "./archive.js";
@@ -167,7 +166,7 @@ export class Extractor {
     const existing = fs.tryStat(path, false);
     const mode = modeOf(entry);
     const rights = (mode ?? (name.endsWith("/") ? 0o777 : 0o666) & ~ctx.umask) & (flags.keepSetId ? 0o7777 : 0o777);
-    const mtime = new Date(1000 * modifiedAt(entry, findTimeZone(timeZoneOf(ctx))));
+    const mtime = new Date(1000 * modifiedAt(entry, findTimeZone(ctx.timeZone)));
     if (name.endsWith("/")) {
       if (fs.tryStat(path)?.isDirectory()) return;
       fs.mkdirSync(path);

@@ -1,7 +1,6 @@
 // The files that zip stores.
 import { baseName, type Context, S_IFREG, type Stats, walk } from "../../../system/index.js";
 import { cleanSource, encode, findTimeZone, fromByteString, toByteString, toBytes } from "../../../text/index.js";
-import { timeZoneOf } from "../../files/shared/times.js";
 import { deflate } from "../deflate.js";
 import { Tally } from "../tally.js";
 import { Patterns } from "./archive.js";
@@ -95,7 +94,7 @@ export async function packSource(
     madeBy: (UNIX << 8) | VERSION,
     flags: effort | (/[^\0-\x7f]/.test(name) && name.isWellFormed() ? UTF8_NAME : 0),
     method: isDeflated ? DEFLATED : STORED,
-    dosTime: toDosTime(seconds, findTimeZone(timeZoneOf(ctx))),
+    dosTime: toDosTime(seconds, findTimeZone(ctx.timeZone)),
     unixTime: flags.stripExtra || seconds !== seconds >>> 0 ? undefined : seconds,
     crc: tally.crc,
     packedSize: isDeflated ? deflatedSize : content.length,

@@ -1,6 +1,5 @@
 import { baseName, type Context, defineCommand, type Output, SystemError, USER } from "../../../system/index.js";
 import { cleanSource, findTimeZone, type TimeZone } from "../../../text/index.js";
-import { timeZoneOf } from "../../files/shared/times.js";
 import { CorruptData } from "../deflate.js";
 import { chosenLevel } from "../levels.js";
 import { Patterns, ZipArchive, ZipFailure } from "./archive.js";
@@ -61,7 +60,7 @@ class ZipJob {
     readonly name: string,
     private readonly level: number,
   ) {
-    this.zone = findTimeZone(timeZoneOf(ctx));
+    this.zone = findTimeZone(ctx.timeZone);
     this.log = name === "-" ? ctx.stderr : ctx.stdout;
   }
 

@@ -1,6 +1,5 @@
 import { defineCommand, named } from "../../../system/index.js";
 import { writeAll } from "../../compare/text-file.js";
-import { timeZoneOf } from "../../files/shared/times.js";
 import { findArchive, Patterns, reporting, select, spreadLists, ZipArchive } from "./archive.js";
 import type { ZipEntry } from "./format.js";
 import { files, infoLine, saving, shownName, totals } from "./listing.js";
@@ -36,7 +35,7 @@ export const zipinfo = defineCommand({
         if (flags.names) return `${shownName(entry.name)}\n`;
         const percent = flags.medium ? `${Math.round(saving(entry) / 10)}%`.padStart(4) : "";
         const extra = flags.long ? String(entry.packedSize).padStart(9) : percent;
-        return infoLine(entry, timeZoneOf(ctx), flags.sortableTime ? "%Y%m%d.%H%M%S" : "%y-%b-%d %R", extra);
+        return infoLine(entry, ctx.timeZone, flags.sortableTime ? "%Y%m%d.%H%M%S" : "%y-%b-%d %R", extra);
       };
       function* lines(): Generator<string> {
         if (isFramed || flags.header)

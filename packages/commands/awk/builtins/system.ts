@@ -11,7 +11,7 @@ function now(): number {
 }
 
 function localZone(rt: Runtime): string {
-  return rt.lookUp("ENVIRON", "TZ") ?? rt.ctx.env.TZ ?? "UTC";
+  return rt.lookUp("ENVIRON", "TZ") ?? rt.ctx.timeZone;
 }
 
 /** Reads "YYYY MM DD HH MM SS [DST]". A part out of range carries over into the next. */

@@ -6,10 +6,9 @@ import {
   groupHunks,
   headingFinder,
   lineKey,
-  perform,
   startsFunction,
 } from "../../../text/diff/index.js";
-import { compileRegex, decode, encode, escapeUnprintable, strftime } from "../../../text/index.js";
+import { compileRegex, decode, encode, escapeUnprintable, perform, strftime } from "../../../text/index.js";
 import { holdLines, isBinary, linesOf, writeAll } from "../text-file.js";
 import { type Comparison, contextHunk, ed, normal, rcs, unifiedHunk } from "./formats.js";
 import type { DiffFlags } from "./options.js";

@@ -7,11 +7,10 @@ import {
   Patcher,
   type PatchHunk,
   type Placement,
-  perform,
   reversePatch,
   stripComponents,
 } from "../../../text/diff/index.js";
-import { shellEscape } from "../../../text/index.js";
+import { perform, shellEscape } from "../../../text/index.js";
 import { parseDate } from "../../../text/time/parse-date.js";
 import { holdLines, linesOf } from "../text-file.js";
 import type { PatchFlags } from "./options.js";

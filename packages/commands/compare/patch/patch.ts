@@ -1,7 +1,6 @@
-import { CommandError, type Context, defineCommand, openOperand } from "../../../system/index.js";
-import { type FilePatch, MalformedPatch, parsePatch, perform } from "../../../text/diff/index.js";
-import { decode, shellEscape } from "../../../text/index.js";
-import { orStop } from "../../text/streams.js";
+import { CommandError, type Context, defineCommand, openOperand, orStop } from "../../../system/index.js";
+import { type FilePatch, MalformedPatch, parsePatch } from "../../../text/diff/index.js";
+import { decode, perform, shellEscape } from "../../../text/index.js";
 import { holdLines } from "../text-file.js";
 import { FileJob } from "./apply.js";
 import { options, type PatchFlags } from "./options.js";

@@ -2,6 +2,7 @@ import {
   type Context,
   defineCommand,
   type Flags,
+  failureOf,
   named,
   openOperand,
   path,
@@ -10,7 +11,7 @@ import {
   UsageError,
 } from "../../../system/index.js";
 import { decode, displayWidth } from "../../../text/index.js";
-import { FILES, failureOf } from "../shared/operands.js";
+import { FILES } from "../shared/operands.js";
 import { deviceNumbers } from "../shared/words.js";
 import { detectEncoding } from "./encoding.js";
 import { detectFormat, type Kind } from "./formats.js";

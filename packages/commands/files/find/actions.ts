@@ -6,13 +6,14 @@ import {
   type Context,
   dirName,
   type ExecOptions,
+  failureOf,
   LaunchError,
   type Output,
   recover,
   type WalkEntry,
 } from "../../../system/index.js";
 import { quoteValue } from "../../../text/index.js";
-import { confirm, failureOf } from "../shared/operands.js";
+import { confirm } from "../../shared/confirm.js";
 import { hideUnprintable } from "../shared/quoting.js";
 import { compileFormat, listingFormat, type Render } from "./format.js";
 import type { Primary, Search, Test, Words } from "./search.js";

@@ -1,7 +1,6 @@
 // The lines of -printf and -ls.
-import { CommandError, type Context, formatMode, type WalkEntry } from "../../../system/index.js";
+import { CommandError, type Context, failureOf, formatMode, type WalkEntry } from "../../../system/index.js";
 import { expandEscapes, formatInteger, formatString, parseConversion, requestedSize } from "../../../text/index.js";
-import { failureOf } from "../shared/operands.js";
 import { QUOTING_STYLES } from "../shared/quoting.js";
 import { formatByAge, formatTime, LISTING_FORMATS, type TimeField } from "../shared/times.js";
 import { VOLUME } from "../shared/volume.js";

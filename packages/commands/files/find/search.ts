@@ -3,6 +3,7 @@ import {
   andThen,
   CommandError,
   type Context,
+  failureOf,
   type Output,
   type Stats,
   type SystemError,
@@ -11,7 +12,6 @@ import {
   type WalkStep,
 } from "../../../system/index.js";
 import { quoteValue, type RegexDialect } from "../../../text/index.js";
-import { failureOf } from "../shared/operands.js";
 
 export type Test = (entry: WalkEntry) => Awaitable<boolean>;
 

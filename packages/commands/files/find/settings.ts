@@ -1,7 +1,7 @@
 // Primaries that steer the search. All are true, and none stands in for the default -print.
 import { CommandError } from "../../../system/index.js";
 import { quoteValue, type RegexDialect } from "../../../text/index.js";
-import { readDate } from "../shared/read-date.js";
+import { readDate } from "../../shared/read-date.js";
 import { ALWAYS, type Primary, type Search, type Words } from "./search.js";
 
 const DIALECTS = new Map<string, RegexDialect>(

@@ -13,8 +13,8 @@ import {
   X_OK,
 } from "../../../system/index.js";
 import { compileGlob, compileRegex, quoteValue } from "../../../text/index.js";
+import { readDate } from "../../shared/read-date.js";
 import { parseAccount } from "../shared/attributes.js";
-import { readDate } from "../shared/read-date.js";
 import type { TimeField } from "../shared/times.js";
 import { VOLUME } from "../shared/volume.js";
 import { ALWAYS, type Primary, type Search, type Words } from "./search.js";

@@ -4,13 +4,14 @@ import {
   type Context,
   type DirectoryEntry,
   defineCommand,
+  failureOf,
   joinPath,
   repeat,
   type Stats,
   SystemError,
 } from "../../../system/index.js";
 import { quoteName, quoteNameIfNeeded } from "../../../text/index.js";
-import { breathe, eachOperand, FILES, failureOf } from "../shared/operands.js";
+import { breathe, eachOperand, FILES } from "../shared/operands.js";
 import { OPTIONS } from "./options.js";
 import { type Item, sortItems } from "./order.js";
 import { Printer } from "./printer.js";

@@ -1,9 +1,8 @@
-import { CommandError, named, oneOf, type ValueType } from "../../../system/index.js";
+import { CommandError, named, oneOf, synonyms, type ValueType } from "../../../system/index.js";
 import { quoteValue } from "../../../text/index.js";
 import { QUOTING_STYLES, type QuotingStyle } from "../shared/quoting.js";
 import { BLOCK_SIZE } from "../shared/sizes.js";
 import { TIME_FIELD } from "../shared/times.js";
-import { synonyms } from "../shared/words.js";
 
 const WHEN = synonyms("WHEN", {
   always: "always",

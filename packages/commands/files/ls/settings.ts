@@ -1,7 +1,7 @@
 // ls's options override one another in the order given. This boils them down to what they ask for.
 import type { Arguments, Context, Flags } from "../../../system/index.js";
+import { anyPattern, type Matcher } from "../../shared/patterns.js";
 import { Palette } from "../shared/colors.js";
-import { anyPattern, type Matcher } from "../shared/patterns.js";
 import { isQuotingStyle, type QuotingStyle } from "../shared/quoting.js";
 import { BYTES, defaultUnit, environmentUnit, givenUnit, KIBIBYTES, type Unit } from "../shared/sizes.js";
 import { type AgeFormats, FULL_ISO, LISTING_FORMATS, LONG_ISO, type TimeField, timeStyle } from "../shared/times.js";

@@ -1,5 +1,4 @@
-import { type Context, dirName, joinPath, SystemError } from "../../../system/index.js";
-import { failureOf } from "./operands.js";
+import { type Context, dirName, failureOf, joinPath, SystemError } from "../../../system/index.js";
 
 /** Which components of a path need not exist. */
 export type Missing = "none" | "last" | "any";

@@ -9,10 +9,11 @@ import {
   reasonFor,
   type Stats,
   SystemError,
+  succeeds,
 } from "../../../system/index.js";
 import { quoteName, quoteNameIfNeeded } from "../../../text/index.js";
 import { isSameName } from "./destination.js";
-import { breathe, succeeds } from "./operands.js";
+import { breathe } from "./operands.js";
 import { describeTransfer, type Replacer, type Transfer } from "./replacer.js";
 
 export interface CopyOptions {

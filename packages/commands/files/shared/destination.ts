@@ -4,13 +4,14 @@ import {
   CommandError,
   type Context,
   dirName,
+  failureOf,
   joinPath,
   path,
   reasonFor,
   UsageError,
 } from "../../../system/index.js";
 import { quoteName } from "../../../text/index.js";
-import { failureOf, requireFiles } from "./operands.js";
+import { requireFiles } from "./operands.js";
 
 export const SOURCES = { name: "SOURCE... DEST", max: Infinity, complete: "path" } as const;
 

@@ -1,6 +1,5 @@
-import { type Context, reasonFor } from "../../../system/index.js";
+import { type Context, failureOf, reasonFor } from "../../../system/index.js";
 import { quoteValue } from "../../../text/index.js";
-import { failureOf } from "./operands.js";
 
 /** `a` and `a/b` for `a/b/c`. */
 export function ancestorsOf(path: string): string[] {

@@ -1,4 +1,4 @@
-import { type Awaitable, andThen, type Context, each, SystemError, UsageError } from "../../../system/index.js";
+import { type Awaitable, andThen, type Context, each, UsageError } from "../../../system/index.js";
 
 export const FILES = { name: "FILE", many: true, min: 1, complete: "path" } as const;
 
@@ -24,29 +24,4 @@ export function eachOperand(
 /** For the commands whose complaint is not the usual "missing operand". */
 export function requireFiles(operands: readonly string[]): void {
   if (operands.length === 0) throw new UsageError("missing file operand");
-}
-
-/** The SystemError that an operation throws, if any. */
-export function failureOf(operation: () => unknown): SystemError | undefined {
-  try {
-    operation();
-    return undefined;
-  } catch (error) {
-    if (error instanceof SystemError) return error;
-    throw error;
-  }
-}
-
-/** `ctx.attempt` for an operation without a result. Tells whether it worked. */
-export function succeeds(ctx: Context, operation: () => unknown, what: (error: SystemError) => string): boolean {
-  const error = failureOf(operation);
-  if (error !== undefined) ctx.fail(`${what(error)}: ${error.reason}`);
-  return error === undefined;
-}
-
-/** Asks on stderr and reads the answer from stdin. */
-export async function confirm(ctx: Context, prompt: string): Promise<boolean> {
-  await ctx.flush();
-  await ctx.stderr.write(prompt);
-  return /^[yY]/.test((await ctx.stdin.readLine()) ?? "");
 }

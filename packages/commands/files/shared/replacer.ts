@@ -1,7 +1,7 @@
-import { type Context, compareDates, type Stats, UsageError, W_OK } from "../../../system/index.js";
+import { type Context, compareDates, failureOf, type Stats, UsageError, W_OK } from "../../../system/index.js";
 import { quoteName } from "../../../text/index.js";
-import { type BackupFlags, Backups } from "./backup.js";
-import { confirm, failureOf } from "./operands.js";
+import { type BackupFlags, Backups } from "../../shared/backup.js";
+import { confirm } from "../../shared/confirm.js";
 import { octalMode, symbolicMode } from "./words.js";
 
 export const REPLACE_OPTIONS = {

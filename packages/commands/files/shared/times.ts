@@ -1,6 +1,5 @@
-import { type Context, nanosecondsOf, type Stats, UsageError } from "../../../system/index.js";
+import { type Context, nanosecondsOf, type Stats, synonyms, UsageError } from "../../../system/index.js";
 import { quoteValue, strftime } from "../../../text/index.js";
-import { synonyms } from "./words.js";
 
 export type TimeField = keyof Stats & `${string}time`;
 
@@ -24,12 +23,8 @@ const HALF_YEAR_MS = (31_556_952 / 2) * 1000;
 export type AgeFormats = readonly [recent: string, distant: string];
 export const LISTING_FORMATS: AgeFormats = ["%b %e %H:%M", "%b %e  %Y"];
 
-export function timeZoneOf(ctx: Context): string {
-  return ctx.env.TZ ?? "UTC";
-}
-
 export function formatTime(ctx: Context, format: string, time: Date): string {
-  return strftime(format, time.getTime(), timeZoneOf(ctx), nanosecondsOf(time));
+  return strftime(format, time.getTime(), ctx.timeZone, nanosecondsOf(time));
 }
 
 export function formatByAge(ctx: Context, [recent, distant]: AgeFormats, time: Date): string {

@@ -1,11 +1,5 @@
-import { accountName, type Context, formatMode, oneOf, type Stats, type ValueType } from "../../../system/index.js";
+import { accountName, type Context, formatMode, type Stats, type ValueType } from "../../../system/index.js";
 import { quoteName } from "../../../text/index.js";
-
-/** An option's value that is one of several words, some of which mean the same. */
-export function synonyms<const T>(name: string, meanings: Readonly<Record<string, T>>): ValueType<T> {
-  const words = oneOf(name, Object.keys(meanings));
-  return { ...words, parse: (given, option) => meanings[words.parse(given, option)] };
-}
 
 /** An option's value that is a list with commas. */
 export function listOf<T>(item: ValueType<T>): ValueType<T[]> {

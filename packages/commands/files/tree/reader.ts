@@ -12,7 +12,7 @@ import {
   X_OK,
 } from "../../../system/index.js";
 import { cleanSource, compareText } from "../../../text/index.js";
-import { anyPattern, type Matcher } from "../shared/patterns.js";
+import { anyPattern, type Matcher } from "../../shared/patterns.js";
 import { versionOrder } from "../shared/versions.js";
 import type { TreeFlags } from "./options.js";
 

@@ -6,12 +6,11 @@ import {
   lineKey,
   markLine,
   parsePatch,
-  perform,
   reversePatch,
   stripComponents,
   unifiedHeader,
 } from "../../../text/diff/index.js";
-import { decode, encode } from "../../../text/index.js";
+import { decode, encode, perform } from "../../../text/index.js";
 import { GitError, refuse } from "../errors.js";
 import { mergeContents } from "../merge/trees.js";
 import { NULL_ID, REGULAR, type Version } from "../store/formats.js";

@@ -1,6 +1,6 @@
 // The three-way merge of whole trees, with the results and messages of git's "ort" strategy.
-import { mergeLines, perform } from "../../../text/diff/index.js";
-import { compareText } from "../../../text/index.js";
+import { mergeLines } from "../../../text/diff/index.js";
+import { compareText, perform } from "../../../text/index.js";
 import { snapshotChanges } from "../diff/changes.js";
 import { linesOf } from "../diff/lines.js";
 import { findRenames } from "../diff/renames.js";

@@ -18,7 +18,7 @@ export class Log {
   }
 
   get now(): string {
-    return strftime("%F %T", Date.now(), this.ctx.env.TZ ?? "UTC");
+    return strftime("%F %T", Date.now(), this.ctx.timeZone);
   }
 
   always(text: string): void {

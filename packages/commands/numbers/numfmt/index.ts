@@ -8,7 +8,7 @@ import {
   type ValueType,
 } from "../../../system/index.js";
 import { characterCount, displayWidth, quoteValue } from "../../../text/index.js";
-import { fieldRanges } from "../../text/ranges.js";
+import { fieldRanges } from "../../shared/ranges.js";
 import { InvalidNumber, rescale, type Scaling } from "./scale.js";
 
 const CONVERSION_FAILED = 2;

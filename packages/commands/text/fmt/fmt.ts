@@ -1,7 +1,7 @@
 import { defineCommand, inputs, integer, named, splitLines } from "../../../system/index.js";
-import { toByteString } from "../../../text/index.js";
+import { perform, toByteString } from "../../../text/index.js";
 import { describeFailure } from "../ends.js";
-import { FILES, runSteps, writeByteString } from "../streams.js";
+import { FILES, writeByteString } from "../streams.js";
 import { Formatter } from "./formatter.js";
 
 const DEFAULT_WIDTH = 75;
@@ -48,7 +48,7 @@ export const fmt = defineCommand({
     for (const input of inputs(ctx, operands, describeFailure)) {
       const formatter = new Formatter(style);
       for await (const block of input.byteStrings()) {
-        await runSteps(ctx, formatter.add(splitLines(block), block.endsWith("\n")));
+        await perform(formatter.add(splitLines(block), block.endsWith("\n")), ctx);
         await writeByteString(ctx.stdout, formatter.takeOutput());
       }
       formatter.finish();

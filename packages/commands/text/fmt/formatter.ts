@@ -1,4 +1,4 @@
-import type { Steps } from "../streams.js";
+import type { Work } from "../../../text/index.js";
 import { chooseBreaks, choosePause, type Shape, type Word } from "./breaks.js";
 
 export interface Style {
@@ -57,7 +57,7 @@ export class Formatter {
     return output;
   }
 
-  *add(lines: string[], isTerminated: boolean): Steps {
+  *add(lines: string[], isTerminated: boolean): Work {
     for (let number = 0; number < lines.length; number++) {
       const line = lines[number];
       const endsFile = !isTerminated && number === lines.length - 1;

@@ -1,4 +1,4 @@
-import type { Steps } from "../streams.js";
+import type { Work } from "../../../text/index.js";
 
 /** Groups smaller than this are sorted by insertion. */
 const FEW = 20;
@@ -44,7 +44,7 @@ export class RadixSorter {
   }
 
   /** Sorts places `from` to `to`, which are all tied, by keys in `data`. Those that differ are then no longer tied. */
-  *sort(from: number, to: number, data: Buffer, isReversed: boolean): Steps {
+  *sort(from: number, to: number, data: Buffer, isReversed: boolean): Work {
     this.data = data;
     this.direction = isReversed ? -1 : 1;
     const pending = [from, to, 0];
@@ -59,7 +59,7 @@ export class RadixSorter {
   }
 
   /** Skips what all the keys share, then groups them by their next byte. */
-  private *partition(low: number, high: number, known: number, pending: number[]): Steps {
+  private *partition(low: number, high: number, known: number, pending: number[]): Work {
     const model = this.order[low];
     let depth = this.ends[model] - this.starts[model];
     for (let at = low; at < high && depth > known; at += SLICE) {

@@ -11,15 +11,16 @@ import {
   named,
   oneOf,
   openOperand,
+  orStop,
   path,
   Sequence,
   SystemError,
   type ValueType,
 } from "../../../system/index.js";
-import { type Chunk, quoteName, quoteNameIfNeeded, quoteValue, toByteString } from "../../../text/index.js";
+import { type Chunk, perform, quoteName, quoteNameIfNeeded, quoteValue, toByteString } from "../../../text/index.js";
 import { deliver } from "../deliver.js";
 import { RandomSource } from "../random.js";
-import { drain, FILES, lineEnd, orStop, readNames, runSteps, ZERO_TERMINATED } from "../streams.js";
+import { drain, FILES, lineEnd, readNames, ZERO_TERMINATED } from "../streams.js";
 import { annotate } from "./debug.js";
 import { type Ordering, parseKey, resolveKeys } from "./keys.js";
 import { LineComparer } from "./merge.js";
@@ -192,7 +193,7 @@ function dispatch(ctx: Context, flags: Parsed["flags"], ordering: Ordering, name
   if (flags.merge) return write(new LineComparer(ctx, ordering).merge(sources));
   const table = new LineTable(ctx, ordering);
   const reading = each(sources, (input) => table.read(input), undefined);
-  const sorting = andThen(reading, () => runSteps(ctx, table.sort()));
+  const sorting = andThen(reading, () => perform(table.sort(), ctx));
   const blocks = new Sequence(() => table.nextBlock());
   return andThen(sorting, () =>
     target === undefined && !flags.debug ? drain(blocks, (block) => ctx.stdout.write(block)) : write(blocks),

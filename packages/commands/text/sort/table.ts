@@ -1,7 +1,8 @@
 import { type Awaitable, andThen, CHUNK_BYTES, CommandError, type Context, type Input } from "../../../system/index.js";
+import type { Work } from "../../../text/index.js";
 import { type Chunk, toBytes } from "../../../text/index.js";
-import { countDelimiters } from "../newlines.js";
-import { drain, type Steps, viewOf } from "../streams.js";
+import { countDelimiters } from "../../shared/newlines.js";
+import { drain, viewOf } from "../streams.js";
 import { type Encoder, encoderFor, Scratch } from "./encode.js";
 import { KeyFinder, type Ordering } from "./keys.js";
 import { RadixSorter } from "./radix.js";
@@ -49,7 +50,7 @@ export class LineTable {
   }
 
   /** Sorts by the first key, then each run of equal lines by the next. So a key is extracted once at most. */
-  *sort(): Steps {
+  *sort(): Work {
     const { ctx, count, ordering } = this;
     yield* this.index();
     ctx.hold(RadixSorter.size(count));
@@ -80,7 +81,7 @@ export class LineTable {
     scratch.release();
   }
 
-  private *index(): Steps {
+  private *index(): Work {
     const { chunks, ctx } = this;
     ctx.admit(this.size);
     ctx.hold(4 * this.count);

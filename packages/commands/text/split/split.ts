@@ -5,13 +5,13 @@ import {
   integer,
   named,
   openOperand,
+  orStop,
   size,
   UsageError,
   type ValueType,
 } from "../../../system/index.js";
 import { quoteName, quoteNameIfNeeded, quoteValue, toByteString } from "../../../text/index.js";
 import { describeFailure } from "../ends.js";
-import { orStop } from "../streams.js";
 import { dealLines, type Job, type Share, splitEvenly, splitInShares, splitLinesBySize } from "./methods.js";
 import { CommandPiece, filePiece, type Naming, names, type Piece } from "./pieces.js";
 

@@ -16,8 +16,8 @@ import {
   type ValueType,
 } from "../../../system/index.js";
 import { type Chunk, quoteValue, toBytes } from "../../../text/index.js";
+import { countDelimiters } from "../../shared/newlines.js";
 import { type Amount, amount, describeFailure, TEN_LINES, TITLE_OPTIONS, titler } from "../ends.js";
-import { countDelimiters } from "../newlines.js";
 import { drain, eachInput, FILES, lineEnd, ZERO_TERMINATED } from "../streams.js";
 import { Follower } from "./follow.js";
 

@@ -1,12 +1,11 @@
-import { type Context, exactDate } from "../../../system/index.js";
-import { TextError } from "../../../text/index.js";
-import { parseDate } from "../../../text/time/parse-date.js";
-import { timeZoneOf } from "./times.js";
+import { type Context, exactDate } from "../../system/index.js";
+import { TextError } from "../../text/index.js";
+import { parseDate } from "../../text/time/parse-date.js";
 
 /** Reads a date as `date -d` does. Undefined if it is none. */
 export function readDate(ctx: Context, text: string, now = new Date()): Date | undefined {
   try {
-    const { ms, nanoseconds } = parseDate(text, now.getTime(), timeZoneOf(ctx));
+    const { ms, nanoseconds } = parseDate(text, now.getTime(), ctx.timeZone);
     const date = exactDate(ms, nanoseconds);
     return Number.isNaN(date.getTime()) ? undefined : date;
   } catch (error) {

@@ -1,7 +1,13 @@
-import { baseName, type Context, dirName, named, stripTrailingSlashes } from "../../../system/index.js";
-import { quoteName } from "../../../text/index.js";
-import { succeeds } from "./operands.js";
-import { synonyms } from "./words.js";
+import {
+  baseName,
+  type Context,
+  dirName,
+  named,
+  stripTrailingSlashes,
+  succeeds,
+  synonyms,
+} from "../../system/index.js";
+import { quoteName } from "../../text/index.js";
 
 const METHOD = synonyms("CONTROL", {
   none: "none",

@@ -1,5 +1,5 @@
 /** A long computation. It yields the microseconds it has spent, roughly, so that its caller can let others run. */
-export type Work<T> = Generator<number, T, void>;
+export type Work<T = void> = Generator<number, T, void>;
 
 /** Something like a command's context: `tick` gives a promise when it is time to pause. */
 export interface Pacer {
@@ -26,6 +26,6 @@ async function finish<T>(first: Promise<void>, work: Work<T>, pacer: Pacer): Pro
   }
 }
 
-/** A pass over lines yields when `index & STRIDE_MASK` is 0, and charges STRIDE_COST. */
+/** A pass over many small items yields when `index & STRIDE_MASK` is 0, and charges STRIDE_COST. */
 export const STRIDE_MASK = 0x3ff;
 export const STRIDE_COST = 128;

@@ -1,0 +1,8 @@
+import type { Context } from "../../system/index.js";
+
+/** Asks on stderr and reads the answer from stdin. */
+export async function confirm(ctx: Context, prompt: string): Promise<boolean> {
+  await ctx.flush();
+  await ctx.stderr.write(prompt);
+  return /^[yY]/.test((await ctx.stdin.readLine()) ?? "");
+}
