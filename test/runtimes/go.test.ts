@@ -4,12 +4,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { go } from "../../packages/runtimes/index.js";
-import { installPlugin, listPlugins } from "../../packages/runtimes/install/index.js";
+import { installPlugin } from "../../packages/runtimes/install/index.js";
 import { Shell } from "../../packages/shell/index.js";
 import { run, scripts } from "../support/run.js";
+import { failure, isInstalled } from "./support.js";
 
-const isInstalled = listPlugins().some(({ name, state }) => name === "go" && state === "installed");
-if (!isInstalled) console.warn("skipping the tests of go; to run them: memsh plugin install go");
+const hasGo = isInstalled("go");
 
 /** Declares rows as `scripts` does. A row's fourth item is its files. */
 function goScripts(rows, limits = {}) {
@@ -18,7 +18,6 @@ function goScripts(rows, limits = {}) {
 }
 
 const withoutTimes = (command) => `${command} 2>&1 | sed -E 's/[0-9]+\\.[0-9]+s/TIME/'; echo "\${PIPESTATUS[0]}"`;
-const failure = (exitCode, text) => ({ exitCode, stdout: "", stderr: expect.stringContaining(text) });
 const main = (body) => ({ "main.go": `package main\n\nfunc main() {\n${body}\n}\n` });
 
 const MODULE = {
@@ -87,7 +86,7 @@ func ExampleTotal() {
 `,
 };
 
-describe.skipIf(!isInstalled)("go", () => {
+describe.skipIf(!hasGo)("go", () => {
   describe("scripts", () =>
     goScripts([
       [

@@ -34,6 +34,8 @@ interface Api {
 
 /** The run's own limit on memory applies instead of PHP's. */
 const SETTINGS = ["memory_limit=-1", "enable_dl=0"];
+/** The module's own stack overflows into its data unnoticed. This one outlasts the worker's, whose overflow is caught. */
+const STACK_BYTES = 24 * 2 ** 20;
 const NO_SUCH_HOST = -2;
 /** What `longjmp` throws. */
 const JUMP = Symbol("longjmp");
@@ -114,6 +116,7 @@ export class Php implements Tenant {
     const argv = [name, ...SETTINGS.map((setting) => `-d${setting}`), ...args];
     try {
       api.__wasm_call_ctors();
+      api._emscripten_stack_restore((api.malloc(STACK_BYTES) + STACK_BYTES) & ~15);
       for (const word of newTexts(this.heap, api.malloc, argv)) api.wasm_add_cli_arg(word);
       return api.run_cli();
     } catch (error) {

@@ -106,5 +106,7 @@ export function run(kernel: Kernel, { hostPath, args, env }: InterpreterRequest)
   const [name, ...rest] = args;
   // RubyGems takes most of the start. The first file puts the bundled gems on the path instead.
   const preset = ["-C", kernel.cwd, "--disable-gems", `-r${GATEWAY}/start.rb`];
+  // WASI has no type for a pipe, which the default parser therefore takes for an empty file.
+  if (rest.some((arg) => /^\/dev\/(fd\/|stdin$)/.test(arg))) preset.push("--parser=parse.y");
   return instance.run(() => new Ruby(instance).main([name, ...preset, ...rest]) & 255);
 }

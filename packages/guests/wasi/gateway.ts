@@ -25,7 +25,7 @@ class ComputedFile extends TreeFile {
 }
 
 export function parseEnvironment(entries: string[]): Record<string, string> {
-  return Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2)));
+  return Object.fromEntries(entries.filter((entry) => entry.includes("=")).map((entry) => entry.split(/=(.*)/s, 2)));
 }
 
 /** `sources` are further files, by name. */
