@@ -88,7 +88,12 @@ for (const language of LANGUAGES) {
       ["passes any bytes", `head -c 300000 /dev/urandom > a; ${inline("cat")} < a | cmp - a`, ""],
       ["reads and writes the volume", `printf 'a\\xff' > a; ${inline("copy")} a b; xxd -p b`, "61ff\n"],
       ["obeys permissions", `echo x > a; chmod 0 a; ${copying("a")}`, refused],
-      ["obeys a read-only policy", copying("a"), refused, { files: { a: "x" }, policy: { readOnly: true } }],
+      [
+        "obeys a read-only policy",
+        copying("a"),
+        { stdout: "126\nabsent\n" },
+        { files: { a: "x" }, policy: { readOnly: true } },
+      ],
       ["sees no file of the host", copying(resolve("package.json")), refused],
       ["sees only the shell's environment", `diff <(${inline("names")} | sort) <(env | cut -d= -f1 | sort)`, ""],
       ["starts the shell's commands", `${inline("system")} 'hostname; pwd'`, "memsh\n/home/user\n"],
@@ -205,7 +210,7 @@ __END__
     [
       "a program of several files",
       "printf 'region,amount\\nn,10\\ns,5\\nn,21\\n' | ruby report.rb; cat totals.yml; tail -1 log",
-      "n leads with 31\ndone\n---\n\"n\": 31\ns: 5\nd41d8cd98f00b204e9800998ecf8427e",
+      'n leads with 31\ndone\n---\n"n": 31\ns: 5\nd41d8cd98f00b204e9800998ecf8427e',
       { files: { "report.rb": report, "lib/sale.rb": "Sale = Data.define(:region, :amount)" } },
     ],
     ["-n", "seq 3 | ruby -ne 'BEGIN { sum = 0 }; sum += $_.to_i; END { p sum }'", "6\n"],

@@ -1,6 +1,7 @@
 // Ruby's build is a library with no `main`. Its installation exports the functions of which `main` consists.
 import { GATEWAY, gatewayTree } from "../wasi/gateway.js";
-import { loadModule, WasiInstance } from "../wasi/index.js";
+import { readWhole } from "../wasi/guest.js";
+import { loadModule, MemoryFile, WasiInstance } from "../wasi/index.js";
 import { type InterpreterRequest, newTexts } from "../wasm/interpreter.js";
 import type { Imports } from "../wasm/module.js";
 import type { Kernel } from "../worker/kernel.js";
@@ -57,7 +58,7 @@ class Ruby {
     for (;;) {
       const result = entry();
       if (api.asyncify_get_state() !== UNWINDING) return result;
-      api.asyncify_stop_unwind();
+      this.stopUnwinding();
       let stack = api.rb_wasm_handle_jmp_unwind() || api.rb_wasm_handle_scan_unwind();
       if (stack === 0) {
         stack = api.rb_wasm_handle_fiber_unwind(cells, cells + 4, cells + 8, cells + 12);
@@ -66,6 +67,15 @@ class Ruby {
         entry = pointer === 0 ? main : () => fiber(first, second);
       }
       if (stack !== 0) api.asyncify_start_rewind(stack);
+    }
+  }
+
+  /** This traps if the stack was too deep for the fixed room into which it was unwound. */
+  private stopUnwinding(): void {
+    try {
+      this.api.asyncify_stop_unwind();
+    } catch (cause) {
+      throw new RangeError("the call stack is too deep to unwind", { cause });
     }
   }
 
@@ -95,18 +105,25 @@ class Ruby {
   }
 }
 
+/** Where the arguments name a pipe as the script, or -1. WASI has no type for one, so Ruby would find it empty. */
+function pipedScriptIndex(args: string[]): number {
+  const index = args.findIndex((arg) => !arg.startsWith("-"));
+  const isInline = args.slice(0, index).some((arg) => /^-[acdlnpsvwy]*e/.test(arg));
+  return !isInline && /^\/dev\/(fd\/\d+|stdin)$/.test(args[index]) ? index : -1;
+}
+
 export function run(kernel: Kernel, { hostPath, args, env }: InterpreterRequest): number {
-  const module = loadModule(kernel, { hostPath });
-  const instance = new WasiInstance(kernel, module, {
-    args,
-    env,
-    trees: { [GATEWAY]: gatewayTree(kernel, SOURCES) },
-    imports: refusedImports(module),
-  });
   const [name, ...rest] = args;
+  const gateway = gatewayTree(kernel, SOURCES);
+  const piped = pipedScriptIndex(rest);
+  if (piped >= 0 && kernel.attempt("stat", rest[piped]) !== undefined) {
+    gateway.add("script", new MemoryFile(readWhole(kernel, rest[piped])));
+    rest[piped] = `${GATEWAY}/script`;
+  }
+  const module = loadModule(kernel, { hostPath });
+  const options = { args, env, trees: { [GATEWAY]: gateway }, imports: refusedImports(module) };
+  const instance = new WasiInstance(kernel, module, options);
   // RubyGems takes most of the start. The first file puts the bundled gems on the path instead.
   const preset = ["-C", kernel.cwd, "--disable-gems", `-r${GATEWAY}/start.rb`];
-  // WASI has no type for a pipe, which the default parser therefore takes for an empty file.
-  if (rest.some((arg) => /^\/dev\/(fd\/|stdin$)/.test(arg))) preset.push("--parser=parse.y");
   return instance.run(() => new Ruby(instance).main([name, ...preset, ...rest]) & 255);
 }

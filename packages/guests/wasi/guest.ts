@@ -18,7 +18,8 @@ export interface WasiRequest {
 /** The exit status, or why the module could not be started. */
 export type WasiResult = number | { refusal: string };
 
-function readModule(kernel: Kernel, path: string): Uint8Array {
+/** All of a file or a pipe, charged to the run. */
+export function readWhole(kernel: Kernel, path: string): Buffer {
   const { fd } = kernel.call("open", path, { read: true });
   const chunks: Uint8Array[] = [];
   for (;;) {
@@ -34,7 +35,7 @@ function readModule(kernel: Kernel, path: string): Uint8Array {
 export function run(kernel: Kernel, { module, trees = {}, ...options }: WasiRequest): WasiResult {
   const roots = Object.entries(trees).map(([at, directory]) => [at, TreeDirectory.ofHost(directory)]);
   try {
-    const source = "volumePath" in module ? { bytes: readModule(kernel, module.volumePath) } : module;
+    const source = "volumePath" in module ? { bytes: readWhole(kernel, module.volumePath) } : module;
     return runWasi(kernel, loadModule(kernel, source), { ...options, trees: Object.fromEntries(roots) });
   } catch (error) {
     if (error instanceof CallError) return { refusal: error.reason };
