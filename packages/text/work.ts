@@ -29,3 +29,31 @@ async function finish<T>(first: Promise<void>, work: Work<T>, pacer: Pacer): Pro
 /** A pass over many small items yields when `index & STRIDE_MASK` is 0, and charges STRIDE_COST. */
 export const STRIDE_MASK = 0x3ff;
 export const STRIDE_COST = 128;
+
+/** `items.map(convert)`, for a conversion that takes about a microsecond. */
+export function* mapInSteps<T, R>(items: readonly T[], convert: (item: T) => R): Work<R[]> {
+  const results: R[] = [];
+  for (const item of items) if ((results.push(convert(item)) & STRIDE_MASK) === 0) yield STRIDE_MASK;
+  return results;
+}
+
+/** The most items that the engine sorts in one piece. */
+const LONGEST_RUN = 2048;
+
+/** A stable sort. It gives the sorted items, and leaves `items` in no particular order. */
+export function* sortInSteps<T>(items: T[], compare: (left: T, right: T) => number): Work<T[]> {
+  if (items.length <= LONGEST_RUN) {
+    if (items.length > STRIDE_MASK) yield items.length;
+    return items.sort(compare);
+  }
+  const left = yield* sortInSteps(items.slice(0, items.length >> 1), compare);
+  const right = yield* sortInSteps(items.slice(left.length), compare);
+  if (compare(left[left.length - 1], right[0]) <= 0) return left.concat(right);
+  for (let at = 0, fromLeft = 0, fromRight = 0; at < items.length; at++) {
+    const takesLeft =
+      fromRight === right.length || (fromLeft < left.length && compare(left[fromLeft], right[fromRight]) <= 0);
+    items[at] = takesLeft ? left[fromLeft++] : right[fromRight++];
+    if ((at & STRIDE_MASK) === 0) yield STRIDE_COST;
+  }
+  return items;
+}

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Input } from "../../system/index.js";
+import { forwardCrc } from "../shared/crc.js";
 
 /** Cryptographic digests: the tag in BSD-style lines, Node's name, and the number of hexadecimal digits. */
 export const DIGESTS = {
@@ -19,19 +20,6 @@ export async function digestOf(input: Input, digest: Digest): Promise<string> {
   const hash = createHash(digest.hash);
   for await (const bytes of input) hash.update(bytes);
   return hash.digest("hex");
-}
-
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte << 24;
-  for (let bit = 0; bit < 8; bit++) crc = crc < 0 ? (crc << 1) ^ 0x04c11db7 : crc << 1;
-  return crc;
-});
-
-/** The CRC that takes each byte's highest bit first, as POSIX and bzip2 do and zlib does not. */
-export function forwardCrc(bytes: Uint8Array, start: number): number {
-  let crc = start;
-  for (let at = 0; at < bytes.length; at++) crc = (crc << 8) ^ CRC_TABLE[(crc >>> 24) ^ bytes[at]];
-  return crc;
 }
 
 interface Checksum {

@@ -9,7 +9,8 @@ import {
   openOperand,
   type ValueType,
 } from "../../system/index.js";
-import { byteCount, byteTable, DOTTED, skipBytes, translate, wholeRows } from "./rows.js";
+import { skipBytes } from "../shared/offsets.js";
+import { byteCount, byteTable, DOTTED, translate, wholeRows } from "./rows.js";
 import { revertDump, revertPlain, SeekingWriter } from "./xxd-revert.js";
 
 const MOST_COLUMNS = 256;

@@ -1,7 +1,7 @@
 import { type Context, defineCommand, type Input, named, openOperand, UsageError } from "../../system/index.js";
-import { parseOffset, skipBytes } from "../bytes/rows.js";
+import { caretNotation } from "../../text/index.js";
 import { countDelimiters } from "../shared/newlines.js";
-import { visible } from "../text/cat.js";
+import { parseOffset, skipBytes } from "../shared/offsets.js";
 
 function amount(text: string, option: string): number {
   const value = parseOffset(text);
@@ -9,7 +9,7 @@ function amount(text: string, option: string): number {
   return value;
 }
 
-const character = (byte: number): string => visible(String.fromCharCode(byte));
+const character = (byte: number): string => caretNotation(String.fromCharCode(byte));
 const octal = (byte: number): string => byte.toString(8).padStart(3);
 
 export const cmp = defineCommand({

@@ -2,7 +2,7 @@ import { CommandError, type Context, defineCommand, named, openOperand, UsageErr
 import { type Change, diffLines, markLine, mergeRegions, type Span, spanText } from "../../text/diff/index.js";
 import { perform } from "../../text/index.js";
 import { range } from "./diff/formats.js";
-import { holdLines, isBinary, linesOf, writeAll } from "./text-file.js";
+import { holdLines, isBinary, linesOf } from "./text-file.js";
 
 const [MINE, OLDER, YOURS] = [0, 1, 2];
 const HORIZON = 100;
@@ -64,7 +64,7 @@ export const diff3 = defineCommand({
       files.push(await linesOf(ctx, bytes, flags.stripTrailingCr));
     }
     if (scripts === 0 && !flags.merge) {
-      return writeAll(ctx.stdout, report(files, await findBlocks(ctx, files, YOURS), flags.initialTab ? "\t" : "  "));
+      return ctx.stdout.writeAll(report(files, await findBlocks(ctx, files, YOURS), flags.initialTab ? "\t" : "  "));
     }
     const edits = (await findBlocks(ctx, files, OLDER))
       .filter(({ odd }) =>
@@ -72,7 +72,7 @@ export const diff3 = defineCommand({
       )
       .map((block) => ({ ...block, isConflict: marks && block.odd !== YOURS }));
     const sources = { files, labels: operands.map((name, index) => flags.label[index] ?? name), showsOlder };
-    await writeAll(ctx.stdout, flags.merge ? merged(sources, edits) : script(sources, edits, flags.finalWrite));
+    await ctx.stdout.writeAll(flags.merge ? merged(sources, edits) : script(sources, edits, flags.finalWrite));
     return edits.some(({ isConflict }) => isConflict) ? 1 : 0;
   },
 });

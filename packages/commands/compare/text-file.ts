@@ -1,4 +1,4 @@
-import { type Context, LINE_OVERHEAD, type Output } from "../../system/index.js";
+import { type Context, LINE_OVERHEAD } from "../../system/index.js";
 import { toLines } from "../../text/diff/index.js";
 import { decode, perform } from "../../text/index.js";
 import { countDelimiters } from "../shared/newlines.js";
@@ -22,9 +22,4 @@ export function holdLines(ctx: Context, bytes: Buffer): number {
 export async function linesOf(ctx: Context, bytes: Buffer, stripsCarriageReturns = false): Promise<string[]> {
   const text = decode(bytes);
   return perform(toLines(stripsCarriageReturns ? text.replaceAll("\r\n", "\n") : text), ctx);
-}
-
-export async function writeAll(output: Output, pieces: Iterable<string>): Promise<void> {
-  for (const piece of pieces) if (output.queue(piece)) await output.flush();
-  await output.flush();
 }

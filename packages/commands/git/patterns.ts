@@ -1,6 +1,6 @@
-import { compileGlob, compileRegex, type Regex, type RegexOptions } from "../../text/index.js";
-
-export type Test = (text: string) => boolean;
+import { compileRegex, type Regex, type RegexOptions } from "../../text/index.js";
+import type { Matcher } from "../shared/patterns.js";
+import { compileWildcard } from "../shared/patterns.js";
 
 export interface Span {
   readonly start: number;
@@ -30,28 +30,8 @@ export function findAll(regex: Regex, text: string): Span[] {
   return spans;
 }
 
-/** With `pathname`, wildcards stop at slashes, and `**` between slashes stands for any number of directories. */
-export function compileWildcard(pattern: string, options: { pathname?: boolean; ignoreCase?: boolean } = {}): Test {
-  const parts = pattern.replace(/(^|\/)\*\*$/, "$1**/*").split("/");
-  if (!options.pathname || !parts.includes("**")) {
-    const glob = compileGlob(pattern, options);
-    return (text) => glob.test(text);
-  }
-  const globs = parts.map((part) => (part === "**" ? undefined : compileGlob(part, options)));
-  return (text) => {
-    const names = text.split("/");
-    let consumed = [0];
-    for (const glob of globs) {
-      const [least] = consumed;
-      if (glob === undefined) consumed = Array.from({ length: names.length - least }, (_, more) => least + more);
-      else consumed = consumed.filter((at) => at < names.length && glob.test(names[at])).map((at) => at + 1);
-    }
-    return consumed.includes(names.length);
-  };
-}
-
 /** With no patterns, everything matches. */
-export function anyWildcard(patterns: readonly string[], ignoreCase = false): Test {
+export function anyWildcard(patterns: readonly string[], ignoreCase = false): Matcher {
   const tests = patterns.map((pattern) => compileWildcard(pattern, { ignoreCase }));
   return (text) => tests.length === 0 || tests.some((test) => test(text));
 }

@@ -92,7 +92,7 @@ argument must be a format string beginning with '+'`);
     if (formats.length > 1) throw new CommandError("multiple output formats specified");
 
     const format = formats[0] ?? (flags.resolution ? "%s.%N" : DEFAULT_FORMAT);
-    const zone = flags.utc ? "UTC" : (ctx.env.TZ ?? "");
+    const zone = flags.utc ? "UTC" : ctx.timeZone;
     const show = ({ ms, nanoseconds }: ParsedDate): string => `${strftime(format, ms, zone, nanoseconds)}\n`;
     if (flags.file !== undefined) return showEach(ctx, flags.file, (line) => show(parseDate(line, Date.now(), zone)));
     if (flags.resolution) return ctx.stdout.write(show(CLOCK_RESOLUTION));

@@ -16,7 +16,7 @@ const state: Field["read"] = (process, ctx) => (process.stopped ? "T" : process 
 const started =
   (format: string): Field["read"] =>
   (process, ctx) =>
-    strftime(format, process.startedAt, ctx.env.TZ ?? "");
+    strftime(format, process.startedAt, ctx.timeZone);
 
 /** A background job leads its own group. */
 function groupId(process: Process): number {

@@ -46,7 +46,7 @@ export const watch = defineCommand({
     const argv = flags.exec ? operands : ["sh", "-c", operands.join(" ")];
     const heading = (): string => {
       const left = `Every ${(interval / 1000).toFixed(1)}s: ${operands.join(" ")}`;
-      const right = `${HOST_NAME}: ${strftime("%c", Date.now(), ctx.env.TZ ?? "")}`;
+      const right = `${HOST_NAME}: ${strftime("%c", Date.now(), ctx.timeZone)}`;
       return `${left}  ${right.padStart(columns - displayWidth(left) - 2)}\n\n`;
     };
 

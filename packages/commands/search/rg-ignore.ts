@@ -1,6 +1,5 @@
-import ignore, { type Ignore } from "ignore";
 import { type Context, dirName, joinPath } from "../../system/index.js";
-import { escapeGlob } from "../../text/index.js";
+import { decidingRule, type IgnoreRule, parseIgnoreRules } from "../shared/ignore-rules.js";
 import type { RgFlags } from "./rg-options.js";
 import { readSettings } from "./sources.js";
 
@@ -8,7 +7,7 @@ import { readSettings } from "./sources.js";
 interface RuleSet {
   /** The directory that its paths start from, with a final slash. */
   readonly base: string;
-  readonly rules: Ignore;
+  readonly rules: readonly IgnoreRule[];
   /** Lower ranks decide first. */
   readonly rank: number;
   readonly isGit: boolean;
@@ -19,26 +18,19 @@ export class IgnoreRules {
   private constructor(
     private readonly ctx: Context,
     private readonly flags: RgFlags,
-    private readonly root: string,
     private readonly sets: readonly RuleSet[],
     private readonly inRepository: boolean,
   ) {}
 
   /** The rules that reach the root of a search from outside it. */
   static around(ctx: Context, flags: RgFlags, root: string): IgnoreRules {
-    let rules = new IgnoreRules(ctx, flags, root, [], flags.noRequireGit);
+    let rules = new IgnoreRules(ctx, flags, [], flags.noRequireGit);
     const ancestors: string[] = [];
     for (let at = root; at !== "/"; at = dirName(at)) ancestors.unshift(dirName(at));
     for (const directory of ancestors) rules = rules.inside(directory);
     const named = flags.noIgnoreFiles ? [] : flags.ignoreFile.toReversed();
-    const sets = named.flatMap((file) => rules.load(ctx.cwd, ctx.fs.readFileSync(file, "utf8"), 5, false));
-    return new IgnoreRules(
-      ctx,
-      flags,
-      root,
-      [...(flags.noIgnoreParent ? [] : rules.sets), ...sets],
-      rules.inRepository,
-    );
+    const sets = named.flatMap((file) => rules.load(ctx.cwd, file, ctx.fs.readFileSync(file, "utf8"), 5, false));
+    return new IgnoreRules(ctx, flags, [...(flags.noIgnoreParent ? [] : rules.sets), ...sets], rules.inRepository);
   }
 
   inside(directory: string): IgnoreRules {
@@ -56,36 +48,30 @@ export class IgnoreRules {
       usesGit && isRepository && !flags.noIgnoreGlobal && `${configuration}/git/ignore`,
     ];
     const own = candidates.flatMap((path, rank) =>
-      path ? this.load(directory, readSettings(ctx, path), rank, rank > 1) : [],
+      path ? this.load(directory, path, readSettings(ctx, path), rank, rank > 1) : [],
     );
     if (own.length === 0 && !isRepository) return this;
     const inherited = this.sets.filter((set) => !(isRepository && set.isGit));
     return new IgnoreRules(
       ctx,
       flags,
-      this.root,
       [...own, ...inherited].sort((a, b) => a.rank - b.rank),
       inRepository,
     );
   }
 
-  private load(directory: string, text: string | undefined, rank: number, isGit: boolean): RuleSet[] {
+  private load(directory: string, file: string, text: string | undefined, rank: number, isGit: boolean): RuleSet[] {
     if (text === undefined) return [];
-    const base = joinPath(directory, "");
-    const rules = ignore({ ignorecase: this.flags.ignoreFileCaseInsensitive, allowRelativePaths: true }).add(text);
-    // The library hides all that is below an ignored directory, but a root that was asked for by name is searched.
-    for (let at = this.root; at.length > base.length && at.startsWith(base); at = dirName(at)) {
-      rules.add(`!/${escapeGlob(at.slice(base.length))}/`);
-    }
-    return [{ base, rules, rank, isGit }];
+    const rules = parseIgnoreRules(this.ctx, text, file, "", this.flags.ignoreFileCaseInsensitive);
+    return [{ base: joinPath(directory, ""), rules, rank, isGit }];
   }
 
   /** True if a rule ignores the path, false if one lets it in, and undefined if none speaks of it. */
   ignores(path: string, isDirectory: boolean): boolean | undefined {
     for (const { base, rules } of this.sets) {
       const relative = path.slice(path.startsWith(base) ? base.length : 1);
-      const { ignored, unignored } = rules.test(isDirectory ? `${relative}/` : relative);
-      if (ignored || unignored) return ignored;
+      const rule = decidingRule(this.ctx, rules, relative, isDirectory);
+      if (rule !== undefined) return !rule.isNegated;
     }
     return undefined;
   }

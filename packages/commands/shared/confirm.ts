@@ -4,5 +4,8 @@ import type { Context } from "../../system/index.js";
 export async function confirm(ctx: Context, prompt: string): Promise<boolean> {
   await ctx.flush();
   await ctx.stderr.write(prompt);
-  return /^[yY]/.test((await ctx.stdin.readLine()) ?? "");
+  return isYes(await ctx.stdin.readLine());
+}
+export function isYes(answer: string | null): boolean {
+  return /^[yY]/.test(answer ?? "");
 }

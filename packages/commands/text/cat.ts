@@ -1,5 +1,5 @@
 import { defineCommand, type Input, type Output } from "../../system/index.js";
-import { quoteNameIfNeeded, toByteString } from "../../text/index.js";
+import { caretNotation, quoteNameIfNeeded, toByteString } from "../../text/index.js";
 import { drain, eachInput, FILES, writeByteString } from "./streams.js";
 
 interface Style {
@@ -50,13 +50,6 @@ function wouldChaseItself({ file: source }: Input, { file: target }: Output): bo
   return source !== undefined && source.position < source.size && source.stat().isSameFile(target?.stat());
 }
 
-/** A byte in ^ and M- notation. */
-export function visible(character: string): string {
-  const byte = character.charCodeAt(0);
-  if (byte >= 0x80) return `M-${visible(String.fromCharCode(byte - 0x80))}`;
-  return byte < 0x20 || byte === 0x7f ? `^${String.fromCharCode(byte ^ 0x40)}` : character;
-}
-
 /** Works on byte strings. Its state carries across chunks and files, since a line may span both. */
 function decorator(style: Style): (units: string) => string {
   let lineNumber = 0;
@@ -69,7 +62,7 @@ function decorator(style: Style): (units: string) => string {
     const isNumbered = atLineStart && (style.numbering === "all" || (style.numbering === "nonblank" && !isBlank));
     afterBlank = isBlank;
     atLineStart = isComplete;
-    let shown = style.nonprinting ? piece.replace(/[^\t -~]/g, visible) : piece;
+    let shown = style.nonprinting ? piece.replace(/[^\t -~]/g, caretNotation) : piece;
     if (style.tabs) shown = shown.replaceAll("\t", "^I");
     if (isComplete) shown = style.ends ? `${shown.replace(/\r$/, "^M")}$\n` : `${shown}\n`;
     return isNumbered ? `${String(++lineNumber).padStart(6)}\t${shown}` : shown;

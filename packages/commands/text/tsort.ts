@@ -1,5 +1,5 @@
 import { CommandError, type Context, defineCommand, openOperand } from "../../system/index.js";
-import { compareText, perform, quoteNameIfNeeded, type Work } from "../../text/index.js";
+import { compareText, mapInSteps, perform, quoteNameIfNeeded, sortInSteps, type Work } from "../../text/index.js";
 
 interface Item {
   name: string;
@@ -19,7 +19,9 @@ export const tsort = defineCommand({
     const items = new Map<string, Item>();
     let first: Item | undefined;
     for await (const block of openOperand(ctx, name).blocks()) {
-      for (const word of block.match(/[^ \t\n]+/g) ?? []) {
+      for (const [word] of block.matchAll(/[^ \t\n]+/g)) {
+        const pause = ctx.tick();
+        if (pause) await pause;
         const item = items.get(word) ?? { name: word, waitsFor: 0, successors: [] };
         ctx.hold(word.length + (items.size < items.set(word, item).size ? ITEM_BYTES : 8));
         if (first !== undefined && first !== item) {
@@ -31,13 +33,17 @@ export const tsort = defineCommand({
     }
     const label = quoteNameIfNeeded(name);
     if (first !== undefined) throw new CommandError(`${label}: input contains an odd number of tokens`);
-    const sorted = [...items.values()].sort((left, right) => compareText(left.name, right.name));
+    const sorted = await perform(sortInSteps([...items.values()], byName), ctx);
     await perform(printInOrder(ctx, sorted, label), ctx);
   },
 });
 
+function byName(left: Item, right: Item): number {
+  return compareText(left.name, right.name);
+}
+
 function* printInOrder(ctx: Context, items: Item[], label: string): Work {
-  for (const item of items) item.successors.reverse();
+  yield* mapInSteps(items, ({ successors }) => successors.reverse());
   for (let left = items; ; ) {
     const ready = left.filter(({ waitsFor }) => waitsFor === 0);
     for (const item of ready) {

@@ -1,4 +1,4 @@
-import { compareText, decode, toBytes } from "../../text/index.js";
+import { compareText, decode, mapInSteps, sortInSteps, toBytes, type Work } from "../../text/index.js";
 import { type Awaitable, andThen, detach, ensure, ignore } from "../awaitable.js";
 import { Input } from "../io/input.js";
 import { Output } from "../io/output.js";
@@ -79,19 +79,36 @@ export class FileSystem {
     if (directory.children instanceof MountedChildren && directory.children.error)
       fail(directory.children.error.code, path);
     this.process.budget.fuel -= names.length;
-    return { directory, names: names.sort(compareText) };
+    return { directory, names };
   }
 
   /** The names in a directory, in byte order, without `.` and `..`. */
   readdirSync(path: string): string[] {
-    return this.list(path).names;
+    return this.list(path).names.sort(compareText);
   }
 
   /** `readdirSync` with each entry's status, at the cost of one look-up. */
   readEntries(path: string): DirectoryEntry[] {
-    const { directory, names } = this.list(path);
-    if (names.length > 0 && !allows(this.process, directory, X_OK)) fail("EACCES", path);
-    return names.map((name) => ({ name, stats: this.statOf(childOf(this.process, directory, name) as Entry) }));
+    const { directory, names } = this.listSearchable(path);
+    return names.sort(compareText).map((name) => this.entryIn(directory, name) as DirectoryEntry);
+  }
+
+  /** `readEntries` for a directory that may be huge. What is removed meanwhile is left out. @internal */
+  *readEntriesInSteps(path: string): Work<DirectoryEntry[]> {
+    const { directory, names } = this.listSearchable(path);
+    const entries = yield* mapInSteps(yield* sortInSteps(names, compareText), (name) => this.entryIn(directory, name));
+    return entries.filter((entry) => entry !== undefined);
+  }
+
+  private listSearchable(path: string): { directory: Entry; names: string[] } {
+    const listing = this.list(path);
+    if (listing.names.length > 0 && !allows(this.process, listing.directory, X_OK)) fail("EACCES", path);
+    return listing;
+  }
+
+  private entryIn(directory: Entry, name: string): DirectoryEntry | undefined {
+    const entry = childOf(this.process, directory, name);
+    return entry && { name, stats: this.statOf(entry) };
   }
 
   readlinkSync(path: string): string {

@@ -43,6 +43,12 @@ export class Output {
     return this.queued === "" ? undefined : this.write("");
   }
 
+  /** Writes many small pieces, making each only once there is room for it. */
+  async writeAll(pieces: Iterable<string>): Promise<void> {
+    for (const piece of pieces) if (this.queue(piece)) await this.flush();
+    await this.flush();
+  }
+
   get isTerminal(): boolean {
     return this.channel?.isTerminal ?? false;
   }

@@ -1,5 +1,5 @@
-import { quoteName } from "../../text/index.js";
-import { type Awaitable, andThen, each } from "../awaitable.js";
+import { perform, quoteName } from "../../text/index.js";
+import { type Awaitable, andThen, each, recover } from "../awaitable.js";
 import { SystemError } from "../errors.js";
 import type { DirectoryEntry } from "../fs/file-system.js";
 import { baseName, joinPath } from "../fs/path.js";
@@ -66,14 +66,15 @@ export function walk(ctx: Context, root: string, walker: Walker): Awaitable<"sto
   const descend = (step: WalkStep, entry: WalkEntry): Awaitable<"stop" | undefined> => {
     if (step === "stop") return step;
     if (step === "skip" || !entry.stats.isDirectory()) return undefined;
-    let children: DirectoryEntry[] = [];
-    try {
-      children = ctx.fs.readEntries(entry.path);
-    } catch (error) {
-      report(entry.path, error, "list");
-    }
-    return andThen(each(children, visitChild, entry), (stopped) => stopped ?? andThen(walker.leave?.(entry), onlyStop));
+    return andThen(recover(list, reportUnlisted, entry), visitChildren, entry);
   };
+
+  const list = ({ path }: WalkEntry): Awaitable<DirectoryEntry[]> => perform(ctx.fs.readEntriesInSteps(path), ctx);
+
+  const reportUnlisted = (error: unknown, { path }: WalkEntry): DirectoryEntry[] => report(path, error, "list") ?? [];
+
+  const visitChildren = (children: DirectoryEntry[], entry: WalkEntry): Awaitable<"stop" | undefined> =>
+    andThen(each(children, visitChild, entry), (stopped) => stopped ?? andThen(walker.leave?.(entry), onlyStop));
 
   const visitChild = ({ name, stats }: DirectoryEntry, parent: WalkEntry): Awaitable<"stop" | undefined> =>
     visit(joinPath(parent.path, name), name, stats, parent);

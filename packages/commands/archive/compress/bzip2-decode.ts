@@ -1,5 +1,5 @@
 import { CHUNK_BYTES, type Context, type Input } from "../../../system/index.js";
-import { forwardCrc } from "../../bytes/digests.js";
+import { forwardCrc } from "../../shared/crc.js";
 import { CorruptData } from "../deflate.js";
 import { BitReader } from "./bits.js";
 import {

@@ -1,6 +1,6 @@
 import type { Context } from "../../../system/index.js";
 import { perform, type Work } from "../../../text/index.js";
-import { forwardCrc } from "../../bytes/digests.js";
+import { forwardCrc } from "../../shared/crc.js";
 import { BitWriter } from "./bits.js";
 import {
   BLOCK_MARK,

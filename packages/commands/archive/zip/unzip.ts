@@ -1,5 +1,4 @@
 import { type Context, defineCommand, type Plugin } from "../../../system/index.js";
-import { writeAll } from "../../compare/text-file.js";
 import { findArchive, Patterns, reporting, select, spreadLists, ZipArchive, ZipFailure } from "./archive.js";
 import { Extractor } from "./extractor.js";
 import { files, longTable, shortTable } from "./listing.js";
@@ -43,7 +42,7 @@ async function treat(ctx: Context, name: string, patterns: string[], flags: Unzi
   );
   const chosen = await select(ctx, archive.entries, wanted, excluded);
   if ((flags.list || flags.verbose) && !flags.test) {
-    await writeAll(ctx.stdout, (flags.verbose ? longTable : shortTable)(chosen, ctx.timeZone, flags.quiet > 1));
+    await ctx.stdout.writeAll((flags.verbose ? longTable : shortTable)(chosen, ctx.timeZone, flags.quiet > 1));
     return chosen.length === 0 ? NO_MATCH : 0;
   }
   const extractor = new Extractor(ctx, flags, archive);

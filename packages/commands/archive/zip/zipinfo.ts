@@ -1,5 +1,4 @@
 import { defineCommand, named } from "../../../system/index.js";
-import { writeAll } from "../../compare/text-file.js";
 import { findArchive, Patterns, reporting, select, spreadLists, ZipArchive } from "./archive.js";
 import type { ZipEntry } from "./format.js";
 import { files, infoLine, saving, shownName, totals } from "./listing.js";
@@ -45,7 +44,7 @@ export const zipinfo = defineCommand({
         const all = totals(chosen);
         yield `${files(chosen.length)}, ${all.size} bytes uncompressed, ${all.packedSize} bytes compressed:  ${(saving(all) / 10).toFixed(1)}%\n`;
       }
-      await writeAll(ctx.stdout, lines());
+      await ctx.stdout.writeAll(lines());
       for (const pattern of wanted.unused()) await ctx.stderr.write(`caution: filename not matched:  ${pattern}\n`);
       return wanted.unused().length > 0 ? 11 : 0;
     }),

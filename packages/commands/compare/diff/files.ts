@@ -9,7 +9,7 @@ import {
   startsFunction,
 } from "../../../text/diff/index.js";
 import { compileRegex, decode, encode, escapeUnprintable, perform, strftime } from "../../../text/index.js";
-import { holdLines, isBinary, linesOf, writeAll } from "../text-file.js";
+import { holdLines, isBinary, linesOf } from "../text-file.js";
 import { type Comparison, contextHunk, ed, normal, rcs, unifiedHunk } from "./formats.js";
 import type { DiffFlags } from "./options.js";
 import { expandTabs, Pen } from "./pen.js";
@@ -120,7 +120,7 @@ export class FileComparer {
         `diff${this.switches} ${pair.map(({ name }, side) => flags.label[side] ?? headerName(name)).join(" ")}\n`,
       );
     }
-    await writeAll(ctx.stdout, this.format(pair, { before, after, changes, pen }, all, ignored));
+    await ctx.stdout.writeAll(this.format(pair, { before, after, changes, pen }, all, ignored));
     for (const side of [0, 1]) if (unended[side]) ctx.warn(`${pair[side].name}: No newline at end of file\n`);
     return unended.includes(true) ? 2 : Math.sign(changes.length);
   }
@@ -153,11 +153,11 @@ export class FileComparer {
   }
 
   private title({ name, stats }: Operand): string {
-    const { TZ = "UTC", LC_ALL, LC_TIME, LANG } = this.ctx.env;
+    const { LC_ALL, LC_TIME, LANG } = this.ctx.env;
     const time = stats === undefined ? new Date(0) : stats.isFile() && name !== "-" ? stats.mtime : new Date();
     const isTraditional = this.style === "context" && ["C", "POSIX"].includes(LC_ALL || LC_TIME || LANG || "C");
     const format = isTraditional ? "%a %b %e %T %Y" : "%F %T.%N %z";
-    return `${headerName(name)}\t${strftime(format, time.getTime(), TZ, nanosecondsOf(time))}`;
+    return `${headerName(name)}\t${strftime(format, time.getTime(), this.ctx.timeZone, nanosecondsOf(time))}`;
   }
 }
 

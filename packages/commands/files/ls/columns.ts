@@ -1,4 +1,5 @@
 // Fits cells into lines.
+import { mapInSteps, type Work } from "../../../text/index.js";
 
 export interface Cell {
   text: string;
@@ -27,7 +28,7 @@ function gridOf(cells: readonly Cell[], columns: number, isAcross: boolean): Gri
 }
 
 /** The grid with the most columns that fits. */
-function bestGrid(cells: readonly Cell[], width: number, isAcross: boolean): Grid {
+function* bestGrid(cells: readonly Cell[], width: number, isAcross: boolean): Work<Grid> {
   const fits = ({ widths }: Grid): boolean => widths.reduce((sum, one) => sum + one) < width;
   for (
     let columns = Math.min(cells.length, Math.ceil(width / NARROWEST_COLUMN), MOST_COLUMNS);
@@ -36,6 +37,7 @@ function bestGrid(cells: readonly Cell[], width: number, isAcross: boolean): Gri
   ) {
     const grid = gridOf(cells, columns, isAcross);
     if (fits(grid)) return grid;
+    yield cells.length >> 6;
   }
   return gridOf(cells, 1, isAcross);
 }
@@ -50,11 +52,11 @@ function indent(from: number, to: number, tabSize: number): string {
   return text;
 }
 
-export function inColumns(cells: readonly Cell[], width: number, tabSize: number, isAcross: boolean): string[] {
+export function* inColumns(cells: readonly Cell[], width: number, tabSize: number, isAcross: boolean): Work<string[]> {
   const fitsOneLine = cells.reduce((sum, cell) => sum + cell.width + GAP, 0) < width;
   if (width === Infinity || (fitsOneLine && cells.length > MOST_COLUMNS)) return inRuns(cells, width, " ");
-  const { rows, widths } = bestGrid(cells, width, isAcross);
-  return Array.from({ length: rows }, (_, row) => {
+  const { rows, widths } = yield* bestGrid(cells, width, isAcross);
+  return yield* mapInSteps([...Array(rows).keys()], (row) => {
     let [line, start, end] = ["", 0, 0];
     for (const [column, columnWidth] of widths.entries()) {
       const cell = cells[isAcross ? row * widths.length + column : column * rows + row];

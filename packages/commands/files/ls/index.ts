@@ -10,7 +10,7 @@ import {
   type Stats,
   SystemError,
 } from "../../../system/index.js";
-import { quoteName, quoteNameIfNeeded } from "../../../text/index.js";
+import { mapInSteps, perform, quoteName, quoteNameIfNeeded, type Work } from "../../../text/index.js";
 import { breathe, eachOperand, FILES } from "../shared/operands.js";
 import { OPTIONS } from "./options.js";
 import { type Item, sortItems } from "./order.js";
@@ -54,7 +54,8 @@ class Lister {
       if (stats !== undefined) items.push(this.item(name, name, stats));
     });
     this.isTitled = operands.length > 1 || this.settings.flags.recursive;
-    const printed = andThen(looked, () => this.listOperands(sortItems(items, this.settings)));
+    const sorted = andThen(looked, () => perform(sortItems(this.ctx, items, this.settings), this.ctx));
+    const printed = andThen(sorted, (named) => this.listOperands(named));
     return andThen(
       andThen(printed, () => repeat(() => this.listNext(), undefined)),
       () => {},
@@ -99,16 +100,19 @@ class Lister {
   }
 
   private listDirectory(directory: Pending): Awaitable<unknown> {
+    return andThen(perform(this.open(directory), this.ctx), (items) => items && this.printer.print(items));
+  }
+
+  /** Prints what comes before a directory's items, and gives them in order. */
+  private *open(directory: Pending): Work<Item[] | undefined> {
     const { ctx, settings, printer } = this;
     const { path } = directory.item;
-    const entries = this.read(directory);
-    if (entries === undefined) return;
+    const entries = yield* this.read(directory);
+    if (entries === undefined) return undefined;
     if (this.isTitled) ctx.stdout.queue(`${this.gap}${printer.quote(path)}:\n`);
     this.gap = "\n";
-    const items = sortItems(
-      entries.filter(({ name }) => !settings.isIgnored(name)).map((entry) => this.child(path, entry)),
-      settings,
-    );
+    const shown = entries.filter(({ name }) => !settings.isIgnored(name));
+    const items = yield* sortItems(ctx, yield* mapInSteps(shown, (entry) => this.child(path, entry)), settings);
     if (settings.flags.recursive) {
       this.postpone(
         items.filter(({ name, stats }) => stats.isDirectory() && name !== "." && name !== ".."),
@@ -119,17 +123,17 @@ class Lister {
       const blocks = items.reduce((sum, { stats }) => sum + stats.blocks, 0);
       ctx.stdout.queue(`total ${settings.blockUnit.format(blocks * 512)}${settings.lineEnd}`);
     }
-    return printer.print(items);
+    return items;
   }
 
-  private read({ item: { path, stats }, parent }: Pending): DirectoryEntry[] | undefined {
+  private *read({ item: { path, stats }, parent }: Pending): Work<DirectoryEntry[] | undefined> {
     const { ctx } = this;
     for (let above = parent; above !== undefined; above = above.parent) {
       if (above.item.stats.isSameFile(stats))
         return void ctx.fail(`${quoteNameIfNeeded(path)}: not listing already-listed directory`);
     }
     try {
-      const entries = ctx.fs.readEntries(path);
+      const entries = yield* ctx.fs.readEntriesInSteps(path);
       if (this.settings.dots !== "all") return entries;
       return [{ name: ".", stats }, { name: "..", stats: ctx.fs.statSync(joinPath(path, "..")) }, ...entries];
     } catch (error) {

@@ -1,6 +1,7 @@
+import type { Context } from "../../../system/index.js";
 import { compareDates, type Stats } from "../../../system/index.js";
-import { compareText, displayWidth } from "../../../text/index.js";
-import { versionOrder } from "../shared/versions.js";
+import { compareText, displayWidth, sortInSteps, type Work } from "../../../text/index.js";
+import { versionOrder } from "../../shared/versions.js";
 import type { Settings } from "./settings.js";
 
 export interface Item {
@@ -19,20 +20,23 @@ function extension({ name }: Item): string {
   return name.includes(".") ? name.slice(name.lastIndexOf(".")) : "";
 }
 
-function comparison({ sort, time }: Settings): Comparison | undefined {
+function comparison(ctx: Context, { sort, time }: Settings): Comparison | undefined {
   if (sort === "size") return (left, right) => right.stats.size - left.stats.size;
   if (sort === "time") return (left, right) => compareDates(right.stats[time], left.stats[time]);
-  if (sort === "version") return versionOrder();
+  if (sort === "version") return versionOrder(ctx);
   if (sort === "extension") return (left, right) => compareText(extension(left), extension(right));
   return sort === "width" ? (left, right) => displayWidth(left.name) - displayWidth(right.name) : undefined;
 }
 
-export function sortItems(items: Item[], settings: Settings): Item[] {
+export function* sortItems(ctx: Context, items: Item[], settings: Settings): Work<Item[]> {
   if (settings.sort === "none") return items;
-  const compare = comparison(settings);
-  items.sort((left, right) => compare?.(left, right) || compareText(left.name, right.name));
-  if (settings.flags.reverse) items.reverse();
-  if (!settings.flags.groupDirectoriesFirst) return items;
+  const compare = comparison(ctx, settings);
+  const sorted = yield* sortInSteps(
+    items,
+    (left, right) => compare?.(left, right) || compareText(left.name, right.name),
+  );
+  if (settings.flags.reverse) sorted.reverse();
+  if (!settings.flags.groupDirectoriesFirst) return sorted;
   const rank = ({ stats, target }: Item): number => Number(!(target ?? stats).isDirectory());
-  return items.sort((left, right) => rank(left) - rank(right));
+  return yield* sortInSteps(sorted, (left, right) => rank(left) - rank(right));
 }

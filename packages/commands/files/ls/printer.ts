@@ -1,5 +1,13 @@
-import { type Awaitable, type Context, each, formatMode, HOST_NAME, type Stats } from "../../../system/index.js";
-import { displayWidth } from "../../../text/index.js";
+import {
+  type Awaitable,
+  andThen,
+  type Context,
+  each,
+  formatMode,
+  HOST_NAME,
+  type Stats,
+} from "../../../system/index.js";
+import { displayWidth, mapInSteps, perform, type Work } from "../../../text/index.js";
 import { canonicalize } from "../shared/canonical.js";
 import { paint, RESET } from "../shared/colors.js";
 import { print } from "../shared/operands.js";
@@ -65,27 +73,32 @@ export class Printer {
 
   /** `peers` are the files whose fields set the widths. */
   print(items: Item[], peers: Item[] = items): Awaitable<unknown> {
-    const { ctx, fields, settings } = this;
-    const { format, width, tabSize, lineEnd } = settings;
-    const widths = fields.map((field) =>
-      format === "commas" ? 0 : peers.reduce((widest, item) => Math.max(widest, fieldText(field, item).length), 0),
-    );
-    const isAligned = this.alignsQuotes(peers);
-    const cellOf = (item: Item): Cell => this.cell(item, widths, isAligned);
-    if (format === "long" || format === "single")
-      return each(items, (item) => print(ctx, cellOf(item).text + lineEnd), undefined);
-    const cells = items.map(cellOf);
-    const lines =
-      format === "commas" ? inRuns(cells, width, ",") : inColumns(cells, width, tabSize, format === "across");
-    return each(lines, (line) => print(ctx, line + lineEnd), undefined);
+    const { ctx, settings } = this;
+    const lines = perform(this.layOut(items, peers), ctx);
+    return andThen(lines, (ready) => each(ready, (line) => print(ctx, line + settings.lineEnd), undefined));
+  }
+
+  private *layOut(items: Item[], peers: Item[]): Work<string[]> {
+    const { format, width, tabSize } = this.settings;
+    const widths: number[] = [];
+    for (const field of this.fields) {
+      const lengths = format === "commas" ? [] : yield* mapInSteps(peers, (item) => fieldText(field, item).length);
+      widths.push(lengths.reduce((widest, length) => Math.max(widest, length), 0));
+    }
+    const isAligned = yield* this.alignsQuotes(peers);
+    const cells = yield* mapInSteps(items, (item) => this.cell(item, widths, isAligned));
+    if (format === "long" || format === "single") return cells.map(({ text }) => text);
+    return format === "commas"
+      ? inRuns(cells, width, ",")
+      : yield* inColumns(cells, width, tabSize, format === "across");
   }
 
   /** Whether names without quotes get a space, to line up with those that have them. */
-  private alignsQuotes(items: Item[]): boolean {
+  private *alignsQuotes(items: Item[]): Work<boolean> {
     const { format, quoting, width } = this.settings;
     const hasColumns = format === "long" || ((format === "vertical" || format === "across") && width < Infinity);
     if (!hasColumns || !["shell", "shell-escape", "c-maybe"].includes(quoting)) return false;
-    return items.some(({ name }) => QUOTING_STYLES[quoting](name) !== name);
+    return (yield* mapInSteps(items, ({ name }) => QUOTING_STYLES[quoting](name) !== name)).includes(true);
   }
 
   private cell(item: Item, widths: number[], isAligned: boolean): Cell {

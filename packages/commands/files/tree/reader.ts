@@ -1,5 +1,5 @@
 // Gathers the entries that tree shows.
-import type { Ignore } from "ignore";
+
 import {
   type Context,
   compareDates,
@@ -11,9 +11,10 @@ import {
   stripTrailingSlashes,
   X_OK,
 } from "../../../system/index.js";
-import { cleanSource, compareText } from "../../../text/index.js";
+import { compareText, mapInSteps, perform } from "../../../text/index.js";
+import { decidingRule, type IgnoreRule, parseIgnoreRules } from "../../shared/ignore-rules.js";
 import { anyPattern, type Matcher } from "../../shared/patterns.js";
-import { versionOrder } from "../shared/versions.js";
+import { versionOrder } from "../../shared/versions.js";
 import type { TreeFlags } from "./options.js";
 
 export interface Node {
@@ -33,8 +34,8 @@ export interface Node {
 interface Scope {
   depth: number;
   showsAll: boolean;
-  /** The .gitignore files in force, innermost first. */
-  rules: { base: string; ignore: Ignore }[];
+  /** Of the .gitignore files in force, the innermost last. */
+  rules: readonly IgnoreRule[];
 }
 
 export const UNOPENED = "error opening dir";
@@ -90,9 +91,12 @@ export class Reader {
       return;
     }
     this.visited.add(stats.ino);
-    const scope = flags.gitignore ? await this.withGitignore(directory.path, outer) : outer;
-    const nodes = ctx.fs.readEntries(directory.path).map((entry) => this.node(directory.path, entry));
-    await ctx.tick(nodes.length);
+    const scope = flags.gitignore ? this.withGitignore(directory.path, outer) : outer;
+    const entries = await perform(ctx.fs.readEntriesInSteps(directory.path), ctx);
+    const nodes = await perform(
+      mapInSteps(entries, (entry) => this.node(directory.path, entry)),
+      ctx,
+    );
     await this.adopt(directory, nodes, scope, async (child, inner) => {
       if (child.link && (!flags.follow || this.visited.has(child.link.stats?.ino ?? 0))) {
         if (flags.follow) child.note = "recursive, not followed";
@@ -107,7 +111,12 @@ export class Reader {
     open: (child: Node, scope: Scope) => Promise<void>,
   ): Promise<void> {
     const { flags } = this;
-    const children = nodes.filter((node) => this.shows(node, scope));
+    const children: Node[] = [];
+    for (const node of nodes) {
+      if (this.shows(node, scope)) children.push(node);
+      const pause = this.ctx.tick();
+      if (pause) await pause;
+    }
     directory.children = [];
     if (flags.filelimit && children.length > flags.filelimit) {
       directory.note = `${children.length} entries exceeds filelimit, not opening dir`;
@@ -149,23 +158,16 @@ export class Reader {
     if ((node.name.startsWith(".") && !flags.all) || (flags.directories && !node.isDirectory)) return false;
     const isSearched = node.isDirectory && (!node.link || flags.follow);
     if (this.isExcluded(node) || !(showsAll || isSearched || this.isIncluded(node))) return false;
-    for (const { base, ignore } of rules) {
-      const { ignored, unignored } = ignore.test(node.path.slice(base.length) + (node.isDirectory ? "/" : ""));
-      if (ignored || unignored) return unignored;
-    }
-    return true;
+    return decidingRule(this.ctx, rules, node.path, node.isDirectory)?.isNegated ?? true;
   }
 
-  private async withGitignore(directory: string, scope: Scope): Promise<Scope> {
+  private withGitignore(directory: string, scope: Scope): Scope {
     const { fs } = this.ctx;
     const file = joinPath(directory, ".gitignore");
     const stats = fs.tryStat(file);
     if (!stats?.isFile() || !stats.allows(R_OK)) return scope;
-    const { default: create } = await import("ignore");
-    const ignore = create({ ignorecase: false, allowRelativePaths: true }).add(
-      cleanSource(fs.readFileSync(file, "utf8")),
-    );
-    return { ...scope, rules: [{ base: joinPath(directory, ""), ignore }, ...scope.rules] };
+    const own = parseIgnoreRules(this.ctx, fs.readFileSync(file, "utf8"), file, joinPath(directory, ""));
+    return { ...scope, rules: [...scope.rules, ...own] };
   }
 
   private async readList(operand: string): Promise<Node> {
@@ -210,7 +212,7 @@ export class Reader {
 
   private comparison(): ((left: Node, right: Node) => number) | undefined {
     const { byVersion, byTime, byChange, sort } = this.flags;
-    if (byVersion || sort === "version") return versionOrder();
+    if (byVersion || sort === "version") return versionOrder(this.ctx);
     if (sort === "size") return (left, right) => right.size - left.size;
     const time = byTime ? "mtime" : byChange ? "ctime" : sort;
     if (time !== "mtime" && time !== "ctime") return undefined;

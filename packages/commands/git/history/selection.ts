@@ -1,9 +1,11 @@
 // The options with which log, rev-list and their relatives choose commits.
 import { count, type Flags, integer, named } from "../../../system/index.js";
 import { compileRegex } from "../../../text/index.js";
+import type { Matcher } from "../../shared/patterns.js";
+import { compileWildcard } from "../../shared/patterns.js";
 import { patchId } from "../diff/patch-id.js";
 import { fatal } from "../errors.js";
-import { compileWildcard, dialectOf, dialectOptions, type Test } from "../patterns.js";
+import { dialectOf, dialectOptions } from "../patterns.js";
 import { address, type Commit } from "../store/formats.js";
 import { HEADS, REMOTES, type ReflogEntry, TAGS } from "../store/refs.js";
 import type { Repository } from "../store/repository.js";
@@ -105,7 +107,7 @@ export async function parseSelection(repo: Repository, parsed: SelectionArgument
 }
 
 export function commitFilter({ git }: Repository, flags: SelectionFlags): (commit: Commit) => boolean {
-  const compile = (source: string): Test => {
+  const compile = (source: string): Matcher => {
     const regex = compileRegex(source, {
       dialect: dialectOf(flags),
       withinLines: true,
@@ -114,7 +116,7 @@ export function commitFilter({ git }: Repository, flags: SelectionFlags): (commi
     return (text) => regex.test(text);
   };
   const [authors, committers, messages] = [flags.author, flags.committer, flags.grep].map((list) => list.map(compile));
-  const anyOf = (tests: Test[], text: string): boolean => tests.length === 0 || tests.some((test) => test(text));
+  const anyOf = (tests: Matcher[], text: string): boolean => tests.length === 0 || tests.some((test) => test(text));
   const since = flags.since === undefined ? -Infinity : parseApproximateDate(git, flags.since);
   const until = flags.until === undefined ? Infinity : parseApproximateDate(git, flags.until);
   const fewest = flags.merges ? 2 : (flags.minParents ?? 0);

@@ -1,10 +1,11 @@
 import { isWithin, named } from "../../../system/index.js";
 import { compareText } from "../../../text/index.js";
+import { parseIgnoreRules } from "../../shared/ignore-rules.js";
 import { fatal } from "../errors.js";
 import { ancestors } from "../store/index-file.js";
 import { type Repository, removeTree } from "../store/repository.js";
 import { defineSubcommand, quiet } from "../subcommand.js";
-import { Ignores, parentOf, parseIgnoreRules } from "../tree/ignore.js";
+import { Ignores, parentOf } from "../tree/ignore.js";
 import { quotePath, relativePath } from "../tree/names.js";
 import { Pathspec } from "../tree/pathspec.js";
 import { scanOthers } from "../tree/untracked.js";
@@ -38,7 +39,7 @@ export const clean = defineSubcommand({
     const spec = Pathspec.parseWithinCwd(repo, words);
     const ignores = new Ignores(
       repo,
-      parseIgnoreRules(flags.exclude.join("\n"), "--exclude option"),
+      parseIgnoreRules(git.ctx, flags.exclude.join("\n"), "--exclude option"),
       !flags.ignoredToo,
     );
     const others = await scanOthers(repo, {

@@ -1,6 +1,7 @@
 import { type Flags, named, oneOf, path } from "../../../system/index.js";
+import type { Matcher } from "../../shared/patterns.js";
 import { fatal, GitError, refuse } from "../errors.js";
-import { extendedRegex, type Test } from "../patterns.js";
+import { extendedRegex } from "../patterns.js";
 import type { Session } from "../session.js";
 import {
   ConfigEditor,
@@ -62,7 +63,7 @@ function typed(git: Session, flags: ConfigFlags, key: string, value: string | nu
   return (flags.path || flags.type === "path") && value !== null ? git.expandHome(value) : value;
 }
 
-function valueTest(pattern: string | undefined): Test {
+function valueTest(pattern: string | undefined): Matcher {
   if (pattern === undefined) return () => true;
   const regex = extendedRegex(pattern.replace(/^!/, ""));
   return (value) => regex.test(value) !== pattern.startsWith("!");

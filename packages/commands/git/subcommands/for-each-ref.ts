@@ -1,7 +1,7 @@
 import { count } from "../../../system/index.js";
+import { compileWildcard } from "../../shared/patterns.js";
 import { colorOptions, painter } from "../colors.js";
 import { defaultLastToHead, formatRef, refListOptions, selectRefs } from "../history/ref-format.js";
-import { compileWildcard } from "../patterns.js";
 import { defineSubcommand } from "../subcommand.js";
 
 export const forEachRef = defineSubcommand({

@@ -1,8 +1,9 @@
 import { count, named } from "../../../system/index.js";
+import { parseIgnoreRules } from "../../shared/ignore-rules.js";
 import { fatal } from "../errors.js";
 import { isSameVersion, modeText } from "../store/formats.js";
 import { defineSubcommand, nulTerminated } from "../subcommand.js";
-import { Ignores, parseIgnoreRules } from "../tree/ignore.js";
+import { Ignores } from "../tree/ignore.js";
 import { pathLine, relativePath } from "../tree/names.js";
 import { Pathspec } from "../tree/pathspec.js";
 import { scanOthers } from "../tree/untracked.js";
@@ -37,7 +38,7 @@ export const lsFiles = defineSubcommand({
     const spec = Pathspec.parseWithinCwd(repo, words);
     const ignores = new Ignores(
       repo,
-      parseIgnoreRules(flags.exclude.join("\n"), "--exclude option"),
+      parseIgnoreRules(git.ctx, flags.exclude.join("\n"), "--exclude option"),
       flags.excludeStandard,
     );
     if (flags.ignored && !flags.others && !flags.cached) fatal("ls-files -i must be used with either -o or -c");

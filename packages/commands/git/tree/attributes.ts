@@ -1,14 +1,15 @@
 // .gitattributes, and the conversion of line endings that it and core.autocrlf ask for.
-import type { Test } from "../patterns.js";
+
+import { compilePathPattern } from "../../shared/ignore-rules.js";
+import type { Matcher } from "../../shared/patterns.js";
 import { ancestors } from "../store/index-file.js";
 import type { Repository } from "../store/repository.js";
-import { compilePathPattern } from "./ignore.js";
 
 /** True if set, false if unset, and undefined if unspecified. */
 type Attribute = string | boolean | undefined;
 
 interface Rule {
-  readonly test: Test;
+  readonly test: Matcher;
   readonly values: Map<string, Attribute>;
 }
 

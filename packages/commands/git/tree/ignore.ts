@@ -1,38 +1,5 @@
-// .gitignore. Patterns run on the bounded glob matcher: the `ignore` library would make native regexes of them.
-import { compileWildcard, type Test } from "../patterns.js";
+import { decidingRule, type IgnoreRule, parseIgnoreRules } from "../../shared/ignore-rules.js";
 import type { Repository } from "../store/repository.js";
-
-export interface IgnoreRule {
-  readonly source: string;
-  readonly line: number;
-  readonly text: string;
-  readonly isNegated: boolean;
-  readonly test: (path: string, isDirectory: boolean) => boolean;
-}
-
-/** A test of whole paths for one pattern of a file in the directory `base`, as in .gitignore and .gitattributes. */
-export function compilePathPattern(pattern: string, base: string): Test {
-  const glob = compileWildcard(pattern.replace(/^\//, ""), { pathname: true });
-  return pattern.includes("/")
-    ? (path) => glob(path.slice(base.length))
-    : (path) => glob(path.slice(path.lastIndexOf("/") + 1));
-}
-
-export function parseIgnoreRules(content: string, source: string, base = ""): IgnoreRule[] {
-  return content
-    .replace(/^\ufeff/, "")
-    .split(/\r?\n/)
-    .flatMap((raw, at) => {
-      let end = raw.length;
-      while (raw[end - 1] === " " && raw[end - 2] !== "\\") end--;
-      const text = raw.slice(0, end);
-      if (text === "" || text.startsWith("#")) return [];
-      const needsDirectory = text.endsWith("/");
-      const matches = compilePathPattern(text.replace(/^!|\/$/g, ""), base);
-      const test = (path: string, isDirectory: boolean): boolean => (isDirectory || !needsDirectory) && matches(path);
-      return [{ source, line: at + 1, text, isNegated: text.startsWith("!"), test }];
-    });
-}
 
 /** Decides what is ignored, reading each directory's .gitignore when it is first needed. */
 export class Ignores {
@@ -48,7 +15,8 @@ export class Ignores {
   ) {}
 
   private load(file: string, base = ""): IgnoreRule[] {
-    return this.readsFiles ? parseIgnoreRules(this.repo.git.readText(file) ?? "", this.repo.shownPath(file), base) : [];
+    const { git } = this.repo;
+    return this.readsFiles ? parseIgnoreRules(git.ctx, git.readText(file) ?? "", this.repo.shownPath(file), base) : [];
   }
 
   private rulesIn(directory: string): IgnoreRule[] {
@@ -73,8 +41,10 @@ export class Ignores {
       this.directories.set(parent, this.ruleFor(parent.slice(0, -1), true));
     const inherited = this.directories.get(parent);
     if (inherited?.isNegated === false) return inherited;
-    const applies = (rule: IgnoreRule): boolean => rule.test(path, isDirectory);
-    return this.extra.findLast(applies) ?? this.rulesIn(parent).findLast(applies);
+    const { ctx } = this.repo.git;
+    return (
+      decidingRule(ctx, this.extra, path, isDirectory) ?? decidingRule(ctx, this.rulesIn(parent), path, isDirectory)
+    );
   }
 
   has(path: string, isDirectory = false): boolean {

@@ -1,6 +1,7 @@
 import { isWithin, resolveLexically } from "../../../system/index.js";
+import type { Matcher } from "../../shared/patterns.js";
+import { compileWildcard } from "../../shared/patterns.js";
 import { fatal, GitError } from "../errors.js";
-import { compileWildcard, type Test } from "../patterns.js";
 import { ancestors } from "../store/index-file.js";
 import type { Repository } from "../store/repository.js";
 
@@ -11,7 +12,7 @@ interface Item {
   /** The start of the pattern that has no wildcards. */
   readonly stem: string;
   readonly excludes: boolean;
-  readonly test: Test;
+  readonly test: Matcher;
 }
 
 const MAGIC = new Set(["top", "exclude", "glob", "icase", "literal"]);

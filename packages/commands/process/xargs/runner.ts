@@ -1,4 +1,5 @@
 // Runs the command lines that xargs builds, several at a time, and keeps track of how they end.
+
 import {
   type Awaitable,
   andThen,
@@ -11,6 +12,7 @@ import {
   recover,
 } from "../../../system/index.js";
 import { shellEscape } from "../../../text/index.js";
+import { isYes } from "../../shared/confirm.js";
 import { statusOf } from "../launch.js";
 
 export interface RunnerOptions {
@@ -46,7 +48,7 @@ export class Runner {
       ctx.stderr.write(argv.map(shellEscape).join(" ") + (options.asksOn ? " ?..." : "\n"));
     if (options.asksOn === undefined) return this.start(argv);
     const answer = new Input(ctx.process, options.asksOn).readLine();
-    return andThen(answer, (line) => (/^[yY]/.test(line ?? "") ? this.start(argv) : undefined));
+    return andThen(answer, (line) => (isYes(line) ? this.start(argv) : undefined));
   }
 
   private start(argv: readonly string[]): Awaitable<void> {

@@ -1,92 +1,28 @@
 // Each kind of key is rewritten, once, as bytes whose plain order is the order wanted. So one sort serves them all.
+
 import { createHash } from "node:crypto";
 import type { Context } from "../../../system/index.js";
 import { parseLongDouble } from "../../../text/index.js";
+import { isDigit, isLetter, KeyBuilder, POINT, skipDigits, skipZeros, TILDE, ZERO } from "../../shared/sort-key.js";
+import { encodeVersion } from "../../shared/versions.js";
 import { isBlank, skipBlanks } from "./keys.js";
 
-const FIRST_SIZE = 256;
-const LARGEST_GROWTH = 16 * 2 ** 20;
-const ZERO = 0x30;
 const MINUS = 0x2d;
-const POINT = 0x2e;
-const TILDE = 0x7e;
 const MIDDLE = 0x80;
 
-/** A Buffer that grows, charged to the command. */
-export class Scratch {
-  bytes: Buffer = Buffer.allocUnsafe(FIRST_SIZE);
-  length = 0;
-
-  constructor(private readonly ctx: Context) {}
-
-  /** Makes room for `more` calls of `put`. */
-  reserve(more: number): void {
-    const { bytes, length } = this;
-    if (length + more <= bytes.length) return;
-    const growth = Math.max(more, Math.min(bytes.length, LARGEST_GROWTH));
-    this.ctx.hold(growth);
-    this.bytes = Buffer.allocUnsafe(bytes.length + growth);
-    bytes.copy(this.bytes, 0, 0, length);
-  }
-
-  release(): void {
-    this.ctx.release(this.bytes.length - FIRST_SIZE);
-  }
-
-  put(byte: number): void {
-    this.bytes[this.length++] = byte;
-  }
-
-  putAll(data: Buffer, start: number, end: number): void {
-    for (let at = start; at < end; at++) this.put(data[at]);
-  }
-
-  /** Puts a count, as bytes from `base` up that keep its order. */
-  putCount(count: number, base: number): void {
-    this.put(Math.min(base + count, 0xff));
-    if (base + count >= 0xff) this.length = this.bytes.writeUInt32BE(count, this.length);
-  }
-
-  /** Reverses the order of what was put since `from`, as a minus sign does. */
-  negate(from: number): void {
-    for (let at = from; at < this.length; at++) this.bytes[at] ^= 0xff;
-    this.put(0xff);
-  }
-}
-
-export type Encoder = (data: Buffer, start: number, end: number, out: Scratch) => void;
+export type Encoder = (data: Buffer, start: number, end: number, out: KeyBuilder) => void;
 
 /** Undefined if the key's own bytes will do. `salt` is for random order. */
 export function encoderFor(ctx: Context, letters: string, salt: Buffer | undefined): Encoder | undefined {
   const encode = letters.includes("R") && salt ? randomEncoder(salt) : ENCODERS.get(/[ghMnV]/.exec(letters)?.[0]);
   const filter = /[dfi]/.test(letters) ? filterEncoder(letters) : undefined;
   if (encode === undefined || filter === undefined) return encode ?? filter;
-  const filtered = new Scratch(ctx);
+  const filtered = new KeyBuilder(ctx);
   return (data, start, end, out) => {
     filtered.length = 0;
     filter(data, start, end, filtered);
     encode(filtered.bytes, 0, filtered.length, out);
   };
-}
-
-function isDigit(byte: number): boolean {
-  return byte >= ZERO && byte <= ZERO + 9;
-}
-
-function isLetter(byte: number): boolean {
-  return (byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a;
-}
-
-function skipDigits(data: Buffer, from: number, end: number): number {
-  let at = from;
-  while (at < end && isDigit(data[at])) at++;
-  return at;
-}
-
-function skipZeros(data: Buffer, from: number, end: number): number {
-  let at = from;
-  while (at < end && data[at] === ZERO) at++;
-  return at;
 }
 
 function filterEncoder(letters: string): Encoder {
@@ -105,7 +41,7 @@ function filterEncoder(letters: string): Encoder {
 }
 
 /** The number of digits before the point, then the digits: exact at any length. Gives where the number ends. */
-function encodeNumber(data: Buffer, start: number, end: number, out: Scratch): number {
+function encodeNumber(data: Buffer, start: number, end: number, out: KeyBuilder): number {
   const sign = skipBlanks(data, start, end);
   const isNegative = sign < end && data[sign] === MINUS;
   const first = skipZeros(data, isNegative ? sign + 1 : sign, end);
@@ -122,7 +58,7 @@ function encodeNumber(data: Buffer, start: number, end: number, out: Scratch): n
   return after;
 }
 
-function encodeHuman(data: Buffer, start: number, end: number, out: Scratch): void {
+function encodeHuman(data: Buffer, start: number, end: number, out: KeyBuilder): void {
   out.reserve(1);
   const slot = out.length++;
   const after = encodeNumber(data, start, end, out);
@@ -134,7 +70,7 @@ function encodeHuman(data: Buffer, start: number, end: number, out: Scratch): vo
 const EXPONENT_BIAS = 0x8000;
 
 /** Text that is no number comes first, then NaN, then the numbers. */
-function encodeGeneral(data: Buffer, start: number, end: number, out: Scratch): void {
+function encodeGeneral(data: Buffer, start: number, end: number, out: KeyBuilder): void {
   const { value, length } = parseLongDouble(data.toString("latin1", start, end));
   if (length === 0) return;
   out.reserve(12);
@@ -154,51 +90,11 @@ function encodeGeneral(data: Buffer, start: number, end: number, out: Scratch): 
 
 export const MONTHS = ["JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC"];
 
-function encodeMonth(data: Buffer, start: number, end: number, out: Scratch): void {
+function encodeMonth(data: Buffer, start: number, end: number, out: KeyBuilder): void {
   const at = skipBlanks(data, start, end);
   const name = at + 3 <= end ? String.fromCharCode(data[at] & ~0x20, data[at + 1] & ~0x20, data[at + 2] & ~0x20) : "";
   out.reserve(1);
   out.put(MONTHS.indexOf(name) + 1);
-}
-
-/** Empty text, ".", ".." and hidden names come first. Others compare without their suffixes, and then whole. */
-function encodeVersion(data: Buffer, start: number, end: number, out: Scratch): void {
-  const length = end - start;
-  if (length === 0) return;
-  out.reserve(6 * length + 16);
-  const isDots = length <= 2 && data[end - 1] === POINT;
-  out.put(data[start] !== POINT ? 4 : isDots ? length : 3);
-  putVersion(data, start, suffixStart(data, start, end), out);
-  putVersion(data, start, end, out);
-}
-
-/** Where a run of suffixes such as ".tar.gz" starts. */
-function suffixStart(data: Buffer, start: number, end: number): number {
-  let found = end;
-  for (let at = end - 1; at >= start; at--) {
-    if (isLetter(data[at]) || isDigit(data[at]) || data[at] === TILDE) continue;
-    if (data[at] !== POINT || at + 1 === found || isDigit(data[at + 1])) break;
-    found = at;
-  }
-  return found;
-}
-
-/** In text, a tilde comes before the end, the end before letters, and letters before all else. */
-function putVersion(data: Buffer, start: number, end: number, out: Scratch): void {
-  const END = 2;
-  let at = start;
-  do {
-    for (; at < end && !isDigit(data[at]); at++) {
-      if (data[at] !== TILDE && !isLetter(data[at])) out.put(0xff);
-      out.put(data[at] === TILDE ? END - 1 : data[at]);
-    }
-    out.put(END);
-    const first = skipZeros(data, at, end);
-    at = skipDigits(data, first, end);
-    out.putCount(at - first, 0);
-    out.putAll(data, first, at);
-  } while (at < end);
-  out.put(END);
 }
 
 function randomEncoder(salt: Buffer): Encoder {

@@ -1,8 +1,9 @@
 // Checking and merging, which stream: they compare one line with another, and keep no more.
 import { andThen, CHUNK_BYTES, type Context, type Input } from "../../../system/index.js";
 import { type Chunk, fromByteString, toByteString, toText } from "../../../text/index.js";
+import { KeyBuilder } from "../../shared/sort-key.js";
 import { Cursor } from "../streams.js";
-import { encoderFor, Scratch } from "./encode.js";
+import { encoderFor } from "./encode.js";
 import { KeyFinder, type Ordering } from "./keys.js";
 
 /** In byte strings. */
@@ -19,7 +20,7 @@ export class LineComparer {
     private readonly ctx: Context,
     private readonly ordering: Ordering,
   ) {
-    const scratch = new Scratch(ctx);
+    const scratch = new KeyBuilder(ctx);
     this.directions = ordering.keys.map(({ letters }) => (letters.includes("r") ? -1 : 1));
     this.extractors = ordering.keys.map((key) => {
       const finder = new KeyFinder(key, ordering.separator);

@@ -2,8 +2,9 @@ import { type Awaitable, andThen, CHUNK_BYTES, CommandError, type Context, type 
 import type { Work } from "../../../text/index.js";
 import { type Chunk, toBytes } from "../../../text/index.js";
 import { countDelimiters } from "../../shared/newlines.js";
+import { KeyBuilder } from "../../shared/sort-key.js";
 import { drain, viewOf } from "../streams.js";
-import { type Encoder, encoderFor, Scratch } from "./encode.js";
+import { type Encoder, encoderFor } from "./encode.js";
 import { KeyFinder, type Ordering } from "./keys.js";
 import { RadixSorter } from "./radix.js";
 
@@ -56,7 +57,7 @@ export class LineTable {
     ctx.hold(RadixSorter.size(count));
     const sorter = new RadixSorter(count, this.data);
     const { order, tied } = sorter;
-    const scratch = new Scratch(ctx);
+    const scratch = new KeyBuilder(ctx);
     for (const key of ordering.keys) {
       const finder = new KeyFinder(key, ordering.separator);
       const encode = encoderFor(ctx, key.letters, ordering.salt);
@@ -105,7 +106,7 @@ export class LineTable {
     to: number,
     finder: KeyFinder,
     encode: Encoder | undefined,
-    scratch: Scratch,
+    scratch: KeyBuilder,
   ): number {
     const { data, offsets } = this;
     const { order, starts, ends } = sorter;
