@@ -7,8 +7,7 @@ import type { Flags } from "./arguments.js";
 import { debug, debugResult } from "./debug.js";
 import { openHistory } from "./history.js";
 import { readHostFile } from "./host-files.js";
-import { withShell } from "./session-flags.js";
-import { configured, shellOptionsFrom } from "./startup.js";
+import { configured, shellOptionsFrom, withShell } from "./startup.js";
 
 const ENDING_SIGNALS = ["SIGHUP", "SIGTERM"] as const;
 

@@ -1,8 +1,7 @@
 import { parseAddress, SESSION_DEFAULTS, type ServeOptions, type SshOptions, serve } from "../server/index.js";
 import { CliError, type Flags } from "./arguments.js";
-import { homePath } from "./home.js";
 import { protectionFrom, SERVER_FLAGS, serveUntilStopped } from "./server-flags.js";
-import { SHELL_FLAGS, shellOptionsFrom } from "./shell-flags.js";
+import { homePath, SHELL_FLAGS, shellOptionsFrom } from "./startup.js";
 import type { Subcommand } from "./subcommand.js";
 
 /** On the command line, 0 lifts a limit. */

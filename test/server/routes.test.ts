@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { formatDuration } from "../../packages/server/duration.js";
 import { createHandler } from "../../packages/server/index.js";
@@ -141,6 +144,22 @@ test("marks what a pager printed, as the Go memsh does", async () => {
     stdout: "1\n2\n",
   });
   expect(await run("seq 2 | less | wc -l")).not.toHaveProperty("pager");
+});
+
+test("sends long output whole", async () => {
+  const { run } = await startServer();
+  const { stdout, output, exit_code } = await run(`yes '😀"é' | head -100000; echo e >&2`);
+  expect([stdout === '😀"é\n'.repeat(100_000), output === `${stdout}e\n`, exit_code]).toEqual([true, true, 0]);
+});
+
+test("answers a client that offers HTTP/2", async () => {
+  const { url } = await startServer();
+  const headers = { connection: "Upgrade, HTTP2-Settings", upgrade: "h2c", "http2-settings": "" };
+  const [response] = await once(
+    request(`${url}/run`, { method: "POST", headers }).end('{"script":"echo a"}'),
+    "response",
+  );
+  expect(await json(response)).toMatchObject({ output: "a\n" });
 });
 
 test("completes in a session", async () => {

@@ -113,6 +113,23 @@ describe.skipIf(!hasProgram("ssh", /OpenSSH/, "-V"))("with OpenSSH's client", ()
     await command.see("xterm");
   });
 
+  test("the ssh command asks its questions on a terminal, and gives a remote one", async () => {
+    const inner = await start({ apiKey: "key" });
+    const terminal = openSsh((await start({ shell: { network } })).server, ID).attach();
+    await inner.run("mkdir far; cd far");
+    await terminal.see(/\$$/);
+    for (const [line, next] of [
+      [`ssh -p ${inner.server.ssh.port} ${ID}@127.0.0.1`, /\(yes\/no\)\?$/],
+      ["yes", /password:$/],
+      ["key", /password:\n\S*far\$$/],
+      ["exit 7", /~\$$/],
+    ]) {
+      terminal.type(`${line}\r`);
+      await terminal.see(next);
+    }
+    expect(await terminal.enter("echo $?")).toBe("7");
+  });
+
   test("shutting down ends a terminal", async () => {
     const { server } = await start();
     const terminal = openSsh(server, ID).attach();

@@ -124,6 +124,12 @@ test("a small change to a large session stores little, and privately", async () 
   expect(readdirSync(folder).length).toBeLessThan(20);
 });
 
+test("what a session changed in an overlay is stored", async () => {
+  const options = { store: scratch(), shell: { mounts: { "/m": scratch({ a: "1\n", b: "2\n", c: "3\n" }) } } };
+  await (await startServer(options)).run("rm /m/a; echo 4 >> /m/b");
+  expect((await (await startServer(options)).run("cat /m/*")).output).toBe("2\n4\n3\n");
+});
+
 test("names the damage in a stored session, and leaves it as it is", async () => {
   const store = scratch();
   await (await startServer({ store })).run("v=1");

@@ -1,4 +1,4 @@
-import type { Server } from "node:http";
+import { IncomingMessage, type Server } from "node:http";
 import { createAdaptorServer, type HttpBindings, type WebSocketServerLike } from "@hono/node-server";
 import { type Address, bind, formatAddress, LOOPBACK } from "./address.js";
 
@@ -28,6 +28,22 @@ export interface Listener extends Address {
 export const DEFAULT_GRACE_MS = 10_000;
 const IDLE_SWEEP_MS = 20;
 
+/**
+ * Node takes every request with an Upgrade header away from the routes. Java's client and `curl --http2` offer h2c on
+ * ordinary requests, and expect an ordinary answer.
+ */
+class Incoming extends IncomingMessage {
+  declare private offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() === "websocket";
+  }
+
+  set upgrade(isOffered: boolean) {
+    this.offersUpgrade = isOffered;
+  }
+}
+
 function shutDown(server: Server, graceMs: number): Promise<void> {
   // A connection that is kept alive becomes idle only once its request has been answered.
   const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS);
@@ -48,7 +64,12 @@ export async function listen(handler: Handler, options: ListenOptions = {}): Pro
     fetch: (request, env) => handler.fetch(request, env as HttpBindings),
     overrideGlobalObjects: ownsProcess,
     websocket: handler.websockets && { server: handler.websockets },
-    serverOptions: { headersTimeout: 20_000, requestTimeout: 120_000, keepAliveTimeout: 65_000 },
+    serverOptions: {
+      IncomingMessage: Incoming,
+      headersTimeout: 20_000,
+      requestTimeout: 120_000,
+      keepAliveTimeout: 65_000,
+    },
   }) as Server;
   const address = await bind(server, { host, port }, apiKey);
   let closing: Promise<void> | undefined;

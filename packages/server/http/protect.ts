@@ -159,7 +159,7 @@ export function protect(protection: Protection = {}, rules: RouteRules = {}): Mi
       if (answer === undefined) await next();
       else c.res = answer;
     };
-    const isShared = origins.length > 0 && c.req.header("origin") !== undefined && !c.req.header("upgrade");
+    const isShared = origins.length > 0 && c.req.header("origin") !== undefined && !c.req.header("sec-websocket-key");
     return isShared ? share(c, admit) : admit();
   };
 }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Context } from "hono";
 import { stream } from "hono/streaming";
 import { formatDuration } from "../duration.js";
@@ -7,6 +8,7 @@ import type { Sessions } from "../sessions.js";
 import type { Host, Ran, RunRequest } from "../threads/protocol.js";
 import { readBody, sessionOf } from "./body.js";
 
+const SLICE = 2 ** 17;
 const EVENTS = "text/event-stream";
 const LINES = "application/x-ndjson";
 
@@ -31,6 +33,24 @@ function reply(ran: Ran, id: string | undefined, settings: Settings): object {
     session_id: id,
     error: errorOf(ran, settings),
   };
+}
+
+/** To encode megabytes of output at once would hold up every other request. */
+function sendInSlices(c: Context, fields: object): Response {
+  c.header("Content-Type", "application/json");
+  return stream(c, async (body) => {
+    const entries = Object.entries(fields).filter(([, value]) => value !== undefined);
+    for (const [index, [name, value]] of entries.entries()) {
+      const isText = typeof value === "string";
+      await body.write(`${index === 0 ? "{" : ","}"${name}":${isText ? '"' : JSON.stringify(value)}`);
+      for (let at = 0; isText && at < value.length && !body.aborted; at += SLICE) {
+        await body.write(JSON.stringify(value.slice(at, at + SLICE)).slice(1, -1));
+        await nextTurn();
+      }
+      if (isText) await body.write('"');
+    }
+    await body.write("}");
+  });
 }
 
 function runLive(c: Context, sessions: Sessions, id: string | undefined, request: RunRequest, type: string): Response {
@@ -72,14 +92,16 @@ function runLive(c: Context, sessions: Sessions, id: string | undefined, request
 
 export async function run(c: Context, sessions: Sessions): Promise<Response> {
   const id = sessionOf(c);
-  const { script, stdin, stream } = await readBody(c, { script: "string", stdin: "string", stream: "boolean" });
+  const { script, stdin, stream: isLive } = await readBody(c, { script: "string", stdin: "string", stream: "boolean" });
   if (!script?.trim()) throw new Refusal(400, "script is required");
   const accepted = c.req.header("accept") ?? "";
   const type = [EVENTS, LINES].find((name) => accepted.includes(name));
-  if (stream ?? type !== undefined) {
+  if (isLive ?? type !== undefined) {
     if (id !== undefined) c.header("X-Session-ID", id);
     return runLive(c, sessions, id, { kind: "run", script, stdin, isLive: true }, type ?? LINES);
   }
   const ran = await sessions.perform(id, { kind: "run", script, stdin }, { signal: c.req.raw.signal, creates: true });
-  return c.json(reply(ran, id, sessions.settings), ran.refusal === undefined ? 200 : 429);
+  c.status(ran.refusal === undefined ? 200 : 429);
+  const fields = reply(ran, id, sessions.settings);
+  return ran.stdout.length + ran.stderr.length > SLICE ? sendInSlices(c, fields) : c.json(fields);
 }

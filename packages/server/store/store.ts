@@ -47,5 +47,5 @@ export async function waitForLease(
     if (lease !== undefined) return lease;
     await sleep(2 + Math.random() * 15);
   }
-  throw new Refusal(409, "the session is in use by another process");
+  throw new Refusal(409, signal?.aborted ? "the request was called off" : "the session is in use by another process");
 }

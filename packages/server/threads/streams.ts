@@ -1,4 +1,5 @@
 // A run's streams inside a thread, whose other ends are the host's.
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Sink, Terminal } from "../../shell/index.js";
 import { Refusal } from "../errors.js";
@@ -32,10 +33,12 @@ export class Outlet {
   async finish(signal: AbortSignal): Promise<void> {
     if (this.pumping === undefined) return;
     const flushed = new AbortController();
-    const patience = sleep(signal.aborted ? ABORTED_MS : STALLED_MS, true, { signal: flushed.signal });
-    const isStalled = await Promise.race([this.flush(), patience]);
+    const until = { signal: flushed.signal };
+    const aborted = signal.aborted ? Promise.resolve() : once(signal, "abort", until);
+    const givingUp = [sleep(STALLED_MS, true, until), aborted.then(() => sleep(ABORTED_MS, false, until))];
+    const isStalled = await Promise.race([this.flush(), ...givingUp]);
     flushed.abort();
-    if (isStalled && !signal.aborted) throw new Refusal(409, "the client stopped reading, so the run was undone");
+    if (isStalled) throw new Refusal(409, "the client stopped reading, so the run was undone");
   }
 
   write(fd: number, bytes: Uint8Array, done?: () => void): boolean {

@@ -9,6 +9,7 @@ const terminal = new Terminal({
   cursorBlink: true,
   fontFamily: '"DejaVu Sans Mono", Menlo, Consolas, monospace',
   fontSize: 14,
+  minimumContrastRatio: 4.5,
   scrollback: 10_000,
   theme: { background: "#14161b", foreground: "#d7dae0" },
 });
