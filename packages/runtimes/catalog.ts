@@ -18,7 +18,7 @@ export const RUNTIMES: ReadonlyMap<string, Runtime> = new Map<string, Runtime>([
     "ruby",
     {
       commands: ["ruby"],
-      revision: 1,
+      revision: 2,
       recipe: () => import("./recipes/ruby.js"),
       command: () => interpreter("ruby"),
     },

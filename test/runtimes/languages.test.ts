@@ -237,6 +237,12 @@ __END__
     ],
     ["endless recursion", "ruby -e 'def f() = f; begin; f; rescue SystemStackError; puts 1; end'", "1\n"],
     [
+      "garbage, exceptions and fibers deep in nested blocks",
+      `ruby -e 'def f(n, &last) = n.zero? ? last.() : [n.to_s].sum { _1.to_i + f(n - 1, &last) + _1.size }
+         p f(300) { GC.start; Integer("x") rescue Enumerator.new { |out| f(150) { out << 7; 0 } }.next }'`,
+      "45949\n",
+    ],
+    [
       "no JavaScript",
       `ruby -e 'require "js.so"; JS.global'`,
       { exitCode: 134, stderr: expect.stringContaining("no access to JavaScript") },

@@ -3,8 +3,7 @@
 const HEADER_BYTES = 8;
 const TABLE_SECTION = 4;
 const EXPORT_SECTION = 7;
-const FUNCTION_KIND = 0;
-const TABLE_KIND = 1;
+const EXPORT_KINDS = { function: 0, table: 1, global: 3 };
 
 /** The name under which `exposeTable` exports the table. */
 export const TABLE_EXPORT = "__indirect_function_table";
@@ -55,18 +54,23 @@ export function editSection(
   return module;
 }
 
-function addExports(module: Uint8Array, kind: number, indexes: Record<string, number>): Uint8Array {
+/** A copy of a module that also exports what has these indexes. */
+export function addExports(
+  module: Uint8Array,
+  kind: keyof typeof EXPORT_KINDS,
+  indexes: Record<string, number>,
+): Uint8Array {
   const added = Object.entries(indexes);
   return editSection(module, EXPORT_SECTION, (exports) => [
     ...encodeNumber(exports.number() + added.length),
     ...exports.rest(),
-    ...added.flatMap(([name, index]) => [name.length, ...Buffer.from(name), kind, ...encodeNumber(index)]),
+    ...added.flatMap(([name, index]) => [
+      name.length,
+      ...Buffer.from(name),
+      EXPORT_KINDS[kind],
+      ...encodeNumber(index),
+    ]),
   ]);
-}
-
-/** A copy of a module that also exports the functions at these indexes. */
-export function exportFunctions(module: Uint8Array, indexes: Record<string, number>): Uint8Array {
-  return addExports(module, FUNCTION_KIND, indexes);
 }
 
 /** A copy of a module whose one table is exported and can grow, so that it can take callbacks. */
@@ -75,5 +79,5 @@ export function exposeTable(module: Uint8Array): Uint8Array {
     const [count, type, , initial] = [table.number(), table.number(), table.number(), table.number()];
     return [count, type, 0, ...encodeNumber(initial)];
   });
-  return addExports(growable, TABLE_KIND, { [TABLE_EXPORT]: 0 });
+  return addExports(growable, "table", { [TABLE_EXPORT]: 0 });
 }

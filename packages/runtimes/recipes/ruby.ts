@@ -1,7 +1,6 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { RUBY_FUNCTIONS } from "../../guests/ruby/functions.js";
-import { exportFunctions, exposeTable } from "../../guests/wasm/sections.js";
+import { patchRuby } from "../../guests/ruby/patch.js";
 import { PROGRAM_FILE } from "../home.js";
 import { fetchPackage, type PinnedPackage } from "../install/npm.js";
 import type { Workshop } from "../runtime.js";
@@ -16,6 +15,6 @@ const PACKAGE: PinnedPackage = {
 export async function build(workshop: Workshop): Promise<string> {
   await fetchPackage(PACKAGE, workshop);
   const path = join(workshop.directory, PROGRAM_FILE);
-  await writeFile(path, exportFunctions(exposeTable(await readFile(path)), RUBY_FUNCTIONS));
+  await writeFile(path, patchRuby(await readFile(path)));
   return "3.4.1";
 }
