@@ -21,3 +21,5 @@ export class ParseError extends RoutineError {
     super(message);
   }
 }
+
+export const STRAY_RETURN = "the script holds carriage returns; end every line with LF, or every line with CRLF";

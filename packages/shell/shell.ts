@@ -152,8 +152,9 @@ export class Shell {
   }
 
   /** `run` for a template literal. Each value is data, never syntax; an array gives several words. */
-  async $(strings: TemplateStringsArray, ...values: TemplateValue[]): Promise<RunResult> {
-    return this.#enqueue(renderTemplate(strings, values), {});
+  get $(): (strings: TemplateStringsArray, ...values: TemplateValue[]) => Promise<RunResult> {
+    // A getter, so that `const { $ } = sh` works.
+    return async (strings, ...values) => this.#enqueue(renderTemplate(strings, values), {});
   }
 
   /** The files and the shell's state, as a JSON value. Given `paths`, it may leave out the other files; see `only`. */

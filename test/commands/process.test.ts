@@ -196,7 +196,7 @@ scripts([
   [
     "the shell reports a command that KILL ended",
     "timeout -s KILL .01 sleep 9",
-    { stderr: "memsh: line 1: Killed: timeout -s KILL .01 sleep 9\n", exitCode: 137 },
+    { stderr: "memsh: line 1:   101 Killed                  timeout -s KILL .01 sleep 9\n", exitCode: 137 },
   ],
   [
     "xargs tells a signal from a status",

@@ -63,6 +63,12 @@ scripts([
   ],
   ["a syntax error inside a substitution", "echo a; echo $(if)", { stdout: "", exitCode: 2 }],
   ["a BOM and CRLF", "\ufeffif true; then\r\ncat <<E\r\na\r\nE\r\nfi\r\n", "a\n"],
+  [
+    "mixed line ends are named in a syntax error",
+    "if :; then\r\n:\nfi\r\n",
+    { exitCode: 2, stderr: expect.stringContaining("carriage returns") },
+  ],
+  ["and in a command's name", "ls\r\n:\n", { stderr: expect.stringContaining("carriage returns") }],
   ["source and return", "echo 'echo $1; return 3; echo no' >s; . ./s a; echo $?", "a\n3\n"],
   [
     "a script runs by its first line",

@@ -7,10 +7,11 @@ import { expect, test } from "vitest";
 
 const probe = `
 import dgram from "node:dgram";
+import dns from "node:dns";
 import net from "node:net";
 const { Shell } = await import(${JSON.stringify(resolve("dist/index.js"))});
 const faults = [];
-net.Socket.prototype.connect = net.Server.prototype.listen = dgram.Socket.prototype.bind = () => {
+dns.lookup = dns.promises.lookup = net.Socket.prototype.connect = net.Server.prototype.listen = dgram.Socket.prototype.bind = () => {
   faults.push("a socket was opened");
   throw new Error("socket");
 };

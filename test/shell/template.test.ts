@@ -73,6 +73,11 @@ test("an array gives several words, and backslashes reach the shell", async () =
   );
 });
 
+test("it can be taken off its shell", async () => {
+  const { $ } = new Shell();
+  expect((await $`echo ${1}`).stdout).toBe("1\n");
+});
+
 test("arithmetic takes only whole numbers", async () => {
   const sh = new Shell();
   expect((await sh.$`for ((i = ${1}; i < ${"3"}; i++)); do echo $((i * ${-2})); done`).stdout).toBe("-2\n-4\n");

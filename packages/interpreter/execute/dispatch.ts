@@ -15,8 +15,10 @@ import {
   SystemError,
   signalStatus,
 } from "../../system/index.js";
+import { reusableQuote } from "../../text/index.js";
 import { type Builtin, runBuiltin } from "../builtins/builtin.js";
 import { builtins } from "../builtins/index.js";
+import { STRAY_RETURN } from "../errors.js";
 import { getScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
 import type { ArrayItem } from "./assignment.js";
@@ -107,7 +109,8 @@ function commandNotFound(shell: State, argv: string[]): Awaitable<number> {
   const name = "command_not_found_handle";
   const handler = shell.tables.functions.get(name);
   if (handler !== undefined) return runSubshell(shell.fork(), (child) => callFunction(child, handler, [name, ...argv]));
-  shell.warn(`${argv[0]}: command not found${installHint(argv[0])}`);
+  if (argv[0].includes("\r")) shell.warn(`${reusableQuote(argv[0])}: command not found; ${STRAY_RETURN}`);
+  else shell.warn(`${argv[0]}: command not found${installHint(argv[0])}`);
   return NOT_FOUND;
 }
 

@@ -3,7 +3,7 @@
 import { type Awaitable, andThen, ensure, Input, recover, repeat } from "../../system/index.js";
 import { cleanSource, memoize } from "../../text/index.js";
 import { AbandonLine } from "../builtins/builtin.js";
-import { FatalError, OverlookedError, ParseError, ShellError } from "../errors.js";
+import { FatalError, OverlookedError, ParseError, ShellError, STRAY_RETURN } from "../errors.js";
 import type { State } from "../state/state.js";
 import { expandAliases, usesAliases } from "../syntax/aliases.js";
 import { type Line, needsMoreInput, parseScript, type Script } from "../syntax/script.js";
@@ -115,6 +115,8 @@ function afterError(error: unknown, reader: Reader): number {
   const { shell } = reader;
   const status = reportError(error, shell);
   shell.conditions = reader.conditions;
+  if (reader.hasSyntaxError && reader.script.source.text.includes("\r"))
+    shell.writeError(`${shell.scriptName}: ${STRAY_RETURN}\n`);
   if (reader.hasSyntaxError) return status;
   if (shell.isAtPrompt && !shell.options.errexit) return status;
   if (error instanceof FatalError)

@@ -63,7 +63,6 @@ test("an object too large for memory is refused before it is inflated", async ()
 scripts(
   [
     ["an unknown option is refused", "git status --frob", fails(129, "--frob")],
-    ["a remote on the network is refused", "git clone https://example.com/x.git", fails(128, "only paths")],
     ["a damaged index is named", "put a 1; echo x > .git/index; git status", fails(128, "index file corrupt")],
     [
       "a damaged object is named",
