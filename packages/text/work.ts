@@ -16,6 +16,11 @@ export function perform<T>(work: Work<T>, pacer: Pacer): T | Promise<T> {
   }
 }
 
+/** Runs work to its end without a pause, for a caller that cannot wait. */
+export function performAtOnce<T>(work: Work<T>): T {
+  return perform(work, { tick: () => undefined }) as T;
+}
+
 async function finish<T>(first: Promise<void>, work: Work<T>, pacer: Pacer): Promise<T> {
   await first;
   for (;;) {

@@ -4,7 +4,7 @@ import { fatal, GitError } from "./errors.js";
 import { GIT_VERSION, Session } from "./session.js";
 import { checkKey, normalKey } from "./store/config.js";
 import { USAGE_STATUS } from "./subcommand.js";
-import { loadSubcommand, SUBCOMMAND_NAMES } from "./subcommands/index.js";
+import { INDEX_READERS, loadSubcommand, SUBCOMMAND_NAMES } from "./subcommands/index.js";
 
 const options = {
   directory: { short: "C", long: false, value: path, many: true, help: "run as if started in this directory" },
@@ -47,6 +47,7 @@ async function dispatch(git: Session, [name, ...args]: string[], expanded: strin
   if (name === "version") return git.print(`git version ${GIT_VERSION}\n`);
   if (name === "help") return args.length > 0 ? dispatch(git, [args[0], "--help"]) : git.ctx.exec(["git", "--help"]);
   const subcommand = await loadSubcommand(name);
+  if (INDEX_READERS.has(name)) await git.findRepository()?.loadIndex();
   if (subcommand !== undefined) return subcommand.run(git, args);
   const isProgram =
     /^[\w-]+$/.test(name) && findProgram(git.ctx.process, `git-${name}`, git.env.PATH ?? "")?.executable;

@@ -209,7 +209,7 @@ class Application {
       else if (content.stages !== undefined) repo.index.setConflict(path, content.stages);
       else repo.index.set(path, { mode: content.mode, oid: await repo.objects.write("blob", content.bytes) });
     }
-    if (usesIndex) repo.saveIndex();
+    if (usesIndex) await repo.saveIndex();
     return removalsFirst.every(([, content]) => content?.stages === undefined);
   }
 }

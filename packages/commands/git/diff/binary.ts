@@ -1,9 +1,10 @@
 // The "GIT binary patch" format: deflated data in lines of base 85.
-import { promisify } from "node:util";
-import { constants, deflate, inflate } from "node:zlib";
+
+import { constants } from "node:zlib";
 import { refuse } from "../errors.js";
 import type { Session } from "../session.js";
-import { attemptInflate } from "../store/objects.js";
+import { compress, decompress } from "../store/compression.js";
+import { applyDelta } from "../store/pack-format.js";
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const DIGITS = `0123456789${LETTERS}!#$%&()*+-;<=>?@^_\`{|}~`;
@@ -32,7 +33,7 @@ function decodeLine(line: string): Buffer {
 export async function binaryPatch(git: Session, before: Buffer, after: Buffer): Promise<string> {
   let text = "GIT binary patch\n";
   for (const content of [after, before]) {
-    const packed = await promisify(deflate)(content, { level: constants.Z_BEST_SPEED });
+    const packed = await compress(content, { level: constants.Z_BEST_SPEED });
     git.ctx.admit(packed.length * 2);
     text += `literal ${content.length}\n`;
     for (let at = 0; at < packed.length; at += LETTERS.length) {
@@ -44,24 +45,8 @@ export async function binaryPatch(git: Session, before: Buffer, after: Buffer): 
   return text;
 }
 
-/** A delta is two sizes, then instructions that insert bytes or copy them from the old content. */
-function applyDelta(git: Session, old: Buffer, delta: Buffer): Buffer {
-  const parts: Buffer[] = [];
-  let at = 0;
-  for (let sizes = 0; sizes < 2 && at < delta.length; at++) sizes += delta[at] < 0x80 ? 1 : 0;
-  const field = (present: number, count: number): number => {
-    let value = 0;
-    for (let nth = 0; nth < count; nth++) if (present & (1 << nth)) value += delta[at++] * 256 ** nth;
-    return value;
-  };
-  while (at < delta.length) {
-    const code = delta[at++];
-    const start = code < 0x80 ? at : field(code, 4);
-    if (code < 0x80) at += code;
-    parts.push(code < 0x80 ? delta.subarray(start, at) : old.subarray(start, start + (field(code >> 4, 3) || 0x10000)));
-  }
-  git.ctx.admit(parts.reduce((sum, part) => sum + part.length, 0));
-  return Buffer.concat(parts);
+function corrupt(): never {
+  return refuse("corrupt binary patch", 128);
 }
 
 /** Gives undefined if the lines only say that the files differ. */
@@ -81,9 +66,6 @@ export async function applyBinaryPatch(
     await git.pace(4);
   }
   git.ctx.admit(Number(size));
-  const data = await attemptInflate(() =>
-    promisify(inflate)(Buffer.concat(pieces), { maxOutputLength: Number(size) + 1 }),
-  );
-  if (data?.length !== Number(size)) refuse("corrupt binary patch", 128);
-  return kind === "literal" ? data : applyDelta(git, old, data);
+  const { data } = (await decompress(Buffer.concat(pieces), Number(size))) ?? corrupt();
+  return kind === "literal" ? data : applyDelta(git, old, data, corrupt);
 }

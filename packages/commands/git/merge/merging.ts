@@ -141,7 +141,7 @@ class Merge {
     const [{ commit }] = this.others;
     this.say(`Updating ${repo.abbreviate(head.oid)}..${repo.abbreviate(commit.oid)}`);
     await switchFiles(repo, await readSnapshot(repo, head.tree), await readSnapshot(repo, commit.tree), "merge");
-    repo.saveIndex();
+    await repo.saveIndex();
     return this.finish(commit, hasMessage ? "Fast-forward (no commit created; -m option ignored)" : "Fast-forward");
   }
 
@@ -240,7 +240,7 @@ export async function mergeInto(
   const head = await repo.headCommit();
   if (head === undefined) {
     await switchFiles(repo, new Map(), await readSnapshot(repo, heads[0].commit.tree), "merge");
-    repo.saveIndex();
+    await repo.saveIndex();
     repo.refs.update("HEAD", heads[0].commit.oid, "initial pull");
     return 0;
   }

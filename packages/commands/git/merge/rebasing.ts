@@ -61,7 +61,7 @@ export async function editSteps(repo: Repository, steps: readonly string[], isFr
 
 export async function moveHead(repo: Repository, oid: string, message: string): Promise<void> {
   await switchFiles(repo, await readSnapshot(repo, repo.refs.head), await readSnapshot(repo, oid), "checkout");
-  repo.saveIndex();
+  await repo.saveIndex();
   repo.refs.point("HEAD", oid, message);
 }
 

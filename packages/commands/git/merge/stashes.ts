@@ -96,7 +96,7 @@ export async function applyStash(
   if (isClean) {
     // New files stay staged, so that they are still tracked.
     resetEntries(repo, index?.files ?? new Map([...result.files, ...current]));
-    repo.saveIndex();
+    await repo.saveIndex();
   }
   return { report, isClean: (await restoreUntracked(repo, await readSnapshot(repo, untracked))) && isClean };
 }

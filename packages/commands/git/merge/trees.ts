@@ -229,5 +229,5 @@ export async function baseSnapshot(repo: Repository, bases: readonly string[]): 
 export async function applyMerge(repo: Repository, ours: Snapshot, result: MergeResult): Promise<void> {
   await switchFiles(repo, ours, result.files, "merge");
   for (const [path, stages] of result.conflicts) repo.index.setConflict(path, stages);
-  repo.saveIndex();
+  await repo.saveIndex();
 }

@@ -88,7 +88,7 @@ class LocalTransport implements Transport {
     if (policy === "updateInstead") {
       if (await hasLocalChanges(peer)) return "Working directory has unstaged changes";
       await switchFiles(peer, await readSnapshot(peer, from), await readSnapshot(peer, to), "merge");
-      peer.saveIndex();
+      await peer.saveIndex();
     }
     if (peer.refs.resolve(name) !== from) return "failed to update ref";
     if (to === undefined) peer.refs.delete(name);

@@ -173,3 +173,8 @@ export function treeBytes(entries: TreeEntry[]): Buffer {
     sorted.flatMap(({ mode, name, oid }) => [encode(`${mode.toString(8)} ${name}\0`), Buffer.from(oid, "hex")]),
   );
 }
+
+export interface GitObject {
+  readonly type: ObjectType;
+  readonly content: Buffer;
+}

@@ -1,7 +1,8 @@
 // The index. isomorphic-git does not export its own, which also trusts file times to the second.
+
 import { createHash } from "node:crypto";
 import type { Stats } from "../../../system/index.js";
-import { compareText, decode, encode } from "../../../text/index.js";
+import { compareText, decode, encode, STRIDE_MASK, sortInSteps, type Work } from "../../../text/index.js";
 import { fatal } from "../errors.js";
 import type { Version } from "./formats.js";
 
@@ -44,8 +45,18 @@ export function matchesStamp({ stamp }: IndexEntry, stats: Stats): boolean {
   return stamp !== undefined && numbersOf(stats).every((number, at) => number === stamp[at]);
 }
 
+/** Each key once. The maps keep their order, which is mostly sorted, so that a sort has little to do. */
+function keysOf(maps: readonly ReadonlyMap<string, unknown>[]): string[] {
+  const keys: string[] = [];
+  for (const [at, map] of maps.entries()) {
+    const earlier = maps.slice(0, at);
+    for (const key of map.keys()) if (!earlier.some((other) => other.has(key))) keys.push(key);
+  }
+  return keys;
+}
+
 export function sortedPaths(...maps: ReadonlyMap<string, unknown>[]): string[] {
-  return [...new Set(maps.flatMap((map) => [...map.keys()]))].sort(compareText);
+  return keysOf(maps).sort(compareText);
 }
 
 /** The directories above a path, the outermost first. */
@@ -80,13 +91,16 @@ export class Index {
   /** Every directory that has held an entry; made when first needed. */
   private directories: Set<string> | undefined = undefined;
 
-  static parse(bytes: Buffer): Index {
+  static *parse(bytes: Buffer): Work<Index> {
     const isWhole = bytes.length >= 32 && checksum(bytes.subarray(0, -20)).equals(bytes.subarray(-20));
     if (!isWhole || bytes.toString("latin1", 0, 4) !== "DIRC") fatal("index file corrupt");
     if (bytes.readUInt32BE(4) > 3) fatal(`index file version ${bytes.readUInt32BE(4)} is not supported`);
     const index = new Index();
     let at = 12;
-    for (let left = bytes.readUInt32BE(8); left > 0; left--) at = index.parseEntry(bytes, at);
+    for (let left = bytes.readUInt32BE(8); left > 0; left--) {
+      at = index.parseEntry(bytes, at);
+      if ((left & STRIDE_MASK) === 0) yield STRIDE_MASK;
+    }
     return index;
   }
 
@@ -119,20 +133,31 @@ export class Index {
   }
 
   /** Every entry with its stage, in order. */
-  rows(): { path: string; entry: IndexEntry; stage: number }[] {
-    return this.paths().flatMap((path) =>
-      [this.entries.get(path), ...(this.conflicts.get(path) ?? [])].flatMap((entry, stage) =>
-        entry === undefined ? [] : [{ path, entry, stage }],
-      ),
-    );
+  *rows(paths = this.paths()): Generator<{ path: string; entry: IndexEntry; stage: number }> {
+    for (const path of paths) {
+      for (const [stage, entry] of [this.entries.get(path), ...(this.conflicts.get(path) ?? [])].entries())
+        if (entry !== undefined) yield { path, entry, stage };
+    }
   }
 
-  toBytes(): Buffer {
-    const rows = this.rows();
+  *toBytes(): Work<Buffer> {
     const head = Buffer.from("DIRC........");
-    head.writeUInt32BE(rows.some(({ entry }) => entry.isIntent || entry.skipsWorkTree) ? 3 : 2, 4);
-    head.writeUInt32BE(rows.length, 8);
-    const body = Buffer.concat([head, ...rows.map(({ path, entry, stage }) => entryBytes(path, entry, stage))]);
+    head.writeUInt32BE(2, 4);
+    const pieces: Buffer[] = [head];
+    let batch: Buffer[] = [];
+    let count = 0;
+    for (const { path, entry, stage } of this.rows(
+      yield* sortInSteps(keysOf([this.entries, this.conflicts]), compareText),
+    )) {
+      if (entry.isIntent || entry.skipsWorkTree) head.writeUInt32BE(3, 4);
+      batch.push(entryBytes(path, entry, stage));
+      if ((++count & STRIDE_MASK) > 0) continue;
+      pieces.push(Buffer.concat(batch));
+      batch = [];
+      yield STRIDE_MASK;
+    }
+    head.writeUInt32BE(count, 8);
+    const body = Buffer.concat([...pieces, ...batch]);
     return Buffer.concat([body, checksum(body)]);
   }
 

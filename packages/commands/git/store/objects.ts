@@ -1,12 +1,15 @@
-// The object database. isomorphic-git finds, stores, packs and unpacks objects, through calls that take none of its
-// process-wide locks. Loose objects are compressed here, since it would inflate one without any bound.
+// The object database. isomorphic-git stores and fetches loose objects and writes packs, through calls that take none of
+// its process-wide locks. It would inflate without any bound, so it only ever inflates what has been checked here.
+
 import { createHash } from "node:crypto";
-import { promisify } from "node:util";
-import { constants, deflate, deflateSync, inflate, inflateSync } from "node:zlib";
+import { constants } from "node:zlib";
 import { indexPack, type PromiseFsClient, packObjects, readObject, writeObject } from "isomorphic-git";
+import type { Awaitable } from "../../../system/index.js";
 import { toBytes } from "../../../text/index.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
+import { compress, decompress, decompressStart } from "./compression.js";
+import type { GitObject } from "./formats.js";
 import {
   type Commit,
   EMPTY_TREE,
@@ -19,19 +22,13 @@ import {
   type Tag,
   type TreeEntry,
 } from "./formats.js";
-import { volumeFor } from "./volume.js";
+import { PackFile } from "./pack-file.js";
+import { LONG_STEP, volumeFor } from "./volume.js";
 
-export interface GitObject {
-  readonly type: ObjectType;
-  readonly content: Buffer;
-}
-
-/** Above this, compression leaves the main thread. */
-export const BACKGROUND_BYTES = 256 * 1024;
 /** Enough compressed bytes to hold an object's header, whatever tables come before it. */
 const HEADER_BYTES = 1024;
-const FANOUT_START = 8;
-const IDS_START = FANOUT_START + 256 * 4;
+/** isomorphic-git compresses an object in one piece, so a larger one stays loose. */
+const LARGEST_PACKED = 2 ** 20;
 
 function header(type: ObjectType, content: Buffer): Buffer {
   return Buffer.from(`${type} ${content.length}\0`);
@@ -41,21 +38,11 @@ export function hashObject(type: ObjectType, content: Buffer): string {
   return createHash("sha1").update(header(type, content)).update(content).digest("hex");
 }
 
-/** The ids in a pack's index that start with `prefix`. */
-function idsInPack(index: Buffer, prefix: string): string[] {
-  const idAt = (position: number): string =>
-    index.toString("hex", IDS_START + position * 20, IDS_START + position * 20 + 20);
-  let low = 0;
-  let high = index.length < IDS_START ? 0 : index.readUInt32BE(IDS_START - 4);
-  const total = high;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (idAt(middle) < prefix) low = middle + 1;
-    else high = middle;
-  }
-  const ids: string[] = [];
-  for (; low < total && idAt(low).length === 40 && idAt(low).startsWith(prefix); low++) ids.push(idAt(low));
-  return ids;
+/** An object that is not what its id says could make history or a tree contain itself. */
+function verified(oid: string, object: GitObject | undefined): GitObject {
+  return object !== undefined && hashObject(object.type, object.content) === oid
+    ? object
+    : fatal(`object ${oid} is corrupt`);
 }
 
 export class ObjectStore {
@@ -63,7 +50,7 @@ export class ObjectStore {
   private readonly location: { fs: PromiseFsClient; gitdir: string; cache: object };
   private readonly commits = new Map<string, Commit>();
   private readonly trees = new Map<string, TreeEntry[]>();
-  private indexes: Buffer[] | undefined = undefined;
+  private knownPacks: PackFile[] | undefined = undefined;
   private shallow: Set<string> | undefined = undefined;
 
   constructor(
@@ -82,15 +69,11 @@ export class ObjectStore {
     return this.git.fs.existsSync(path) ? this.git.fs.readdirSync(path) : [];
   }
 
-  private packIndexFiles(): string[] {
-    return this.list("pack")
+  private get packs(): PackFile[] {
+    this.knownPacks ??= this.list("pack")
       .filter((name) => name.endsWith(".idx"))
-      .map((name) => `${this.gitDir}/objects/pack/${name}`);
-  }
-
-  private packedIds(prefix: string): string[] {
-    this.indexes ??= this.packIndexFiles().map((file) => this.git.fs.readFileSync(file));
-    return this.indexes.flatMap((index) => idsInPack(index, prefix));
+      .map((name) => new PackFile(this.git, `${this.gitDir}/objects/pack/${name.slice(0, -".idx".length)}`));
+    return this.knownPacks;
   }
 
   looseIds(prefix = ""): string[] {
@@ -100,11 +83,11 @@ export class ObjectStore {
   }
 
   idsStartingWith(prefix: string): string[] {
-    return [...new Set([...this.looseIds(prefix), ...this.packedIds(prefix)])];
+    return [...new Set([...this.looseIds(prefix), ...this.packs.flatMap((pack) => pack.idsStartingWith(prefix))])];
   }
 
   isStored(oid: string): boolean {
-    return isObjectId(oid) && (this.git.fs.existsSync(this.loosePath(oid)) || this.packedIds(oid).length > 0);
+    return isObjectId(oid) && (this.git.fs.existsSync(this.loosePath(oid)) || this.packs.some((pack) => pack.has(oid)));
   }
 
   has(oid: string): boolean {
@@ -114,28 +97,25 @@ export class ObjectStore {
   async read(oid: string): Promise<GitObject> {
     await this.git.pace(20);
     if (oid === EMPTY_TREE) return { type: "tree", content: Buffer.alloc(0) };
-    if (!this.isStored(oid)) fatal(`bad object ${oid}`);
+    if (!isObjectId(oid)) fatal(`bad object ${oid}`);
+    if (this.git.fs.existsSync(this.loosePath(oid))) return (await this.readLoose(oid)).object;
+    const pack = this.packs.find((candidate) => candidate.has(oid)) ?? fatal(`bad object ${oid}`);
+    return verified(oid, await pack.read(oid));
+  }
+
+  private async readLoose(oid: string): Promise<{ object: GitObject; deflated: Buffer }> {
     const found = await readObject({ ...this.location, oid, format: "deflated" });
-    const content = toBytes(found.object as Uint8Array);
-    const object =
-      found.format === "deflated" ? await this.unwrap(content) : { type: found.type as ObjectType, content };
-    // An object that is not what its id says could make history or a tree contain itself.
-    return object !== undefined && hashObject(object.type, object.content) === oid
-      ? object
-      : fatal(`object ${oid} is corrupt`);
+    const deflated = toBytes(found.object as Uint8Array);
+    return { object: verified(oid, await this.unwrap(deflated)), deflated };
   }
 
   private async unwrap(deflated: Buffer): Promise<GitObject | undefined> {
-    const start = await attemptInflate(() =>
-      inflateSync(deflated.subarray(0, HEADER_BYTES), { finishFlush: constants.Z_SYNC_FLUSH }),
-    );
+    const start = decompressStart(deflated.subarray(0, HEADER_BYTES));
     const [head, type, size] = /^(\w+) (\d+)\0/.exec(start?.toString("latin1", 0, 32) ?? "") ?? [];
     if (head === undefined || !OBJECT_TYPES.includes(type)) return undefined;
     const length = head.length + Number(size);
     this.git.ctx.admit(length);
-    const inflater = length > BACKGROUND_BYTES ? promisify(inflate) : inflateSync;
-    const whole =
-      start?.length === length ? start : await attemptInflate(() => inflater(deflated, { maxOutputLength: length }));
+    const whole = start?.length === length ? start : (await decompress(deflated, length))?.data;
     return whole && { type: type as ObjectType, content: whole.subarray(head.length) };
   }
 
@@ -145,23 +125,30 @@ export class ObjectStore {
     const oid = hashObject(type, content);
     if (this.isStored(oid)) return oid;
     const wrapped = Buffer.concat([header(type, content), content]);
-    const deflater = wrapped.length > BACKGROUND_BYTES ? promisify(deflate) : deflateSync;
-    const object = await deflater(wrapped, { level: constants.Z_BEST_SPEED });
+    const object = await compress(wrapped, { level: constants.Z_BEST_SPEED });
     this.git.fs.mkdirSync(`${this.gitDir}/objects/${oid.slice(0, 2)}`, { recursive: true });
     return writeObject({ ...this.location, object, oid, format: "deflated" });
   }
 
-  async pack(oids: string[]): Promise<void> {
-    // isomorphic-git builds the pack in memory, and keeps what it inflates while indexing it.
-    for (const oid of oids) this.git.ctx.hold(2 * (await this.read(oid)).content.length);
-    const { filename } = await packObjects({ ...this.location, oids, write: true });
-    await indexPack({
-      ...this.location,
-      onProgress: () => this.git.pace(100),
-      dir: this.gitDir,
-      filepath: `objects/pack/${filename}`,
-    });
-    this.indexes = undefined;
+  /** Copies loose objects into a new pack, and gives the ids of those that it took. */
+  async pack(candidates: readonly string[]): Promise<string[]> {
+    const checked = new Map<string, Uint8Array>();
+    const oids: string[] = [];
+    for (const oid of candidates) {
+      const { object, deflated } = await this.readLoose(oid);
+      if (object.content.length > LARGEST_PACKED) continue;
+      // isomorphic-git builds the pack in memory, and keeps what it inflates while indexing it.
+      this.git.ctx.hold(2 * object.content.length + deflated.length);
+      checked.set(this.loosePath(oid), deflated);
+      oids.push(oid);
+    }
+    if (oids.length === 0) return oids;
+    const location = { ...this.location, fs: volumeFor(this.git, checked) };
+    const { filename } = await packObjects({ ...location, oids, write: true });
+    const onProgress = (): Awaitable<void> => this.git.pace(LONG_STEP);
+    await indexPack({ ...location, onProgress, dir: this.gitDir, filepath: `objects/pack/${filename}` });
+    this.knownPacks = undefined;
+    return oids;
   }
 
   private async contentOf(oid: string, wanted: ObjectType): Promise<Buffer> {
@@ -216,15 +203,5 @@ export class ObjectStore {
     if (type === "tag") return this.peel((await this.tag(oid)).object, wanted);
     if (wanted === undefined) return oid;
     return type === "commit" && wanted === "tree" ? (await this.commit(oid)).tree : undefined;
-  }
-}
-
-/** Gives undefined for data that zlib refuses. */
-export async function attemptInflate(run: () => Buffer | Promise<Buffer>): Promise<Buffer | undefined> {
-  try {
-    return await run();
-  } catch (error) {
-    if (/^(Z_|ERR_BUFFER_TOO_LARGE)/.test((error as NodeJS.ErrnoException).code ?? "")) return undefined;
-    throw error;
   }
 }

@@ -1,4 +1,5 @@
 import { dirName, isWithin, joinPath, resolveLexically, X_OK } from "../../../system/index.js";
+import { perform, performAtOnce, type Work } from "../../../text/index.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
 import { type Config, ConfigEditor } from "./config.js";
@@ -9,6 +10,8 @@ import { RefStore } from "./refs.js";
 
 /** What all work trees of a repository share. */
 const SHARED = /^(objects|refs(?!\/bisect)|logs\/refs|packed-refs|config|hooks|info|shallow|worktrees)(\/|$)/;
+/** How many times the size of its file an index takes in memory. */
+const INDEX_GROWTH = 4;
 const DEFAULT_ABBREVIATION = 7;
 
 export class Repository {
@@ -106,24 +109,32 @@ Another git process seems to be running in this repository. If none is, remove t
     return fs.existsSync(this.indexFile) ? fs.readFileSync(this.indexFile) : undefined;
   }
 
+  /** Reads the index in one piece, unless `loadIndex` came first. */
   get index(): Index {
-    if (this.loaded === undefined) {
-      const bytes = this.readIndexBytes();
-      this.loaded = { bytes, index: bytes === undefined ? new Index() : Index.parse(bytes) };
-    }
+    return this.loaded?.index ?? performAtOnce(this.readIndex());
+  }
+
+  async loadIndex(): Promise<void> {
+    if (this.loaded === undefined) await perform(this.readIndex(), this.git.ctx);
+  }
+
+  private *readIndex(): Work<Index> {
+    const bytes = this.readIndexBytes();
+    this.git.ctx.admit(INDEX_GROWTH * (bytes?.length ?? 0));
+    this.loaded = { bytes, index: bytes === undefined ? new Index() : yield* Index.parse(bytes) };
     return this.loaded.index;
   }
 
   /** Fails rather than undo what another job staged meanwhile. Unlike a lock, that leaves nothing behind when killed. */
-  saveIndex(replacement?: Index): void {
+  async saveIndex(replacement?: Index): Promise<void> {
     const known = this.index;
     const index = replacement ?? known;
+    const bytes = await perform(index.toBytes(), this.git.ctx);
     this.checkUnlocked("index");
     const current = this.readIndexBytes();
     if (current !== undefined && !this.loaded?.bytes?.equals(current)) {
       fatal("another git process changed the index meanwhile; try again");
     }
-    const bytes = index.toBytes();
     this.git.fs.writeFileSync(this.indexFile, bytes);
     this.loaded = { index, bytes };
   }
@@ -167,7 +178,9 @@ Another git process seems to be running in this repository. If none is, remove t
       return true;
     }
     const status = await git.ctx.exec([hook, ...args], { cwd, stdin, env: git.env, stdout: git.ctx.stderr });
+    const wasLoaded = this.loaded !== undefined;
     this.forgetIndex();
+    if (wasLoaded) await this.loadIndex();
     return status === 0;
   }
 

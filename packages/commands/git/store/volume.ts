@@ -1,21 +1,32 @@
 import type { PromiseFsClient } from "isomorphic-git";
+import { toBytes } from "../../../text/index.js";
 import type { Session } from "../session.js";
 
-/** The shell's files as isomorphic-git wants to see them. Our errors have the `code` that it looks for. */
-export function volumeFor(git: Session): PromiseFsClient {
+/** Charged for a step of the library's whose length is not known, so that the clock is looked at after each. */
+export const LONG_STEP = 1000;
+
+/**
+ * The shell's files as isomorphic-git wants to see them. Our errors have the `code` that it looks for. It reads the
+ * files in `pinned`, and those that it then writes, from there, so that no other job can swap them meanwhile.
+ */
+export function volumeFor(git: Session, pinned?: Map<string, Uint8Array>): PromiseFsClient {
   const { fs } = git;
   return {
     promises: {
       // isomorphic-git calls this with no path, to learn whether it gives promises.
       readFile: async (path?: string, options?: string | { encoding?: string }) => {
         if (path === undefined) return undefined;
-        await git.pace();
+        await git.pace(pinned ? LONG_STEP : 1);
         const isText = typeof options === "string" || options?.encoding !== undefined;
-        return isText ? fs.readFileSync(path, "utf8") : fs.readFileSync(path);
+        return isText ? fs.readFileSync(path, "utf8") : (pinned?.get(path) ?? fs.readFileSync(path));
       },
-      writeFile: async (path: string, data: string | Uint8Array) => fs.writeFileSync(path, data),
+      writeFile: async (path: string, data: string | Uint8Array) => {
+        fs.writeFileSync(path, data);
+        pinned?.set(path, toBytes(data));
+      },
       unlink: async (path: string) => fs.unlinkSync(path),
-      readdir: async (path: string) => fs.readdirSync(path),
+      // It lists a directory only to look for packs, which it must not read.
+      readdir: async () => [],
       mkdir: async (path: string) => fs.mkdirSync(path),
       rmdir: async (path: string) => fs.rmdirSync(path),
       stat: async (path: string) => fs.statSync(path),

@@ -72,7 +72,7 @@ export const add = defineSubcommand({
       if (version === undefined) index.delete(path);
       else index.set(path, { ...version, isIntent: flags.intentToAdd });
     }
-    if (!flags.dryRun) repo.saveIndex();
+    if (!flags.dryRun) await repo.saveIndex();
     if (ignored.length === 0) return 0;
     git.warn(
       `The following paths are ignored by one of your .gitignore files:\n${indentedList(ignored, "").trimEnd()}`,

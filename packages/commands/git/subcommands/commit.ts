@@ -1,4 +1,5 @@
 import { type Flags, named, oneOf, path } from "../../../system/index.js";
+import { perform } from "../../../text/index.js";
 import { stagedChanges } from "../diff/changes.js";
 import { DiffOutput } from "../diff/output.js";
 import { fatal, GitError } from "../errors.js";
@@ -211,16 +212,17 @@ async function recordProvisionally(
   flags: CommitFlags,
   partial: Snapshot | undefined,
 ): Promise<Commit | number> {
-  const { env, fs } = repo.git;
-  const whole = Index.parse(repo.index.toBytes());
+  const { ctx, env, fs } = repo.git;
+  const whole = await perform(Index.parse(await perform(repo.index.toBytes(), ctx)), ctx);
   if (partial !== undefined) resetEntries(repo, partial);
-  const [real, name] = [env.GIT_INDEX_FILE, `next-index-${repo.git.ctx.process.pid}`];
+  const [real, name] = [env.GIT_INDEX_FILE, `next-index-${ctx.process.pid}`];
   let result: Commit | number;
   let staged: Index;
-  fs.writeFileSync(repo.file(name), repo.index.toBytes());
+  fs.writeFileSync(repo.file(name), await perform(repo.index.toBytes(), ctx));
   try {
     env.GIT_INDEX_FILE = repo.file(name);
     repo.forgetIndex();
+    await repo.loadIndex();
     result = await record(repo, flags);
     staged = partial === undefined ? repo.index : whole;
   } finally {
@@ -229,6 +231,6 @@ async function recordProvisionally(
     repo.forgetIndex();
     repo.remove(name);
   }
-  if (typeof result !== "number") repo.saveIndex(staged);
+  if (typeof result !== "number") await repo.saveIndex(staged);
   return result;
 }

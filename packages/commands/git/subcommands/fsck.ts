@@ -28,9 +28,9 @@ export const fsck = defineSubcommand({
     const { objects, refs } = repo;
     const names = ["HEAD", ...refs.list().map(({ name }) => name)];
     const logged = flags.noReflogs ? [] : names.flatMap((name) => refs.reflog(name).map(({ to }) => to));
-    const staged = repo.index
-      .rows()
-      .flatMap(({ entry }) => (entry.mode === GITLINK || entry.isIntent ? [] : entry.oid));
+    const staged = [...repo.index.rows()].flatMap(({ entry }) =>
+      entry.mode === GITLINK || entry.isIntent ? [] : entry.oid,
+    );
     const roots = [...names.flatMap((name) => refs.resolve(name) ?? []), ...logged, ...staged].filter(
       (oid) => oid !== NULL_ID,
     );

@@ -67,6 +67,13 @@ const LOADERS = new Map<string, () => Promise<object>>([
   ["write-tree", () => import("./write-tree.js")],
 ]);
 
+/** Those that nearly always look at the index, which is therefore read for them beforehand, in steps. */
+export const INDEX_READERS: ReadonlySet<string> = new Set(
+  "add am checkout cherry-pick clean commit diff grep ls-files merge mv pull rebase reset restore revert rm stash status switch update-index write-tree".split(
+    " ",
+  ),
+);
+
 export const SUBCOMMAND_NAMES: readonly string[] = [...LOADERS.keys()];
 
 export async function loadSubcommand(name: string): Promise<Subcommand | undefined> {

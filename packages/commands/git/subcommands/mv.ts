@@ -62,6 +62,6 @@ export const mv = defineSubcommand({
       }
       await git.pace(20);
     }
-    if (!flags.dryRun) repo.saveIndex();
+    if (!flags.dryRun) await repo.saveIndex();
   },
 });

@@ -17,7 +17,7 @@ async function resetFiles(repo: Repository, mode: string, target: string | undef
   if (mode === "merge") return unmergeFiles(repo, files);
   if (mode === "keep") await switchFiles(repo, await readSnapshot(repo, repo.refs.head), files, "reset");
   resetEntries(repo, files, spec);
-  repo.saveIndex();
+  await repo.saveIndex();
 }
 
 export const reset = defineSubcommand({

@@ -61,6 +61,6 @@ export const rm = defineSubcommand({
       if (!flags.cached && !flags.dryRun) removeWorkFile(repo, path);
       await git.pace(4);
     }
-    if (!flags.dryRun) repo.saveIndex();
+    if (!flags.dryRun) await repo.saveIndex();
   },
 });

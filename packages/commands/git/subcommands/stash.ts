@@ -53,7 +53,7 @@ async function removeStaged(repo: Repository, head: Commit): Promise<void> {
   if (conflicts.size > 0) refuse("Cannot remove worktree changes");
   await forceFiles(repo, files);
   resetEntries(repo, committed);
-  repo.saveIndex();
+  await repo.saveIndex();
 }
 
 async function save(

@@ -40,7 +40,7 @@ export const updateIndex = defineSubcommand({
       if (entry !== undefined && flags.chmod)
         index.set(path, { ...entry, mode: flags.chmod === "+x" ? EXECUTABLE : REGULAR });
     }
-    repo.saveIndex();
+    await repo.saveIndex();
     const stale = flags.refresh && !flags.quiet ? await unstagedChanges(repo) : [];
     for (const { path, status } of stale) git.print(`${path}: needs ${status === "U" ? "merge" : "update"}\n`);
     return stale.length > 0 ? 1 : 0;

@@ -81,7 +81,7 @@ export async function forceFiles(repo: Repository, target: Snapshot): Promise<vo
     if (!isStaged || !isSameVersion(await workVersion(repo, path), wanted)) stale.push(path);
   }
   await updateFiles(repo, stale, target);
-  repo.saveIndex();
+  await repo.saveIndex();
 }
 
 /** Undoes what is staged or in conflict, and keeps edits that were never staged. */
@@ -90,7 +90,7 @@ export async function unmergeFiles(repo: Repository, target: Snapshot): Promise<
   const others = new Map([...target].filter(([path]) => !repo.index.conflicts.has(path)));
   await switchFiles(repo, repo.index.snapshot(), others, "reset");
   await updateFiles(repo, conflicted, target);
-  repo.saveIndex();
+  await repo.saveIndex();
 }
 
 /** Makes the selected entries of the index match a snapshot. The caller saves the index. */

@@ -78,5 +78,5 @@ export async function stageHunks(repo: Repository, spec: Pathspec): Promise<void
     git.print("\n");
     if (quits) break;
   }
-  repo.saveIndex();
+  await repo.saveIndex();
 }

@@ -85,6 +85,6 @@ export async function restorePaths(repo: Repository, spec: Pathspec, options: Re
     if (version === undefined) index.delete(path);
     else index.set(path, { mode: version.mode, oid: version.oid });
   }
-  repo.saveIndex();
+  await repo.saveIndex();
   return written;
 }

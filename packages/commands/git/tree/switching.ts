@@ -86,7 +86,7 @@ async function moveFiles(
     if (!merge || !(error instanceof WouldOverwrite)) throw error;
     await carryEdits(repo, from, to, name);
   }
-  repo.saveIndex();
+  await repo.saveIndex();
 }
 
 async function reportLeftBehind(repo: Repository, old: Commit): Promise<void> {
