@@ -1,4 +1,6 @@
+import type { Awaitable } from "../../../system/index.js";
 import { andThen } from "../../../system/index.js";
+import { perform } from "../../../text/index.js";
 import type { Program, Routine } from "../runtime/program.js";
 import type { Runtime } from "../runtime/runtime.js";
 import { type Expr, PHASES, type Rule, type Syntax } from "../syntax/ast.js";
@@ -7,6 +9,9 @@ import { ExpressionCompiler } from "./expressions.js";
 import { Lowering } from "./lowering.js";
 import { Scope } from "./scope.js";
 import { StatementCompiler } from "./statements.js";
+
+/** A record of this many characters is split before the rules run, if the program may want all its fields. */
+const HUGE_RECORD = 2 ** 18;
 
 /** `settings` are variables that the runtime reads, and so need a slot even if the program never names them. */
 export function compile(syntax: Syntax, settings: readonly string[]): Program {
@@ -73,9 +78,15 @@ class ProgramCompiler {
         rt.record.load(record, rt.input.hasOnlySpaces);
         return next;
       };
+      const acceptAny = (record: string | null, rt: Runtime): Awaitable<number> => {
+        const step = accept(record, rt);
+        if (record === null || record.length < HUGE_RECORD || !scope.mentioned.has("NF")) return step;
+        return andThen(perform(rt.record.splitAhead(), rt.ctx), () => step);
+      };
       return (rt) => {
         const record = rt.input.read();
-        return typeof record === "string" ? accept(record, rt) : rt.goTo(andThen(record, accept, rt));
+        const isOrdinary = typeof record === "string" && record.length < HUGE_RECORD;
+        return isOrdinary ? accept(record, rt) : rt.goTo(andThen(record, acceptAny, rt));
       };
     });
     for (const { pattern, until, action, where } of rules) {

@@ -175,6 +175,8 @@ export class PlaceCompiler {
 
   place(target: Target): Place {
     if (target.kind === "field") {
+      // Changing a field counts them all.
+      if (target.index.kind !== "number" || target.index.value !== 0) this.compiler.scope.mentioned.add("NF");
       return {
         locate: this.fieldIndex(target),
         get: (rt, index) => rt.record.value(index),

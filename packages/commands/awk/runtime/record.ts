@@ -1,4 +1,5 @@
 import { LINE_OVERHEAD } from "../../../system/index.js";
+import type { Work } from "../../../text/index.js";
 import { formatNumber } from "../builtins/printf.js";
 import type { Runtime } from "./runtime.js";
 import { FIELDS_PER_BATCH, FINISHED, Spans, type Splitter, splitAtBlanks } from "./splitters.js";
@@ -67,6 +68,17 @@ export class CurrentRecord {
       // An expression cannot pause, but it can be stopped.
       rt.ctx.admit(spans.count * LINE_OVERHEAD);
       rt.ctx.process.budget.checkClock();
+    }
+  }
+
+  /** Splits a huge record where the host can be given turns, which an expression cannot do. */
+  *splitAhead(): Work {
+    const { budget } = this.rt.ctx.process;
+    // Whether the fields fit in memory matters only once the program asks for them.
+    const fits = (): boolean => (this.spans.count + FIELDS_PER_BATCH) * LINE_OVERHEAD < budget.headroom;
+    while (this.splitFrom !== FINISHED && fits()) {
+      this.splitFrom = this.activeSplitter(this.line, this.splitFrom, this.spans, this.spans.count + FIELDS_PER_BATCH);
+      yield FIELDS_PER_BATCH >> 4;
     }
   }
 
