@@ -17,12 +17,23 @@ export type WorkerMessage =
   | { kind: "call"; name: CallName; args: unknown[] }
   /** A call for which the worker does not wait. If it fails, the command ends. */
   | { kind: "post"; name: CallName; args: unknown[] }
+  /** There is output in the ring. The host also takes that before it heeds any other message. */
+  | { kind: "output" }
   | { kind: "result"; value: unknown }
   | { kind: "crash"; message: string };
 
 export type Reply = { value: unknown } | { code: ErrorCode; reason: string };
 
-/** The states of the one word that the threads share. */
+/** What a worker is given at its start. */
+export interface SharedMemory {
+  state: Int32Array;
+  output: SharedArrayBuffer;
+}
+
+/** The most that one call writes, so that receiving it never holds the host's event loop. */
+export const MAX_WRITE_BYTES = 2 ** 20;
+
+/** The values of `state`. */
 export const WAITING = 0;
 export const ANSWERED = 1;
 export const CANCELLED = 2;

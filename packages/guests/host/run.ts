@@ -10,6 +10,8 @@ export type GuestOptions = StandardStreams;
 
 /** How long a cancelled guest has to unwind, which saves its worker, before the worker is terminated. */
 const GRACE_MS = 15;
+/** How long the output of a guest that goes on computing is left to gather. */
+const GATHER_MS = 1;
 /** The status of a program that aborted. */
 const CRASHED = 134;
 
@@ -37,6 +39,7 @@ class Session {
   private readonly inbox: WorkerMessage[] = [];
   private wake: (() => void) | undefined = undefined;
   private hasEnded = false;
+  private gathering: NodeJS.Timeout | undefined = undefined;
 
   constructor(
     private readonly ctx: Context,
@@ -44,10 +47,15 @@ class Session {
     private readonly calls: SystemCalls,
   ) {
     thread.onMessage = (message) => {
-      this.hasEnded ||= isLast(message);
-      this.inbox.push(message);
-      this.wake?.();
+      if (message.kind === "output") this.gathering = setTimeout(() => this.receive(message), GATHER_MS).unref();
+      else this.receive(message);
     };
+  }
+
+  private receive(message: WorkerMessage): void {
+    this.hasEnded ||= isLast(message);
+    this.inbox.push(message);
+    this.wake?.();
   }
 
   async serve(): Promise<unknown> {
@@ -55,14 +63,15 @@ class Session {
       if (this.inbox.length === 0) await this.ctx.process.block((resume) => (this.wake = resume));
       this.wake = undefined;
       const message = this.inbox.shift() as WorkerMessage;
-      if (message.kind === "result") return message.value;
-      if (message.kind === "crash") {
-        this.thread.terminate();
-        throw new CommandError(message.message, CRASHED);
-      }
+      if (message.kind === "crash") this.thread.terminate();
+      if (message.kind === "output") this.thread.output.acknowledge();
       this.thread.isBlocked = true;
+      const output = this.thread.output.take();
+      if (output !== undefined) await this.calls.write(1, output);
+      if (message.kind === "result") return message.value;
+      if (message.kind === "crash") throw new CommandError(message.message, CRASHED);
       if (message.kind === "post") await Reflect.apply(this.calls[message.name], this.calls, message.args);
-      else this.thread.answer(await this.perform(message.name, message.args));
+      if (message.kind === "call") this.thread.answer(await this.perform(message.name, message.args));
       this.thread.isBlocked = false;
       await this.ctx.tick();
     }
@@ -79,6 +88,7 @@ class Session {
 
   end(): void {
     const { thread } = this;
+    clearTimeout(this.gathering);
     this.calls.closeAll();
     if (!thread.isAlive) return;
     if (this.hasEnded) release(thread);

@@ -11,7 +11,7 @@ import {
   NULL_DEVICE,
   OpenFile,
   type OpenMode,
-  Output,
+  type Output,
   openChannel,
   Pipe,
   type Process,
@@ -175,9 +175,12 @@ export class SystemCalls {
     this.#channel(fd).unread(toBytes(bytes));
   }
 
-  write(fd: number, data: string | Uint8Array): Awaitable<void> {
-    return this.#process.writeTo(this.#channels[fd], typeof data === "string" ? data : toBytes(data));
+  write(fd: number, bytes: Uint8Array): Awaitable<void> {
+    return this.#process.writeTo(this.#channels[fd], toBytes(bytes));
   }
+
+  /** Returns once the guest's output so far has been written, as every call does. */
+  sync(): void {}
 
   writeAt(fd: number, position: number, bytes: Uint8Array): void {
     this.#file(fd).writeAt(checkOffset(position), toBytes(bytes));
@@ -283,12 +286,6 @@ export class SystemCalls {
 
   sleep(ms: number): Promise<void> {
     return this.#process.sleep(ms);
-  }
-
-  /** Runs a command of the shell, on the guest's own stdin and stderr, and gives its status. */
-  exec(argv: string[], stdout = 1): Awaitable<number> {
-    const process = this.#process;
-    return new Context(process, argv[0]).exec(argv, { stdout: new Output(process, this.#channel(stdout)) });
   }
 
   /** Starts a command of the shell with three of the guest's descriptors, and gives a number for `wait`. */

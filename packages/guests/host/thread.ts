@@ -1,5 +1,7 @@
 import { Worker } from "node:worker_threads";
 import type { GuestName } from "../catalog.js";
+import { OutputRing } from "../output-ring.js";
+import type { SharedMemory } from "../protocol.js";
 import { ANSWERED, CANCELLED, type Job, type Reply, WAITING, type WorkerMessage } from "../protocol.js";
 
 // A worker cannot load TypeScript, so the sources use the bundled one too.
@@ -18,6 +20,7 @@ export class Thread {
   isBlocked = false;
   isAlive = true;
   onMessage: ((message: WorkerMessage) => void) | undefined = undefined;
+  readonly output = new OutputRing();
   private readonly state = new Int32Array(new SharedArrayBuffer(4));
   private readonly worker: Worker;
 
@@ -25,7 +28,7 @@ export class Thread {
     this.worker = new Worker(WORKER_FILE, {
       env: {},
       execArgv: [],
-      workerData: this.state,
+      workerData: { state: this.state, output: this.output.memory } satisfies SharedMemory,
       resourceLimits: RESOURCE_LIMITS,
     });
     this.worker.on("message", (message) => this.onMessage?.(message));
@@ -37,6 +40,7 @@ export class Thread {
 
   start(job: Job): void {
     this.lastGuest = job.guest;
+    this.output.reset();
     Atomics.store(this.state, 0, WAITING);
     this.worker.postMessage(job);
   }

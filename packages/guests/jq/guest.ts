@@ -20,8 +20,6 @@ export interface JqRequest {
   env: Environment;
   /** Whether there is a ~/.jq. */
   hasStartupFile: boolean;
-  /** Whether stdout is written after each result. */
-  unbuffered?: boolean;
 }
 
 interface Exports {
@@ -63,7 +61,7 @@ class Engine implements Tenant {
     this.kernel = kernel;
     this.env = request.env;
     const usesModules = request.hasStartupFile || /\b(?:import|include|modulemeta)\b/.test(request.filter);
-    this.streams = new Streams(kernel, usesModules, request.unbuffered);
+    this.streams = new Streams(kernel, usesModules);
     library ??= new Library(this.image.data);
     // A filter that starts with a dash would be taken for an option.
     const filter = lowerFilter(request.filter).replace(/^-/, " -");

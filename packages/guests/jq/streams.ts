@@ -1,18 +1,17 @@
-// jq's files. Its C library moves 1 KB at a time, so these buffer again to spare calls to the host.
+// jq's files. Its C library reads 1 KB at a time, so these read further ahead to spare calls to the host.
 
 import type { FileStatus } from "../host/system-calls.js";
 import { linkImports, openModeOf, type Tenant, writeStatus } from "../wasm/emscripten.js";
 import { linuxCall, wasiCall } from "../wasm/errno.js";
+import { scatter } from "../wasm/heap.js";
 import type { Imports } from "../wasm/module.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
 
 const READ_BYTES = 2 ** 20;
-const WRITE_BYTES = 65_536;
+const MOST_MESSAGE_PARTS = 1024;
 const EMPTY = new Uint8Array();
 const AT_SYMLINK_NOFOLLOW = 0x100;
 const WASI_REGULAR_FILE = 4;
-
-const output = Buffer.allocUnsafeSlow(WRITE_BYTES);
 
 interface Source {
   unread: Uint8Array;
@@ -23,14 +22,13 @@ interface Source {
 
 export class Streams {
   private readonly sources = new Map<number, Source>([[0, { unread: EMPTY, left: Infinity }]]);
-  private outputFd = 1;
-  private outputLength = 0;
+  /** The start of a line for stderr, which jq writes a token at a time. */
+  private readonly message: Buffer[] = [];
 
   constructor(
     private readonly kernel: Kernel,
     /** jq looks at paths only to find modules, and does so at every start. */
     private readonly usesModules: boolean,
-    private readonly unbuffered = false,
   ) {}
 
   open(path: string, flags: number): number {
@@ -67,37 +65,22 @@ export class Streams {
       source.unread = this.kernel.call("read", fd, READ_BYTES);
       source.left -= source.unread.length;
     }
-    let count = 0;
-    for (const target of targets) {
-      const part = source.unread.subarray(count, count + target.length);
-      target.set(part);
-      count += part.length;
-    }
+    const count = scatter(source.unread, targets);
     source.unread = source.unread.subarray(count);
     return count;
   }
 
   write(fd: number, parts: Buffer[]): number {
-    if (fd !== this.outputFd) this.flush();
-    this.outputFd = fd;
-    let count = 0;
-    for (const part of parts) {
-      for (let at = 0; at < part.length; ) {
-        const copied = part.copy(output, this.outputLength, at);
-        at += copied;
-        this.outputLength += copied;
-        if (this.outputLength === WRITE_BYTES) this.flush();
-      }
-      count += part.length;
-    }
-    if (fd === 2 ? output[this.outputLength - 1] === 10 : this.unbuffered) this.flush();
-    return count;
+    const bytes = Buffer.concat(parts);
+    if (fd !== 2) {
+      this.flush();
+      this.kernel.write(fd, bytes);
+    } else if (this.message.push(bytes) === MOST_MESSAGE_PARTS || bytes.at(-1) === 10) this.flush();
+    return bytes.length;
   }
 
   flush(): void {
-    const length = this.outputLength;
-    this.outputLength = 0;
-    if (length > 0) this.kernel.write(this.outputFd, output.subarray(0, length));
+    if (this.message.length > 0) this.kernel.write(2, Buffer.concat(this.message.splice(0)));
   }
 }
 

@@ -59,8 +59,6 @@ export type Api = Record<keyof typeof EXPORTS, (...args: number[]) => number>;
 /** What QuickJS asks of its embedder. Values are addresses. */
 export interface Callbacks {
   call(count: number, values: number): number;
-  /** Runs every few thousand steps. */
-  poll(): void;
   resolveModule(parent: string, specifier: string): number;
   loadModule(name: string): number;
   trackRejection(promise: bigint, reason: bigint, isHandled: boolean): void;
@@ -118,7 +116,8 @@ export class Engine implements Tenant {
       g: (_runtime: number, _context: number, parent: number, specifier: number) =>
         this.callbacks.resolveModule(heap.text(parent), heap.text(specifier)),
       h: (_runtime: number, _context: number, name: number) => this.callbacks.loadModule(heap.text(name)),
-      i: () => this.callbacks.poll(),
+      // The interrupt handler never stops the program: its worker is terminated instead.
+      i: () => 0,
       s: (_context: number, _this: number, count: number, values: number) => this.callbacks.call(count, values),
       // The one host function is never freed.
       t: () => undefined,

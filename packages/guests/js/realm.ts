@@ -55,7 +55,6 @@ export class Realm implements Callbacks {
       this.expect(this.enter("main", request));
     } finally {
       if (engine.isOutgrown) this.engine = new Engine();
-      this.services.flush();
     }
   }
 
@@ -78,10 +77,6 @@ export class Realm implements Callbacks {
       default:
         return this.serve(name, count > 1 ? [...args, this.bytesOf(operand)] : args);
     }
-  }
-
-  poll(): void {
-    this.services.flush();
   }
 
   resolveModule(parent: string, specifier: string): number {

@@ -6,7 +6,6 @@ import type { CallName } from "../protocol.js";
 import { openModeOf } from "../wasm/emscripten.js";
 import { Exit } from "../wasm/module.js";
 import type { Kernel } from "../worker/kernel.js";
-import { Outlet } from "../worker/outlet.js";
 
 const READ_BYTES = 2 ** 22;
 const MAX_RANDOM_BYTES = 2 ** 24;
@@ -104,27 +103,18 @@ const COMPUTATIONS = new Map<string, (...args: unknown[]) => unknown>(
 );
 
 export class Services {
-  private readonly stdout: Outlet;
-
   constructor(
     private readonly kernel: Kernel,
     private readonly env: Environment,
-  ) {
-    this.stdout = new Outlet(kernel);
-  }
-
-  flush(): void {
-    this.stdout.flush();
-  }
+  ) {}
 
   perform(name: string, args: unknown[]): unknown {
     const [first, second, third] = args;
     if (name === "write" && first === 1) {
-      return this.stdout.write(typeof second === "string" ? second.toWellFormed() : content(second));
+      return this.kernel.write(1, typeof second === "string" ? second.toWellFormed() : content(second));
     }
     const computation = COMPUTATIONS.get(name);
     if (computation !== undefined) return computation(...args);
-    this.flush();
     switch (name) {
       case "exit":
         throw new Exit(integer(first) & 255);

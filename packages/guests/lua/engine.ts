@@ -77,13 +77,13 @@ export class Engine implements Tenant {
   /** Starts a command line with three descriptors, once all that came before it has been written. */
   startShell(command: string, stdio: number[]): number {
     this.api.fflush(0);
-    return this.files.system.call("spawn", ["/bin/sh", "-c", command], stdio);
+    return this.files.kernel.call("spawn", ["/bin/sh", "-c", command], stdio);
   }
 
   waitForShell(child: number): number {
     // Lua would report a stale `errno` in place of the status.
     this.heap.setWord(this.api.__errno_location(), 0);
-    return this.files.system.attempt("wait", child) ?? NO_SHELL;
+    return this.files.kernel.attempt("wait", child) ?? NO_SHELL;
   }
 
   private protect(pointer: number, first: number, second: number): void {

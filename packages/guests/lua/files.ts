@@ -1,9 +1,10 @@
 // Lua's files. Its C library reads 1 KB at a time, so these read further ahead to spare calls to the host.
+
 import { linkImports, openModeOf, type Tenant } from "../wasm/emscripten.js";
 import { linuxCall, wasiCall } from "../wasm/errno.js";
+import { scatter } from "../wasm/heap.js";
 import type { Imports } from "../wasm/module.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
-import { Outlet } from "../worker/outlet.js";
 
 const READ_BYTES = 65_536;
 const ORIGINS = ["start", "current", "end"] as const;
@@ -11,61 +12,40 @@ const ORIGINS = ["start", "current", "end"] as const;
 export class Files {
   /** A descriptor for the next `open` to give, which is how a pipe becomes a C stream. */
   adopted: number | undefined = undefined;
-  private readonly stdout: Outlet;
   private readonly unread = new Map<number, Uint8Array>();
 
-  constructor(private readonly kernel: Kernel) {
-    this.stdout = new Outlet(kernel);
-  }
-
-  /** The kernel, once it has all the output so far. */
-  get system(): Kernel {
-    this.flush();
-    return this.kernel;
-  }
-
-  flush(): void {
-    this.stdout.flush();
-  }
+  constructor(readonly kernel: Kernel) {}
 
   open(path: string, flags: number): number {
-    const fd = this.adopted ?? this.system.call("open", path, openModeOf(flags)).fd;
+    const fd = this.adopted ?? this.kernel.call("open", path, openModeOf(flags)).fd;
     this.adopted = undefined;
     return fd;
   }
 
   close(fd: number): void {
     this.unread.delete(fd);
-    this.system.call("close", fd);
+    this.kernel.call("close", fd);
   }
 
   /** The last target is the C library's own buffer. */
   read(fd: number, targets: Buffer[]): number {
     const held = this.unread.get(fd);
-    const bytes = held?.length ? held : this.system.call("read", fd, READ_BYTES);
-    let count = 0;
-    for (const target of targets) {
-      const part = bytes.subarray(count, count + target.length);
-      target.set(part);
-      count += part.length;
-    }
+    const bytes = held?.length ? held : this.kernel.call("read", fd, READ_BYTES);
+    const count = scatter(bytes, targets);
     this.unread.set(fd, bytes.subarray(count));
     return count;
   }
 
   write(fd: number, parts: Buffer[]): number {
     const bytes = Buffer.concat(parts);
-    if (fd === 1) this.stdout.write(bytes);
-    else {
-      if (this.unread.get(fd)?.length) this.seek(fd, 0, 1);
-      this.system.write(fd, bytes);
-    }
+    if (this.unread.get(fd)?.length) this.seek(fd, 0, 1);
+    this.kernel.write(fd, bytes);
     return bytes.length;
   }
 
   seek(fd: number, offset: number, origin: number): number {
     const ahead = ORIGINS[origin] === "current" ? (this.unread.get(fd)?.length ?? 0) : 0;
-    const position = this.system.call("seek", fd, offset - ahead, ORIGINS[origin]);
+    const position = this.kernel.call("seek", fd, offset - ahead, ORIGINS[origin]);
     this.unread.delete(fd);
     return position;
   }
@@ -73,7 +53,7 @@ export class Files {
   /** Moves a file that `freopen` has opened to the descriptor that it replaces. */
   replace(from: number, to: number): number {
     this.unread.delete(to);
-    this.system.call("duplicate", from, to);
+    this.kernel.call("duplicate", from, to);
     return to;
   }
 }
@@ -83,12 +63,12 @@ export function fileImports(tenant: Tenant & { files: Files }): Imports {
   return {
     __syscall_openat: linuxCall((_at: number, path: number, flags: number) => tenant.files.open(text(path), flags)),
     __syscall_dup3: linuxCall((from: number, to: number) => tenant.files.replace(from, to)),
-    __syscall_unlinkat: linuxCall((_at: number, path: number) => tenant.files.system.call("unlink", text(path))),
-    __syscall_rmdir: linuxCall((path: number) => tenant.files.system.call("rmdir", text(path))),
+    __syscall_unlinkat: linuxCall((_at: number, path: number) => tenant.files.kernel.call("unlink", text(path))),
+    __syscall_rmdir: linuxCall((path: number) => tenant.files.kernel.call("rmdir", text(path))),
     __syscall_renameat: linuxCall((_fromAt: number, from: number, _toAt: number, to: number) =>
-      tenant.files.system.call("rename", text(from), text(to)),
+      tenant.files.kernel.call("rename", text(from), text(to)),
     ),
-    ...linkImports(tenant, (path) => tenant.files.system.call("readlink", path)),
+    ...linkImports(tenant, (path) => tenant.files.kernel.call("readlink", path)),
     // The C library only repeats through this the flags with which it opened the file.
     __syscall_fcntl64: () => 0,
     __syscall_ioctl: linuxCall(() => {

@@ -157,7 +157,7 @@ class Program {
     const message = api.lua_tolstring(state, -1, 0);
     api.fflush(0);
     const text = message === 0 ? "(error message not a string)" : engine.heap.text(message);
-    engine.files.system.write(2, `${this.request.argv[0]}: ${text}\n`);
+    engine.files.kernel.write(2, `${this.request.argv[0]}: ${text}\n`);
     return false;
   }
 }
@@ -172,6 +172,5 @@ export function run(kernel: Kernel, request: LuaRequest): number {
     status = error.status & 255;
   }
   engine.api.fflush(0);
-  engine.files.flush();
   return status;
 }

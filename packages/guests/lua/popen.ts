@@ -26,10 +26,10 @@ export function definePopen(engine: Engine, main: number): void {
     const command = heap.text(api.luaL_checklstring(state, 1, 0));
     const mode = heap.text(api.luaL_optlstring(state, 2, engine.constant("r"), 0));
     if (mode !== "r" && mode !== "w") return api.luaL_argerror(state, 2, engine.constant("invalid mode"));
-    const { system } = files;
-    const [reader, writer] = system.call("pipe");
+    const { kernel } = files;
+    const [reader, writer] = kernel.call("pipe");
     const child = engine.startShell(command, mode === "r" ? [0, writer, 2] : [reader, 1, 2]);
-    system.call("close", mode === "r" ? writer : reader);
+    kernel.call("close", mode === "r" ? writer : reader);
     files.adopted = mode === "r" ? reader : writer;
     const count = engine.call(openFile, state);
     const stream = api.lua_touserdata(state, -1);

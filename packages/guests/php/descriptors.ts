@@ -1,7 +1,6 @@
 import { joinPath } from "../../system/fs/path.js";
 import { type Handle, KernelHandle } from "../wasi/handles.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
-import { Outlet } from "../worker/outlet.js";
 
 /** What one `open` made. Descriptors from `dup` share it. */
 export interface Opening {
@@ -20,34 +19,20 @@ export const MAX_DESCRIPTORS = 1024;
 
 /** PHP's descriptor table. */
 export class Descriptors {
-  readonly stdout: Outlet;
   /** What the next `open` of a name gives in place of a file. */
   readonly promised = new Map<string, Opening>();
   private readonly table: (Opening | undefined)[] = [];
 
-  constructor(private readonly kernel: Kernel) {
-    this.stdout = new Outlet(kernel);
+  constructor(readonly kernel: Kernel) {
     for (const fd of [0, 1, 2]) this.addKernel(fd, fd === 0 ? READ_ONLY : WRITE_ONLY);
     // The build was made for a web server, and starts by reopening its streams under these names.
-    this.promised.set("/request/stdout", this.peek(1)).set("/request/stderr", this.peek(2));
+    this.promised.set("/request/stdout", this.get(1)).set("/request/stderr", this.get(2));
   }
 
-  /** The kernel, once it has all the output so far. */
-  get system(): Kernel {
-    this.stdout.flush();
-    return this.kernel;
-  }
-
-  peek(fd: number): Opening {
+  get(fd: number): Opening {
     const opening = this.table[fd];
     if (opening === undefined) throw new CallError("EBADF");
     return opening;
-  }
-
-  /** For a use that could wait, or that another process could see. */
-  get(fd: number): Opening {
-    this.stdout.flush();
-    return this.peek(fd);
   }
 
   kernelFd(fd: number): number {

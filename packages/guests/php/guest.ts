@@ -122,8 +122,6 @@ export class Php implements Tenant {
     } catch (error) {
       if (!(error instanceof Exit)) throw error;
       return error.status;
-    } finally {
-      this.files.stdout.flush();
     }
   }
 
@@ -157,7 +155,7 @@ export class Php implements Tenant {
       getdtablesize: () => MAX_DESCRIPTORS,
       strptime: (text: number, format: number, time: number) => strptime(this.heap, text, format, time),
       emscripten_get_now: () => performance.now(),
-      emscripten_sleep: (ms: number) => this.files.system.call("sleep", ms >>> 0),
+      emscripten_sleep: (ms: number) => this.files.kernel.call("sleep", ms >>> 0),
       clock_time_get: (clock: number, _precision: bigint, result: number) => {
         const ms = performance.now() + (clock === 0 ? performance.timeOrigin : 0);
         this.heap.bytes.writeBigInt64LE(toNanoseconds(ms), result);

@@ -18,9 +18,9 @@ function open(php: Php, path: string, flags: number, extra: number): number {
   files.promised.delete(path);
   if (promised !== undefined) return files.add(promised);
   const mode = openModeOf(flags);
-  const { fd, status } = files.system.call("open", path, mode, mode.create ? php.heap.word(extra) & 0o7777 : undefined);
+  const { fd, status } = files.kernel.call("open", path, mode, mode.create ? php.heap.word(extra) & 0o7777 : undefined);
   if ((flags & ONLY_DIRECTORY) === 0 || status.isDirectory) return files.addKernel(fd, flags);
-  files.system.call("close", fd);
+  files.kernel.call("close", fd);
   throw new CallError("ENOTDIR");
 }
 
@@ -40,32 +40,32 @@ export function pathCalls(php: Php): Imports {
   const text = (address: number): string => php.heap.text(address);
   const at = (directory: number, address: number): string => files.resolve(directory, text(address));
   const stat = (path: string, result: number, follow: boolean): void =>
-    writeStatus(php.heap, result, files.system.call("stat", path, follow));
+    writeStatus(php.heap, result, files.kernel.call("stat", path, follow));
   const calls: Record<string, (...args: number[]) => number | void> = {
     openat: (from, path, flags, extra) => open(php, at(from, path), flags, extra),
     stat64: (path, result) => stat(text(path), result, true),
     lstat64: (path, result) => stat(text(path), result, false),
     newfstatat: (from, path, result, flags) => stat(at(from, path), result, (flags & NO_FOLLOW) === 0),
-    faccessat: (from, path, rights) => files.system.call("access", at(from, path), rights),
-    mkdirat: (from, path, mode) => files.system.call("mkdir", at(from, path), mode & 0o7777),
-    rmdir: (path) => files.system.call("rmdir", text(path)),
-    unlinkat: (from, path, flags) => files.system.call(flags & REMOVE_DIRECTORY ? "rmdir" : "unlink", at(from, path)),
-    renameat: (from, path, to, newPath) => files.system.call("rename", at(from, path), at(to, newPath)),
-    symlinkat: (target, from, path) => files.system.call("symlink", text(target), at(from, path)),
-    chmod: (path, mode) => files.system.call("chmod", text(path), mode & 0o7777),
-    fchmod: (fd, mode) => files.system.call("chmod", files.pathOf(fd), mode & 0o7777),
+    faccessat: (from, path, rights) => files.kernel.call("access", at(from, path), rights),
+    mkdirat: (from, path, mode) => files.kernel.call("mkdir", at(from, path), mode & 0o7777),
+    rmdir: (path) => files.kernel.call("rmdir", text(path)),
+    unlinkat: (from, path, flags) => files.kernel.call(flags & REMOVE_DIRECTORY ? "rmdir" : "unlink", at(from, path)),
+    renameat: (from, path, to, newPath) => files.kernel.call("rename", at(from, path), at(to, newPath)),
+    symlinkat: (target, from, path) => files.kernel.call("symlink", text(target), at(from, path)),
+    chmod: (path, mode) => files.kernel.call("chmod", text(path), mode & 0o7777),
+    fchmod: (fd, mode) => files.kernel.call("chmod", files.pathOf(fd), mode & 0o7777),
     fchown32: (_fd, uid, gid) => checkOwner(uid, gid),
     fchownat: (_from, _path, uid, gid) => checkOwner(uid, gid),
     chdir(path) {
-      php.kernel.cwd = files.system.call("chdir", text(path));
+      php.kernel.cwd = files.kernel.call("chdir", text(path));
     },
     utimensat(from, path, times, flags) {
       const [atime, mtime] = [0, 16].map((offset) => (times === 0 ? Date.now() : timeAt(php, times + offset)));
-      files.system.call("utimes", at(from, path), atime, mtime, (flags & NO_FOLLOW) === 0);
+      files.kernel.call("utimes", at(from, path), atime, mtime, (flags & NO_FOLLOW) === 0);
     },
   };
   return {
     ...Object.fromEntries(Object.entries(calls).map(([name, call]) => [`__syscall_${name}`, linuxCall(call)])),
-    ...linkImports(php, (path) => files.system.call("readlink", path)),
+    ...linkImports(php, (path) => files.kernel.call("readlink", path)),
   };
 }

@@ -26,7 +26,7 @@ export function processCalls(php: Php): Imports {
     Array.from({ length }, (_, index) => php.heap.word(address + 4 * index));
   const shell = (command: number): string[] => ["/bin/sh", "-c", text(command)];
   const wait = (pid: number, result: number): void => {
-    statuses.set(pid, statuses.get(pid) ?? files.system.attempt("wait", pid) ?? NOT_STARTED);
+    statuses.set(pid, statuses.get(pid) ?? files.kernel.attempt("wait", pid) ?? NOT_STARTED);
     php.heap.setWord(result, statuses.get(pid) as number);
   };
 
@@ -39,10 +39,10 @@ export function processCalls(php: Php): Imports {
     for (const [target, childEnd, parentEnd] of plumbing) {
       if (target > 2) throw new CallError("EINVAL");
       // For output, `popen` names the wrong ends of pipes that it then forgets. Its command shares our streams instead.
-      if (target > 0 && files.peek(childEnd).flags === READ_ONLY) spent.add(parentEnd);
+      if (target > 0 && files.get(childEnd).flags === READ_ONLY) spent.add(parentEnd);
       else stdio[target] = files.kernelFd(childEnd);
     }
-    const pid = files.system.call("spawn", argv, stdio, {
+    const pid = files.kernel.call("spawn", argv, stdio, {
       cwd: cwdLength === 0 ? undefined : text(cwd),
       env: envCount === 0 ? php.environment() : parseEnvironment(words(env, envCount).map(text)),
     });
@@ -59,17 +59,17 @@ export function processCalls(php: Php): Imports {
       return pid;
     },
     js_process_status(pid: number, result: number) {
-      if (files.system.call("isRunning", pid)) return 0;
+      if (files.kernel.call("isRunning", pid)) return 0;
       wait(pid, result);
       return 1;
     },
-    js_popen_set_pid_for_fd: (fd: number, pid: number) => void children.set(files.peek(fd), pid),
-    js_popen_get_pid_for_fd: (fd: number) => children.get(files.peek(fd)) ?? -1,
+    js_popen_set_pid_for_fd: (fd: number, pid: number) => void children.set(files.get(fd), pid),
+    js_popen_get_pid_for_fd: (fd: number) => children.get(files.get(fd)) ?? -1,
     js_popen_clear_pid_for_fd: () => undefined,
     /** Gives the name of a file with the command's output, which PHP opens next. The command itself serves as one. */
     js_popen_to_file(command: number, _mode: number, result: number) {
       const options = { env: php.environment() };
-      const outcome = files.system.attempt("capture", shell(command), undefined, ["keep", "stderr"], options);
+      const outcome = files.kernel.attempt("capture", shell(command), undefined, ["keep", "stderr"], options);
       php.heap.bytes[result] = outcome?.status ?? NOT_STARTED;
       statuses.set(++lastCaptured, php.heap.bytes[result]);
       const handle = new TreeHandle(new MemoryFile(outcome?.stdout), "", { read: true });

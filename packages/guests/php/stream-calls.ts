@@ -1,4 +1,5 @@
 // The calls on descriptors.
+
 import { S_IFMT } from "../../system/fs/stats.js";
 import { encode } from "../../text/bytes.js";
 import type { LockKind } from "../host/locks.js";
@@ -6,6 +7,7 @@ import { CHARACTER_DEVICE, fileTypeOf } from "../wasi/abi.js";
 import type { Whence } from "../wasi/handles.js";
 import { writeStatus } from "../wasm/emscripten.js";
 import { linuxCall, wasiCall } from "../wasm/errno.js";
+import { scatter } from "../wasm/heap.js";
 import type { Imports } from "../wasm/module.js";
 import { CallError } from "../worker/kernel.js";
 import { READ_ONLY, WRITE_ONLY } from "./descriptors.js";
@@ -28,17 +30,11 @@ function transferCalls(php: Php): Imports {
     const targets = php.heap.vectors(vectors, count);
     const room = targets.reduce((sum, { length }) => sum + length, 0);
     const bytes = room === 0 ? new Uint8Array() : handle.read(room, position);
-    let at = 0;
-    for (const target of targets) {
-      target.set(bytes.subarray(at, at + target.length));
-      at += target.length;
-    }
-    php.heap.setWord(result, bytes.length);
+    php.heap.setWord(result, scatter(bytes, targets));
   };
   const write = (fd: number, vectors: number, count: number, result: number, position?: number): void => {
     const bytes = Buffer.concat(php.heap.vectors(vectors, count));
-    if (files.peek(fd).kernelFd === 1 && position === undefined) files.stdout.write(bytes);
-    else files.get(fd).handle.write(bytes, position);
+    files.get(fd).handle.write(bytes, position);
     php.heap.setWord(result, bytes.length);
   };
   const plain = (move: typeof read): Imports[string] =>
@@ -69,7 +65,7 @@ function retry({ files }: Php, timeoutMs: number, attempt: () => number): number
   for (;;) {
     const outcome = attempt();
     if (outcome !== 0 || performance.now() >= end) return outcome;
-    files.system.call("sleep", POLL_MS);
+    files.kernel.call("sleep", POLL_MS);
   }
 }
 
@@ -123,7 +119,7 @@ function list(php: Php, fd: number, buffer: number, size: number): number {
   const opening = files.get(fd);
   if (opening.listing === undefined) {
     const dots = [".", ".."].map((name) => ({ name, status: opening.handle.stat() }));
-    const entries = [...dots, ...files.system.call("readdir", files.pathOf(fd))];
+    const entries = [...dots, ...files.kernel.call("readdir", files.pathOf(fd))];
     opening.listing = entries.map(({ name, status: { ino, mode } }) => ({ name, ino, mode })).reverse();
   }
   const batch = opening.listing.splice(-Math.floor(size / ENTRY_BYTES)).reverse();
@@ -157,7 +153,7 @@ export function streamCalls(php: Php): Imports {
     __syscall_dup: linuxCall((fd: number) => files.add(files.get(fd))),
     __syscall_dup3: linuxCall((from: number, to: number) => files.replace(from, to)),
     __syscall_pipe: linuxCall((result: number) => {
-      const [reader, writer] = files.system.call("pipe");
+      const [reader, writer] = files.kernel.call("pipe");
       php.heap.setWord(result, files.addKernel(reader, READ_ONLY));
       php.heap.setWord(result + 4, files.addKernel(writer, WRITE_ONLY));
     }),

@@ -1,8 +1,9 @@
 // What a WASI descriptor refers to.
+
 import { S_IFIFO } from "../../system/fs/stats.js";
 import type { OpenMode } from "../../system/index.js";
 import type { FileStatus } from "../host/system-calls.js";
-import { isolated } from "../protocol.js";
+import { isolated, MAX_WRITE_BYTES } from "../protocol.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
 
 export type Whence = "start" | "current" | "end";
@@ -90,9 +91,6 @@ export class Preopen extends Handle {
     return { ...super.describe(), path: this.path };
   }
 }
-
-/** The most that one positioned write carries, so that it never holds the host's event loop. */
-const MAX_WRITE_BYTES = 2 ** 20;
 
 /** A descriptor of the guest's process. */
 export class KernelHandle extends Handle {

@@ -48,3 +48,14 @@ export class Heap {
     });
   }
 }
+
+/** Spreads the start of `bytes` over the targets, as `readv` does. Gives how many it placed. */
+export function scatter(bytes: Uint8Array, targets: readonly Buffer[]): number {
+  let count = 0;
+  for (const target of targets) {
+    const part = bytes.subarray(count, count + target.length);
+    target.set(part);
+    count += part.length;
+  }
+  return count;
+}

@@ -1,13 +1,15 @@
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import type { ErrorCode } from "../../system/index.js";
-import { toBytes } from "../../text/bytes.js";
+import { encode } from "../../text/bytes.js";
 import type { SystemCalls } from "../host/system-calls.js";
+import type { OutputRing } from "../output-ring.js";
 import {
   ANSWERED,
   CANCELLED,
   type CallName,
   isolated,
   type Job,
+  MAX_WRITE_BYTES,
   type Reply,
   WAITING,
   type WorkerMessage,
@@ -24,12 +26,8 @@ export class CallError {
 /** The process was killed, or its run has ended. Code that catches errors must let this pass. */
 export class Cancelled {}
 
-/** How much output may be on its way before the guest waits for the host. */
-const WINDOW_BYTES = 262_144;
-/** What a posted call counts for, so that small ones cannot flood the host. */
-const MESSAGE_BYTES = 2048;
-/** A longer write is divided, so that receiving it never holds the host's event loop. */
-const MAX_WRITE_BYTES = 2 ** 20;
+/** How many calls may be posted in a row, so that they cannot flood the host. */
+const MOST_POSTS = 128;
 /** Memory is charged in steps of at least this, to save calls. The first is free. */
 const MEMORY_STEP = 2 ** 20;
 
@@ -43,6 +41,7 @@ export class Kernel {
   constructor(
     private readonly port: MessagePort,
     private readonly state: Int32Array,
+    private readonly output: OutputRing,
     job: Job,
   ) {
     this.cwd = job.cwd;
@@ -79,23 +78,22 @@ export class Kernel {
 
   /** Makes a call without waiting for it. If it fails, the command ends. */
   post<Name extends CallName>(name: Name, ...args: Parameters<SystemCalls[Name]>): void {
-    this.unconfirmed += MESSAGE_BYTES;
-    if (this.unconfirmed < WINDOW_BYTES) this.send({ kind: "post", name, args });
+    if (++this.unconfirmed < MOST_POSTS) this.send({ kind: "post", name, args });
     else this.call(name, ...args);
   }
 
-  /** Writes to a descriptor. Writes to stdout are posted. */
+  /** Writes to a descriptor. A write to stdout is not waited for: if it fails, the command ends. */
   write(fd: number, data: string | Uint8Array): void {
-    if (data.length > MAX_WRITE_BYTES) {
-      const bytes = toBytes(data);
-      for (let at = 0; at < bytes.length; at += MAX_WRITE_BYTES)
-        this.write(fd, bytes.subarray(at, at + MAX_WRITE_BYTES));
-      return;
-    }
-    const chunk = typeof data === "string" ? data : isolated(data);
-    this.unconfirmed += chunk.length;
-    if (fd === 1) this.post("write", fd, chunk);
-    else this.call("write", fd, chunk);
+    const bytes = typeof data === "string" ? encode(data) : data;
+    if (fd === 1) return this.print(bytes);
+    for (let at = 0; at < bytes.length; at += MAX_WRITE_BYTES)
+      this.call("write", fd, isolated(bytes.subarray(at, at + MAX_WRITE_BYTES)));
+  }
+
+  private print(bytes: Uint8Array): void {
+    for (let at = this.output.put(bytes); at < bytes.length; at += this.output.put(bytes.subarray(at)))
+      this.call("sync");
+    if (this.output.announce()) this.send({ kind: "output" });
   }
 
   /** Charges memory that is about to be used, or, if negative, that has been freed. Past the limit, the run ends. */

@@ -1,17 +1,24 @@
 // The entry point of a worker.
+
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { GUESTS, type Guest } from "../catalog.js";
-import type { Job, Reply, WorkerMessage } from "../protocol.js";
+import { OutputRing } from "../output-ring.js";
+import type { Job, Reply, SharedMemory, WorkerMessage } from "../protocol.js";
 import { Cancelled, Kernel } from "./kernel.js";
 
 const port = parentPort as MessagePort;
+const shared: SharedMemory = workerData;
+const output = new OutputRing(shared.output);
 const loaded = new Map<string, Guest<never, unknown>>();
 
 async function perform(job: Job): Promise<WorkerMessage> {
   try {
     const guest = loaded.get(job.guest) ?? (await GUESTS[job.guest]());
     loaded.set(job.guest, guest);
-    return { kind: "result", value: await guest.run(new Kernel(port, workerData, job), job.request as never) };
+    return {
+      kind: "result",
+      value: await guest.run(new Kernel(port, shared.state, output, job), job.request as never),
+    };
   } catch (error) {
     if (error instanceof Cancelled) return { kind: "result", value: undefined };
     return { kind: "crash", message: describeCrash(error) };

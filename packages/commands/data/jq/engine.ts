@@ -7,16 +7,15 @@ export interface Invocation {
   options: readonly string[];
   /** What follows the filter. */
   operands?: readonly string[];
-  unbuffered?: boolean;
 }
 
 /** Runs the engine, and gives its exit status. */
 export function runEngine(ctx: Context, invocation: Invocation, streams?: GuestOptions): Promise<number> {
-  const { filter, options, operands = [], unbuffered } = invocation;
+  const { filter, options, operands = [] } = invocation;
   const env = { ...ctx.env };
   const startup = `${env.HOME}/.jq`;
   const hasStartupFile = ctx.fs.existsSync(startup) || ctx.fs.existsSync(`${startup}.jq`);
-  return runGuest(ctx, "jq", { options, filter, operands, env, hasStartupFile, unbuffered }, streams);
+  return runGuest(ctx, "jq", { options, filter, operands, env, hasStartupFile }, streams);
 }
 
 /**

@@ -100,7 +100,6 @@ export const jq = defineCommand({
       filter: await readFilter(ctx, parsed),
       options: engineOptions(ctx, parsed),
       operands: engineOperands(parsed),
-      unbuffered: parsed.flags.unbuffered,
     });
   },
 });

@@ -57,7 +57,7 @@ function open(session: Session, args: string[]): void {
 function system(session: Session, words: string[]): void {
   const line = words.map((word) => (word.includes(" ") ? `"${word}"` : word)).join(" ");
   session.stdout.flush();
-  const status = session.kernel.call("exec", ["/bin/sh", "-c", line]);
+  const status = session.kernel.call("wait", session.kernel.call("spawn", ["/bin/sh", "-c", line], [0, 1, 2]));
   if (status !== 0) session.warn(`System command returns ${status << 8}`);
 }
 

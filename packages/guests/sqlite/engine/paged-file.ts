@@ -1,6 +1,6 @@
 import type { LockKind } from "../../host/locks.js";
 import type { FileStatus } from "../../host/system-calls.js";
-import { isolated } from "../../protocol.js";
+import { MAX_WRITE_BYTES } from "../../protocol.js";
 import type { Kernel } from "../../worker/kernel.js";
 
 const BLOCK_BYTES = 4096;
@@ -85,17 +85,33 @@ export class PagedFile {
 
   commit(): void {
     if (this.fd === undefined || !this.isDirty) return;
-    const pieces: [number, Uint8Array][] = [];
-    for (const [index, block] of this.changed) {
-      const bytes = isolated(block.subarray(0, this.size - index * BLOCK_BYTES));
-      pieces.push([index * BLOCK_BYTES, bytes]);
-    }
+    const pieces = this.changedRuns();
     if (this.usesLog && this.changed.has(0)) pieces.push([FORMAT_OFFSET, Uint8Array.of(2, 2)]);
     this.kernel.call("patch", this.fd, this.size, pieces);
     this.drop(0);
     this.storedSize = this.size;
     this.isDirty = false;
     this.window = EMPTY;
+  }
+
+  /** Neighbouring blocks are joined. Many go in shared memory, so that the host has only one copy to make. */
+  private changedRuns(): [position: number, bytes: Uint8Array][] {
+    const indexes = Float64Array.from(this.changed.keys()).sort();
+    const total = indexes.length * BLOCK_BYTES;
+    const all = new Uint8Array(total > MAX_WRITE_BYTES ? new SharedArrayBuffer(total) : new ArrayBuffer(total));
+    const runs: [number, Uint8Array][] = [];
+    let first = 0;
+    for (const [at, index] of indexes.entries()) {
+      all.set(this.changed.get(index) as Buffer, at * BLOCK_BYTES);
+      if (indexes[at + 1] === index + 1) continue;
+      const position = indexes[first] * BLOCK_BYTES;
+      runs.push([
+        position,
+        all.subarray(first * BLOCK_BYTES, (at + 1) * BLOCK_BYTES).subarray(0, this.size - position),
+      ]);
+      first = at + 1;
+    }
+    return runs;
   }
 
   /** Forgets the changed blocks from an index on. */
