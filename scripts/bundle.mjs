@@ -27,6 +27,8 @@ await build({
     runtimes: "packages/runtimes/index.ts",
     "session-worker": "packages/server/threads/worker.ts",
     "serve-setup": "packages/cli/serve-setup.ts",
+    agents: "packages/agents/index.ts",
+    eliza: "packages/agents/eliza/index.ts",
     memsh: "packages/cli/main.ts",
     "guest-worker": "packages/guests/worker/main.ts",
   },

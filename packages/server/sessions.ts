@@ -1,7 +1,7 @@
 // Sessions, whatever protocol reaches them. A request takes the lease, runs on a thread, and is stored before it is answered.
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { formatDuration } from "./duration.js";
+import { formatDuration } from "../agents/duration.js";
 import { messageOf, Refusal, SetupError } from "./errors.js";
 import { type SessionOptions, type Settings, settingsFrom } from "./options.js";
 import { Queues } from "./queues.js";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { formatDuration } from "../../packages/server/duration.js";
+import { formatDuration } from "../../packages/agents/duration.js";
 import { createHandler } from "../../packages/server/index.js";
 import { Shell } from "../../packages/shell/index.js";
 import { ID, OTHER_ID, startServeProgram, startServer } from "../support/server.js";

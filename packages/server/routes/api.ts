@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import { formatDuration } from "../duration.js";
+import { formatDuration } from "../../agents/duration.js";
 import { Refusal } from "../errors.js";
 import { readSessionId, type Sessions } from "../sessions.js";
 import { isSessionName, type SessionRecord } from "../store/session.js";

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Context } from "hono";
 import { stream } from "hono/streaming";
-import { formatDuration } from "../duration.js";
+import { formatDuration } from "../../agents/duration.js";
 import { Refusal } from "../errors.js";
 import type { Settings } from "../options.js";
 import type { Sessions } from "../sessions.js";

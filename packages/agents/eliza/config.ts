@@ -1,0 +1,43 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Runtime } from "./core.js";
+
+export interface ShellConfig {
+  enabled: boolean;
+  /** The host directory that is mounted. Without one, the shell is purely in memory. */
+  allowedDirectory: string | undefined;
+  /** In milliseconds. */
+  timeout: number;
+  forbiddenCommands: string[];
+}
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+export const DEFAULT_FORBIDDEN_COMMANDS: readonly string[] = (
+  "rm rmdir chmod chown chgrp shutdown reboot halt poweroff kill killall pkill " +
+  "sudo su passwd useradd userdel format fdisk mkfs dd shred"
+).split(" ");
+
+function readTimeout(text: string | undefined): number {
+  if (text === undefined) return DEFAULT_TIMEOUT_MS;
+  if (/^\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new Error(`SHELL_TIMEOUT must be a positive number of milliseconds, not "${text}"`);
+}
+
+/** Reads the agent's settings, and for each that it lacks, the environment. Throws if one cannot work. */
+export function loadShellConfig(runtime?: Pick<Runtime, "getSetting">): ShellConfig {
+  const setting = (name: string): string | undefined =>
+    String(runtime?.getSetting(name) ?? process.env[name] ?? "").trim() || undefined;
+  const enabled = setting("SHELL_ENABLED") === "true";
+  const directory = setting("SHELL_ALLOWED_DIRECTORY");
+  const allowedDirectory = directory && resolve(directory);
+  if (enabled && allowedDirectory && !statSync(allowedDirectory, { throwIfNoEntry: false })?.isDirectory())
+    throw new Error(`SHELL_ALLOWED_DIRECTORY is not a directory: ${allowedDirectory}`);
+  const forbidden = setting("SHELL_FORBIDDEN_COMMANDS")?.split(",") ?? DEFAULT_FORBIDDEN_COMMANDS;
+  return {
+    enabled,
+    allowedDirectory,
+    timeout: readTimeout(setting("SHELL_TIMEOUT")),
+    forbiddenCommands: forbidden.map((entry) => entry.trim()).filter(Boolean),
+  };
+}

@@ -1,0 +1,97 @@
+// One conversation's shell and history.
+import { Shell, type ShellOptions, type Verdict } from "../../shell/index.js";
+import { shorten } from "../shorten.js";
+import { failureOf } from "../tool.js";
+import type { ShellConfig } from "./config.js";
+import { type FileOperation, FileWatch } from "./file-operations.js";
+
+export interface CommandResult {
+  success: boolean;
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+  error?: string;
+  /** The directory that the command left the shell in. */
+  executedIn: string;
+}
+
+export interface CommandHistoryEntry {
+  command: string;
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+  timestamp: number;
+  /** Where the command started. */
+  workingDirectory: string;
+  fileOperations?: FileOperation[];
+  /** Set if there were too many to list. */
+  hasMoreFileOperations?: boolean;
+}
+
+const KEPT_COMMANDS = 100;
+export const SHOWN_CHARACTERS = 8000;
+
+/** The allowed directory keeps its name in the volume, unless that is a Windows path. */
+export function homeOf({ allowedDirectory }: ShellConfig): string {
+  if (allowedDirectory === undefined) return "/home/user";
+  return allowedDirectory.startsWith("/") ? allowedDirectory : "/workspace";
+}
+
+function placesOf(config: ShellConfig): ShellOptions {
+  const [source, home] = [config.allowedDirectory, homeOf(config)];
+  return source === undefined ? {} : { mounts: { [home]: { source, mode: "rw" } }, cwd: home, env: { HOME: home } };
+}
+
+export class Conversation {
+  readonly shell: Shell;
+  history: CommandHistoryEntry[] = [];
+  /** Forbidden commands that have arguments, such as `git push`. */
+  private readonly phrases: string[][];
+  private watch: FileWatch | undefined = undefined;
+  /** The shell has a queue too, but a run's files must be looked at before the next one starts. */
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly config: ShellConfig) {
+    const forbidden = config.forbiddenCommands.map((entry) => entry.split(/\s+/));
+    const deny = forbidden.filter((words) => words.length === 1).flat();
+    this.phrases = forbidden.filter((words) => words.length > 1);
+    this.shell = new Shell({
+      ...placesOf(config),
+      limits: { timeoutMs: config.timeout },
+      policy: { deny, beforeCommand: (argv) => this.admit(argv) },
+    });
+  }
+
+  execute(command: string): Promise<CommandResult> {
+    const result = this.queue.then(() => this.run(command));
+    this.queue = Promise.allSettled([result]);
+    return result;
+  }
+
+  private admit(argv: readonly string[]): Verdict {
+    const phrase = this.phrases.find((words) => words.every((word, index) => word === argv[index]));
+    if (phrase !== undefined) return `"${phrase.join(" ")}" is forbidden`;
+    this.watch?.onCommand(argv);
+  }
+
+  private async run(command: string): Promise<CommandResult> {
+    const start = { timestamp: Date.now(), workingDirectory: this.shell.cwd };
+    const watch = new FileWatch(this.shell);
+    this.watch = watch;
+    const result = await this.shell.run(command, { onRead: (path) => watch.onRead(path) });
+    const { stdout, stderr, exitCode, cwd, changes } = result;
+    const fileOperations = watch.operations(changes);
+    if (this.history.length === KEPT_COMMANDS) this.history.shift();
+    this.history.push({
+      command: shorten(command, SHOWN_CHARACTERS),
+      stdout: shorten(stdout, SHOWN_CHARACTERS),
+      stderr: shorten(stderr, SHOWN_CHARACTERS),
+      exitCode,
+      ...start,
+      ...(fileOperations.length > 0 && { fileOperations }),
+      ...(watch.isIncomplete && { hasMoreFileOperations: true }),
+    });
+    const error = failureOf(result, this.config.timeout);
+    return { success: error === undefined, stdout, stderr, exitCode, ...(error && { error }), executedIn: cwd };
+  }
+}

@@ -1,0 +1,133 @@
+// The one definition of the tool, which every framework's shape and the MCP server wrap.
+import { type RunResult, Shell } from "../shell/index.js";
+import { formatDuration } from "./duration.js";
+import { SavedOutputs, type Saving } from "./saved-outputs.js";
+import {
+  inputProblem,
+  inputSchema,
+  type ObjectSchema,
+  outputSchema,
+  type ToolInput,
+  type ToolOutput,
+} from "./schemas.js";
+import { shorten } from "./shorten.js";
+
+export interface ToolOptions {
+  /** By default "memsh". */
+  name?: string;
+  /** Added to the description: what the files are, say. */
+  instructions?: string;
+  /** The deadline of each call. By default the shell's own. */
+  timeoutMs?: number;
+  /** Longer output is cut in the middle; by default 16,000. `Infinity` lifts it. */
+  maxOutputCharacters?: number;
+  /** Where in the volume the whole then goes. By default /tmp/memsh-output. */
+  outputDirectory?: string;
+}
+
+export interface ToolResult {
+  /** For the model: the output, the directory and, after a failure, its reason. */
+  text: string;
+  isError: boolean;
+  /** Missing if the input was refused, so that nothing ran. */
+  structured?: ToolOutput;
+}
+
+export interface ShellTool {
+  readonly name: string;
+  readonly description: string;
+  readonly inputSchema: ObjectSchema;
+  readonly outputSchema: ObjectSchema;
+  readonly shell: Shell;
+  /** Takes what the model sent. It resolves whatever that is, and whatever the command does. */
+  call(input: unknown, options?: { signal?: AbortSignal }): Promise<ToolResult>;
+}
+
+const DEFAULT_OUTPUT_CHARACTERS = 16_000;
+const LISTED_CHANGES = 100;
+
+const isText = (value: unknown): boolean => typeof value === "string";
+const isAtLeast = (least: number) => (value: unknown) => typeof value === "number" && value >= least;
+const CHECKS = new Map<string, [expected: string, test: (value: unknown) => boolean]>([
+  ["name", ["1 to 64 letters, digits, _ or -", (value) => isText(value) && /^[\w-]{1,64}$/.test(value as string)]],
+  ["instructions", ["a string", isText]],
+  ["timeoutMs", ["a positive number", isAtLeast(Number.MIN_VALUE)]],
+  ["maxOutputCharacters", ["a number of at least 2", isAtLeast(2)]],
+  ["outputDirectory", ["a string", isText]],
+]);
+
+function validate(shell: Shell, options: ToolOptions): void {
+  if (typeof shell?.run !== "function") throw new TypeError("shellTool takes a Shell, and then its own options");
+  for (const [name, value] of Object.entries(options)) {
+    const check = CHECKS.get(name);
+    if (check === undefined)
+      throw new TypeError(`unknown tool option "${name}"; the known ones are ${[...CHECKS.keys()].join(", ")}`);
+    if (value !== undefined && !check[1](value)) throw new TypeError(`the tool option "${name}" must be ${check[0]}`);
+  }
+}
+
+function describe(shell: Shell, instructions: string | undefined): string {
+  const sentences = [
+    "Run a bash command or script in a sandbox with its own file system, and get its output.",
+    `The shell starts in ${shell.cwd}. Files, the directory, variables and functions last from one call to the next.`,
+    "Nobody can type input, and nothing can be installed. Long output is cut, with a note of the file that has it all.",
+    `Besides bash's builtins, these commands exist, and most explain themselves with --help: ${shell.commands.join(" ")}`,
+  ];
+  return (instructions ? [...sentences, instructions] : sentences).join("\n");
+}
+
+/** In the words of the Go memsh, where it has any. */
+export function failureOf({ exitCode, limit }: RunResult, timeoutMs: number | undefined): string | undefined {
+  if (limit === "timeoutMs") return timeoutMs === undefined ? "timeout" : `timeout after ${formatDuration(timeoutMs)}`;
+  if (limit !== undefined) return `the limit ${limit} was exceeded`;
+  return exitCode === 0 ? undefined : `exit status ${exitCode}`;
+}
+
+function adviceOf({ path, problem }: Saving): string {
+  return path === undefined ? `the whole output was not saved, since ${problem}` : `the whole output is in ${path}`;
+}
+
+function structure(result: RunResult, cut: (text: string) => string, saving: Saving | undefined): ToolOutput {
+  const { stdout, stderr, exitCode, cwd, changes, limit } = result;
+  const listed = changes.slice(0, LISTED_CHANGES).map(({ type, path, to }) => ({
+    type,
+    path: path.toWellFormed(),
+    ...(to !== undefined && { to: to.toWellFormed() }),
+  }));
+  return {
+    stdout: cut(stdout),
+    stderr: cut(stderr),
+    exitCode,
+    cwd: cwd.toWellFormed(),
+    changes: listed,
+    ...(changes.length > listed.length && { omittedChanges: changes.length - listed.length }),
+    ...(limit !== undefined && { limit }),
+    truncated: saving !== undefined,
+    ...(saving?.path !== undefined && { outputFile: saving.path }),
+  };
+}
+
+/** A tool that runs a model's commands in `shell`. */
+export function shellTool(shell: Shell = new Shell(), options: ToolOptions = {}): ShellTool {
+  validate(shell, options);
+  const { name = "memsh", timeoutMs, maxOutputCharacters = DEFAULT_OUTPUT_CHARACTERS } = options;
+  const outputs = new SavedOutputs(shell, options.outputDirectory);
+  return {
+    name,
+    description: describe(shell, options.instructions),
+    inputSchema: inputSchema(),
+    outputSchema: outputSchema(),
+    shell,
+    async call(input, { signal } = {}) {
+      const problem = inputProblem(input);
+      if (problem !== undefined) return { text: `error: ${problem}`, isError: true };
+      const result = await shell.run((input as ToolInput).command, { signal, timeoutMs });
+      const saving = result.output.length > maxOutputCharacters ? await outputs.save(result.output) : undefined;
+      const cut = (text: string): string => shorten(text, maxOutputCharacters, saving && adviceOf(saving));
+      const failure = failureOf(result, timeoutMs);
+      const structured = structure(result, cut, saving);
+      const text = `${cut(result.output)}\nCwd: ${structured.cwd}${failure ? `\nerror: ${failure}` : ""}`;
+      return { text, isError: failure !== undefined, structured };
+    },
+  };
+}
