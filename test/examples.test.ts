@@ -2,6 +2,9 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 
 test.each([
+  ["agent.mjs", "The total is 7.\n"],
+  ["eliza.mjs", "Command executed successfully in /home/user\n\nOutput:\n```\n6 greeting.txt\n```\n"],
+  ["mcp-client.mjs", "6\n\nCwd: /tmp\n"],
   ["app.mjs", "2 /cart\nreport.txt has 14 bytes\n"],
   [
     "bats/run.mjs",

@@ -6,6 +6,7 @@ import { runSubcommand, type Subcommand } from "./subcommand.js";
 /** Each is loaded only when it is called. */
 const SUBCOMMANDS = new Map<string, [summary: string, load: () => Promise<{ subcommand: Subcommand }>]>([
   ["plugin", ["install, list or remove language runtimes and WASI programs", () => import("./plugin.js")]],
+  ["mcp", ["serve the shell as a tool, over the Model Context Protocol", () => import("./mcp.js")]],
   ["ai", ["a terminal session that also takes requests in plain language", () => import("./ai.js")]],
   ["install", ["save and check the settings of memsh ai", () => import("./install.js")]],
   ["setup", ["install, start and pair with a local MatrixLLM gateway", () => import("./setup.js")]],

@@ -1,0 +1,13 @@
+// Starts `memsh mcp` as an MCP client would, and calls its tool.
+import { fileURLToPath } from "node:url";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+const program = fileURLToPath(new URL("../dist/memsh.js", import.meta.url));
+const client = new Client({ name: "example", version: "1.0.0" });
+await client.connect(new StdioClientTransport({ command: process.execPath, args: [program, "mcp"] }));
+
+await client.callTool({ name: "memsh", arguments: { command: "cd /tmp && seq 3 > numbers" } });
+const { content } = await client.callTool({ name: "memsh", arguments: { command: "paste -sd+ numbers | bc" } });
+console.log(content[0].text);
+await client.close();

@@ -1,0 +1,94 @@
+// MCP over streamable HTTP, and over the HTTP with server-sent events that came before it.
+import { randomUUID } from "node:crypto";
+import { WebStandardStreamableHTTPServerTransport as HttpTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
+import { ErrorCode, isInitializeRequest, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import { type Context, Hono } from "hono";
+import type { ShellOptions } from "../../shell/index.js";
+import { messageOf, Refusal } from "../errors.js";
+import { type Listener, type ListenOptions, listen, type Protection, protect } from "../http/index.js";
+import { DEFAULT_GRACE_MS } from "../http/listen.js";
+import { type ClientLimits, Clients } from "./clients.js";
+import { SseTransport } from "./sse.js";
+
+export interface McpOptions extends Protection, ListenOptions, ClientLimits {
+  transport: "http" | "sse";
+  /** For each client's shell. */
+  shell: ShellOptions;
+}
+
+/** The start of the codes that JSON-RPC leaves to servers. */
+const SERVER_ERROR = -32000;
+
+class ParseError extends Error {}
+
+async function bodyOf(c: Context): Promise<unknown> {
+  try {
+    return await c.req.json();
+  } catch (error) {
+    throw new ParseError(`the body is not JSON: ${messageOf(error)}`);
+  }
+}
+
+function answerError(error: Error, c: Context): Response {
+  const [status, code] =
+    error instanceof Refusal
+      ? [error.status, SERVER_ERROR]
+      : error instanceof ParseError
+        ? ([400, ErrorCode.ParseError] as const)
+        : ([500, ErrorCode.InternalError] as const);
+  return c.json({ jsonrpc: "2.0", id: null, error: { code, message: error.message } }, status);
+}
+
+function routeHttp(app: Hono, options: McpOptions): Clients<HttpTransport> {
+  const clients = new Clients<HttpTransport>(options.shell, options);
+  app.on(["GET", "POST", "DELETE"], ["/", "/mcp"], async (c) => {
+    const parsedBody = c.req.method === "POST" ? await bodyOf(c) : undefined;
+    const given = c.req.header("mcp-session-id");
+    if (given !== undefined) return clients.use(given).handleRequest(c.req.raw, { parsedBody });
+    if (!isInitializeRequest(parsedBody))
+      throw new Refusal(400, "send initialize first, and then its Mcp-Session-Id header with each request");
+    const id = randomUUID();
+    const transport = new HttpTransport({ sessionIdGenerator: () => id });
+    // The SDK would leave the response to a cancelled request open for good.
+    await clients.open(id, transport, (request) => transport.closeSSEStream(request));
+    const response = await transport.handleRequest(c.req.raw, { parsedBody });
+    if (response.status !== 200) await transport.close();
+    return response;
+  });
+  return clients;
+}
+
+function routeSse(app: Hono, options: McpOptions): Clients<SseTransport> {
+  const clients = new Clients<SseTransport>(options.shell, options);
+  app.on("GET", ["/", "/sse"], async (c) => {
+    const headers = { "Content-Type": "text/event-stream", "Cache-Control": "no-cache, no-transform" };
+    // hono answers HEAD with this route too, and nobody would ever read or cancel that stream.
+    if (c.req.method === "HEAD") return c.body(null, 200, headers);
+    const id = randomUUID();
+    const transport = new SseTransport(`/message?sessionId=${id}`);
+    await clients.open(id, transport);
+    return c.body(transport.events, 200, headers);
+  });
+  app.post("/message", async (c) => {
+    const message = JSONRPCMessageSchema.safeParse(await bodyOf(c));
+    if (!message.success) throw new Refusal(400, "the body is not a JSON-RPC message");
+    clients.use(c.req.query("sessionId") ?? "").onmessage?.(message.data);
+    return c.text("Accepted", 202);
+  });
+  return clients;
+}
+
+/** Starts a server that gives each client a shell. Throws a SetupError. */
+export async function serveMcp(options: McpOptions): Promise<Listener> {
+  const app = new Hono();
+  app.use(protect(options));
+  app.onError(answerError);
+  const clients = options.transport === "http" ? routeHttp(app, options) : routeSse(app, options);
+  const listener = await listen(app, options);
+  return {
+    ...listener,
+    async close(graceMs = DEFAULT_GRACE_MS) {
+      await Promise.all([listener.close(graceMs), clients.close(graceMs)]);
+    },
+  };
+}

@@ -1,0 +1,94 @@
+// One client's MCP server and shell.
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type RequestId,
+  type Tool,
+} from "@modelcontextprotocol/sdk/types.js";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import { type ShellTool, shellTool } from "../../agents/index.js";
+import { DEFAULT_LIMITS, Shell, type ShellOptions, VERSION } from "../../shell/index.js";
+
+const MOST_PENDING_CALLS = 256;
+/** Each server would otherwise make its own, which costs more than the shell. */
+const jsonSchemaValidator = new AjvJsonSchemaValidator();
+
+const WRITES = { overlay: "changes stay in the sandbox", ro: "read-only", rw: "changes reach the user's disk" };
+
+function mountsOf({ mounts = {} }: ShellOptions): [path: string, mode: keyof typeof WRITES][] {
+  return Object.entries(mounts).map(([path, mount]) => [path, (typeof mount === "object" && mount.mode) || "overlay"]);
+}
+
+function describeSandbox(options: ShellOptions): string {
+  const { network } = options;
+  const reach = [...(network?.domains ?? []), ...(network?.cidrs ?? [])];
+  return [
+    ...mountsOf(options).map(([path, mode]) => `${path} is a directory of the user's (${WRITES[mode]}).`),
+    reach.length === 0 ? "There is no network." : `The network reaches only: ${reach.join(" ")}`,
+  ].join("\n");
+}
+
+function listing({ name, description, inputSchema, outputSchema }: ShellTool, options: ShellOptions): Tool {
+  const openWorldHint = options.network !== undefined;
+  const destructiveHint = openWorldHint || mountsOf(options).some(([, mode]) => mode === "rw");
+  return { name, description, inputSchema, outputSchema, annotations: { destructiveHint, openWorldHint } };
+}
+
+export class McpSession {
+  readonly server = new Server(
+    { name: "memsh", version: VERSION },
+    { capabilities: { tools: {} }, jsonSchemaValidator },
+  );
+  /** Resolves when the connection has ended and the shell has stopped. */
+  readonly closed: Promise<void>;
+  /** Told of a call that has ended. One that was cancelled gets no reply. */
+  onCallEnd: ((id: RequestId, isCancelled: boolean) => void) | undefined = undefined;
+  private readonly tool: ShellTool;
+  private readonly calls = new Set<Promise<unknown>>();
+
+  constructor(options: ShellOptions) {
+    const timeoutMs = options.limits?.timeoutMs ?? DEFAULT_LIMITS.timeoutMs;
+    const tool = shellTool(new Shell(options), { timeoutMs, instructions: describeSandbox(options) });
+    this.tool = tool;
+    this.server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: [listing(tool, options)] }));
+    this.server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, requestId }) =>
+      this.call(params.name, params.arguments, signal).finally(() => this.onCallEnd?.(requestId, signal.aborted)),
+    );
+    this.closed = new Promise((resolve) => {
+      this.server.onclose = () => resolve(tool.shell.close());
+    });
+  }
+
+  get isBusy(): boolean {
+    return this.calls.size > 0;
+  }
+
+  /** Resolves when the calls received so far have been answered. */
+  async drain(): Promise<void> {
+    // A message takes a few promises to reach its handler, and so does a result to reach the transport.
+    await new Promise(setImmediate);
+    await Promise.allSettled(this.calls);
+    await new Promise(setImmediate);
+  }
+
+  async close(): Promise<void> {
+    await this.server.close();
+    await this.tool.shell.close();
+  }
+
+  private async call(name: string, input: unknown, signal: AbortSignal): Promise<CallToolResult> {
+    const { tool, calls } = this;
+    if (name !== tool.name)
+      throw new McpError(ErrorCode.InvalidParams, `unknown tool "${name}"; the only one is "${tool.name}"`);
+    if (calls.size >= MOST_PENDING_CALLS)
+      throw new McpError(ErrorCode.InvalidRequest, `${MOST_PENDING_CALLS} calls are already waiting for this shell`);
+    const call = tool.call(input, { signal });
+    calls.add(call);
+    const { text, isError, structured } = await call.finally(() => calls.delete(call));
+    return { content: [{ type: "text", text }], structuredContent: structured, isError };
+  }
+}
