@@ -1,7 +1,7 @@
 // Installs the package into empty projects, from its tarball and from its git URL, and uses it as a user would.
 import { strictEqual } from "node:assert";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -9,6 +9,10 @@ import { pathToFileURL } from "node:url";
 const SCRIPT = "echo 2 > n; grep -c 2 n";
 const USE = `new Shell().run(${JSON.stringify(SCRIPT)}).then(({ output }) => process.stdout.write(output));`;
 const TYPED = `import { count, defineCommand, Shell } from "memsh";
+import { shellTool, toAiSdk } from "memsh/agents";
+import { ShellService } from "memsh/eliza";
+export const tool: { description: string } = toAiSdk(shellTool());
+export const directory: string = new ShellService().getCurrentDirectory();
 const plugin = defineCommand({
   name: "p",
   summary: "",
@@ -29,6 +33,9 @@ function check(project, specifier) {
   run(project, "npm", "install", "--no-audit", "--no-fund", "--loglevel=error", specifier);
   strictEqual(run(project, "node", "--input-type=module", "-e", `import { Shell } from "memsh"; ${USE}`), "1\n");
   strictEqual(run(project, "node", "-e", `const { Shell } = require("memsh"); ${USE}`), "1\n");
+  run(project, "node", "-e", 'require("memsh/agents"); require("memsh/eliza")');
+  for (const name of ["ai", "openai", "@anthropic-ai", "@elizaos"])
+    strictEqual(existsSync(join(project, "node_modules", name)), false, `${name} was installed`);
   strictEqual(run(project, "node_modules/.bin/memsh", "-c", SCRIPT), "1\n");
   run(
     project,
