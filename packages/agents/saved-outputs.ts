@@ -1,6 +1,7 @@
 // Output that is too long to show goes to a file. It is written through `sh.fs`, which neither a read-only policy nor
 // the quota stops and which leaves `$?`, traps and history alone. So the space that it takes is bounded here.
 import { posix } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Shell } from "../shell/index.js";
 
 const KEPT_FILES = 10;
@@ -31,13 +32,22 @@ export class SavedOutputs {
     this.directories = choices.map((choice) => posix.resolve(shell.cwd, choice));
   }
 
+  /** The output may be huge, so the event loop gets a turn between one copy of it and the next. */
   async save(text: string): Promise<Saving> {
-    const size = Buffer.byteLength(text);
+    await nextTurn();
+    const bytes = Buffer.from(text);
+    await nextTurn();
+    const saving = await this.place(bytes);
+    await nextTurn();
+    return saving;
+  }
+
+  private async place(bytes: Buffer): Promise<Saving> {
     for (const directory of this.directories) {
-      this.makeRoom(size);
+      this.makeRoom(bytes.length);
       if (bytesOf(this.strays) > KEPT_BYTES)
         return { problem: "earlier outputs that were moved or linked take up the space for it" };
-      const file = unlessRefused(() => this.write(directory, text, size));
+      const file = unlessRefused(() => this.write(directory, bytes));
       if (file === undefined) continue;
       if (await this.isVisible(file.path)) return { path: file.path };
       this.discard(file);
@@ -45,16 +55,16 @@ export class SavedOutputs {
     return { problem: `no readable file can be made in ${this.directories.join(" or ")}` };
   }
 
-  private write(directory: string, text: string, size: number): Saved {
+  private write(directory: string, bytes: Buffer): Saved {
     const { fs } = this.shell;
     fs.mkdirSync(directory, { recursive: true, mode: 0o755 });
     const taken = new Set(fs.readdirSync(directory).map(String));
     do this.count++;
     while (taken.has(`${this.count}.txt`));
     const path = posix.join(directory, `${this.count}.txt`);
-    const file = { path, fd: fs.openSync(path, "wx", 0o644), size };
+    const file = { path, fd: fs.openSync(path, "wx", 0o644), size: bytes.length };
     this.files.push(file);
-    fs.writeFileSync(file.fd, text);
+    fs.writeFileSync(file.fd, bytes);
     return file;
   }
 

@@ -33,6 +33,7 @@ export function loadShellConfig(runtime?: Pick<Runtime, "getSetting">): ShellCon
   const allowedDirectory = directory && resolve(directory);
   if (enabled && allowedDirectory && !statSync(allowedDirectory, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`SHELL_ALLOWED_DIRECTORY is not a directory: ${allowedDirectory}`);
+  if (enabled && allowedDirectory === "/") throw new Error("SHELL_ALLOWED_DIRECTORY cannot be the root directory");
   const forbidden = setting("SHELL_FORBIDDEN_COMMANDS")?.split(",") ?? DEFAULT_FORBIDDEN_COMMANDS;
   return {
     enabled,
