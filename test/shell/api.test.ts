@@ -80,6 +80,12 @@ describe("files", () => {
   });
 });
 
+test("removing files that the host made gives no extra quota", async () => {
+  const sh = new Shell({ limits: { fileCount: 13 } });
+  for (let index = 0; index < 10; index++) sh.fs.writeFileSync(`/tmp/${index}`, "");
+  expect((await sh.run("rm /tmp/*; touch {1..20}; ls | wc -l")).stdout).toBe("10\n");
+});
+
 describe("streams", () => {
   test.each([["a\n"], [Buffer.from("a\n")], [Readable.from(["a", Buffer.from("\n")])]])(
     "stdin as %o",

@@ -10,8 +10,8 @@ export class Quota {
   isStale = false;
   /** Told whenever something does not fit. */
   onFull: (() => void) | undefined = undefined;
-  /** Bytes given back since the last count. Those of a file that the host made were never taken. */
-  private freedBytes = 0;
+  /** The share of the limits given back since the last count. A file that the host made never took any. */
+  private freed = 0;
 
   constructor(
     private readonly limits: Readonly<Limits>,
@@ -24,7 +24,7 @@ export class Quota {
 
   recount(): void {
     const shared = new Set<Node>();
-    this.bytes = this.files = this.freedBytes = 0;
+    this.bytes = this.files = this.freed = 0;
     for (const pending = [this.tree.root]; pending.length > 0; ) {
       for (const link of residentChildren(pending.pop() as Link)) {
         const { node } = link;
@@ -37,7 +37,7 @@ export class Quota {
   }
 
   fits(bytes: number, files: number): boolean {
-    if (this.isStale && bytes > 0 && this.freedBytes > this.limits.fileSystemBytes / 4) this.recount();
+    if (this.isStale && (bytes > 0 || files > 0) && this.freed > 1 / 4) this.recount();
     if ((bytes <= 0 || bytes <= this.freeBytes) && (files <= 0 || this.files + files <= this.limits.fileCount))
       return true;
     if (!this.isStale) {
@@ -51,7 +51,8 @@ export class Quota {
   add(bytes: number, files: number): void {
     this.bytes += bytes;
     this.files += files;
-    if (bytes < 0) this.freedBytes -= bytes;
+    if (bytes < 0) this.freed -= bytes / this.limits.fileSystemBytes;
+    if (files < 0) this.freed -= files / this.limits.fileCount;
   }
 
   tryReserve(bytes: number, files: number): boolean {
