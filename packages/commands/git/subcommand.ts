@@ -16,7 +16,7 @@ import type { Session } from "./session.js";
 
 export const USAGE_STATUS = 129;
 
-export interface GitArguments<Table extends OptionTable = OptionTable> extends Arguments<Table> {
+interface GitArguments<Table extends OptionTable = OptionTable> extends Arguments<Table> {
   /** The words after `--`, which `operands` leaves out; undefined if there was no `--`. */
   readonly paths: string[] | undefined;
   /** The operands on both sides of `--`. */

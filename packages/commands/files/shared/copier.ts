@@ -11,7 +11,7 @@ import {
   SystemError,
   succeeds,
 } from "../../../system/index.js";
-import { quoteName, quoteNameIfNeeded } from "../../../text/index.js";
+import { perform, quoteName, quoteNameIfNeeded } from "../../../text/index.js";
 import { isSameName } from "./destination.js";
 import { breathe } from "./operands.js";
 import { describeTransfer, type Replacer, type Transfer } from "./replacer.js";
@@ -269,8 +269,8 @@ export class Copier {
   private async copyEntries(descent: Descent): Promise<void> {
     const { ctx } = this;
     const from = descent.transfer;
-    const entries = ctx.attempt(
-      () => ctx.fs.readEntries(from.source),
+    const entries = await ctx.attempt(
+      () => perform(ctx.fs.readEntriesInSteps(from.source), ctx),
       () => `cannot access ${quoteName(from.source)}`,
     );
     for (const entry of entries ?? []) {

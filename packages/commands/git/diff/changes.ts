@@ -1,5 +1,5 @@
 // Which files differ between two states.
-import { compareText } from "../../../text/index.js";
+import { compareText, mapInSteps, perform } from "../../../text/index.js";
 import type { Session } from "../session.js";
 import { isSameKind, isSameVersion, sortName, TREE, type TreeEntry, type Version } from "../store/formats.js";
 import { type Snapshot, sortedPaths } from "../store/index-file.js";
@@ -33,9 +33,14 @@ export async function loadContent(git: Session, version: Version | undefined): P
   return version === undefined ? Buffer.alloc(0) : (version.content ?? contentOf(git.repo, version));
 }
 
-export function snapshotChanges(from: Snapshot, to: Snapshot): Change[] {
-  const paths = sortedPaths(from, to).filter((path) => !isSameVersion(from.get(path), to.get(path)));
-  return paths.map((path) => changeOf(path, from.get(path), to.get(path)));
+export async function snapshotChanges({ git }: Repository, from: Snapshot, to: Snapshot): Promise<Change[]> {
+  const changes: Change[] = [];
+  const compare = (path: string): void => {
+    if (!isSameVersion(from.get(path), to.get(path))) changes.push(changeOf(path, from.get(path), to.get(path)));
+  };
+  await git.pace(from.size + to.size);
+  await perform(mapInSteps(sortedPaths(from, to), compare), git.ctx);
+  return changes;
 }
 
 /** Never reads a directory that both trees share. */
@@ -67,20 +72,28 @@ function withConflicts({ index }: Repository, changes: Change[], spec: Pathspec)
 }
 
 function indexSnapshot(repo: Repository, spec: Pathspec): Snapshot {
-  return new Map([...repo.index.snapshot()].filter(([path]) => spec.matches(path)));
+  return repo.index.snapshot((path) => spec.matches(path));
 }
 
 /** From a commit or tree, by default HEAD, to the index. */
 export async function stagedChanges(repo: Repository, spec = Pathspec.ALL, base = repo.refs.head): Promise<Change[]> {
-  return withConflicts(repo, snapshotChanges(await readSnapshot(repo, base, spec), indexSnapshot(repo, spec)), spec);
+  return withConflicts(
+    repo,
+    await snapshotChanges(repo, await readSnapshot(repo, base, spec), indexSnapshot(repo, spec)),
+    spec,
+  );
 }
 
 /** From the index to the work tree. */
 export async function unstagedChanges(repo: Repository, spec = Pathspec.ALL): Promise<Change[]> {
-  return withConflicts(repo, snapshotChanges(indexSnapshot(repo, spec), await workSnapshot(repo, spec)), spec);
+  return withConflicts(
+    repo,
+    await snapshotChanges(repo, indexSnapshot(repo, spec), await workSnapshot(repo, spec)),
+    spec,
+  );
 }
 
 /** From a commit or tree to the work tree. */
 export async function localChanges(repo: Repository, base: string | undefined, spec = Pathspec.ALL): Promise<Change[]> {
-  return snapshotChanges(await readSnapshot(repo, base, spec), await workSnapshot(repo, spec));
+  return snapshotChanges(repo, await readSnapshot(repo, base, spec), await workSnapshot(repo, spec));
 }

@@ -184,7 +184,7 @@ export interface Revision {
 
 /** Reads one revision or range; undefined if it is neither. */
 export async function parseRevision(repo: Repository, text: string): Promise<Revision[] | undefined> {
-  const [, start, dots, end] = /^(.*?)(\.\.\.?)(.*)$/.exec(text) ?? [];
+  const [, start, dots, end] = /^(.*?)(\.\.\.?)(.*)$/s.exec(text) ?? [];
   if (dots !== undefined && text !== "..") {
     const names = [start || "HEAD", end || "HEAD"];
     const [from, to] = [await tryResolve(repo, names[0]), await tryResolve(repo, names[1])];

@@ -87,7 +87,9 @@ class TreeMerge {
   }
 
   private async renamesOn(side: number): Promise<Map<string, string>> {
-    const changes = snapshotChanges(this.sides[0], this.sides[side]).filter(({ before }) => before?.oid !== EMPTY_BLOB);
+    const changes = (await snapshotChanges(this.repo, this.sides[0], this.sides[side])).filter(
+      ({ before }) => before?.oid !== EMPTY_BLOB,
+    );
     const renames = (await findRenames(this.repo.git, changes)).filter(({ status }) => status === "R");
     return new Map(renames.map(({ oldPath, path }) => [oldPath, path]));
   }

@@ -7,7 +7,7 @@ import { BACKGROUND_BYTES, compress } from "../store/compression.js";
 import type { GitObject } from "../store/formats.js";
 import {
   applyDelta,
-  Cursor,
+  ByteCursor,
   type EntryHeader,
   entryHeader,
   ID_BYTES,
@@ -35,7 +35,7 @@ async function checksum(git: Session, bytes: Buffer): Promise<Buffer> {
   return hash.digest();
 }
 
-async function readEntry(git: Session, cursor: Cursor): Promise<Entry> {
+async function readEntry(git: Session, cursor: ByteCursor): Promise<Entry> {
   const offset = cursor.at;
   const header = readEntryHeader(cursor, offset);
   git.ctx.hold(ENTRY_BYTES);
@@ -64,7 +64,7 @@ export async function unpack({ objects, git }: Repository, pack: Buffer): Promis
     waiting.push(entry);
     await git.pace(5);
   };
-  const cursor = new Cursor(body, corrupt, HEADER_BYTES);
+  const cursor = new ByteCursor(body, corrupt, HEADER_BYTES);
   for (let left = body.readUInt32BE(8); left > 0; left--) await store(await readEntry(git, cursor));
   while (waiting.length > 0) {
     const round = waiting.splice(0);

@@ -1,6 +1,6 @@
 // The contents of commits, tags and trees. isomorphic-git's own parsers change line endings and lose bytes that are
 // not UTF-8, either of which would change an object's id.
-import { compareText, decode, encode } from "../../../text/index.js";
+import { compareText, decode, encode, mapInSteps, STRIDE_MASK, sortInSteps, type Work } from "../../../text/index.js";
 import { fatal } from "../errors.js";
 
 export type ObjectType = "blob" | "tree" | "commit" | "tag";
@@ -144,7 +144,7 @@ export function tagText({ object, type, name, tagger, message }: Tag & { tagger:
   return `object ${object}\ntype ${type}\ntag ${name}\ntagger ${personText(tagger)}\n\n${message}`;
 }
 
-export function parseTree(content: Buffer): TreeEntry[] {
+export function* parseTree(content: Buffer): Work<TreeEntry[]> {
   const entries: TreeEntry[] = [];
   for (let at = 0; at < content.length; ) {
     const space = content.indexOf(0x20, at);
@@ -154,6 +154,7 @@ export function parseTree(content: Buffer): TreeEntry[] {
     const mode = isSameKind(stored, REGULAR) ? fileMode(stored) : stored;
     at = end + 21;
     entries.push({ mode, name: decode(content, space + 1, end), oid: content.toString("hex", end + 1, at) });
+    if ((entries.length & STRIDE_MASK) === 0) yield STRIDE_MASK;
   }
   return entries;
 }
@@ -167,11 +168,11 @@ export function sortName({ name, mode }: TreeEntry): string {
   return mode === TREE ? `${name}/` : name;
 }
 
-export function treeBytes(entries: TreeEntry[]): Buffer {
-  const sorted = entries.toSorted((left, right) => compareText(sortName(left), sortName(right)));
-  return Buffer.concat(
-    sorted.flatMap(({ mode, name, oid }) => [encode(`${mode.toString(8)} ${name}\0`), Buffer.from(oid, "hex")]),
-  );
+export function* treeBytes(entries: TreeEntry[]): Work<Buffer> {
+  const sorted = yield* sortInSteps([...entries], (left, right) => compareText(sortName(left), sortName(right)));
+  const bytesOf = ({ mode, name, oid }: TreeEntry): Buffer =>
+    Buffer.concat([encode(`${mode.toString(8)} ${name}\0`), Buffer.from(oid, "hex")]);
+  return Buffer.concat(yield* mapInSteps(sorted, bytesOf));
 }
 
 export interface GitObject {

@@ -200,7 +200,9 @@ export class Index {
   }
 
   /** What a commit would hold. */
-  snapshot(): Snapshot {
-    return new Map([...this.entries].filter(([, entry]) => !entry.isIntent));
+  snapshot(includes: (path: string) => boolean = () => true): Snapshot {
+    const files: Snapshot = new Map();
+    for (const [path, entry] of this.entries) if (!entry.isIntent && includes(path)) files.set(path, entry);
+    return files;
   }
 }

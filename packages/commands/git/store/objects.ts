@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 import { constants } from "node:zlib";
 import { indexPack, type PromiseFsClient, packObjects, readObject, writeObject } from "isomorphic-git";
 import type { Awaitable } from "../../../system/index.js";
-import { toBytes } from "../../../text/index.js";
+import { perform, toBytes } from "../../../text/index.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
 import { compress, decompress, decompressStart } from "./compression.js";
@@ -181,7 +181,7 @@ export class ObjectStore {
   async tree(oid: string): Promise<TreeEntry[]> {
     let entries = this.trees.get(oid);
     if (entries === undefined) {
-      entries = parseTree(await this.contentOf(oid, "tree"));
+      entries = await perform(parseTree(await this.contentOf(oid, "tree")), this.git.ctx);
       this.trees.set(oid, entries);
     }
     await this.git.pace(1 + entries.length);

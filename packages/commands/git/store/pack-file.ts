@@ -2,7 +2,7 @@ import type { OpenFile } from "../../../system/index.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
 import type { GitObject } from "./formats.js";
-import { applyDelta, Cursor, type EntryHeader, ID_BYTES, readEntryData, readEntryHeader } from "./pack-format.js";
+import { applyDelta, ByteCursor, type EntryHeader, ID_BYTES, readEntryData, readEntryHeader } from "./pack-format.js";
 
 /** In an index of version 2: after the counts by first byte come the ids, then their checksums, then their offsets. */
 const IDS_START = 8 + 256 * 4;
@@ -67,9 +67,9 @@ export class PackFile {
     return this.index.readUInt32BE(IDS_START + this.count * (ID_BYTES + 4) + position * 4);
   }
 
-  private cursorAt(offset: number, length: number): Cursor {
+  private cursorAt(offset: number, length: number): ByteCursor {
     this.file ??= this.git.fs.openInput(`${this.stem}.pack`).file ?? this.corrupt();
-    return new Cursor(offset < 0 ? this.corrupt() : this.file.readAt(offset, length), this.corrupt);
+    return new ByteCursor(offset < 0 ? this.corrupt() : this.file.readAt(offset, length), this.corrupt);
   }
 
   private dataAt(start: number, { size }: EntryHeader): Promise<Buffer> {

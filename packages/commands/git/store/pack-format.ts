@@ -15,7 +15,7 @@ export type EntryHeader =
   | { readonly size: number; readonly base: number | string };
 
 /** Reads git's numbers from bytes. `corrupt` is called if they make no sense. */
-export class Cursor {
+export class ByteCursor {
   constructor(
     readonly bytes: Buffer,
     readonly corrupt: () => never,
@@ -63,7 +63,7 @@ export class Cursor {
 
 /** A delta is two sizes, then instructions that insert bytes or copy them from the base. */
 export async function applyDelta(git: Session, base: Buffer, delta: Buffer, corrupt: () => never): Promise<Buffer> {
-  const cursor = new Cursor(delta, corrupt);
+  const cursor = new ByteCursor(delta, corrupt);
   if (cursor.size() !== base.length) corrupt();
   const size = cursor.size();
   git.ctx.admit(2 * size + base.length);
@@ -74,7 +74,7 @@ export async function applyDelta(git: Session, base: Buffer, delta: Buffer, corr
     const piece =
       code < 128
         ? cursor.take(code || corrupt())
-        : new Cursor(base, corrupt, cursor.sparse(code & 15)).take(cursor.sparse((code >> 4) & 7) || 65_536);
+        : new ByteCursor(base, corrupt, cursor.sparse(code & 15)).take(cursor.sparse((code >> 4) & 7) || 65_536);
     if (filled + piece.length > size) corrupt();
     filled += piece.copy(result, filled);
     const pause = git.ctx.tick(1 + (piece.length >> 12));
@@ -84,7 +84,7 @@ export async function applyDelta(git: Session, base: Buffer, delta: Buffer, corr
 }
 
 /** `offset` is where the entry starts in its pack. */
-export function readEntryHeader(cursor: Cursor, offset: number): EntryHeader {
+export function readEntryHeader(cursor: ByteCursor, offset: number): EntryHeader {
   const first = cursor.byte();
   const kind = (first >> 4) & 7;
   const size = (first & 15) + (first < 128 ? 0 : 16 * cursor.size());
@@ -94,7 +94,7 @@ export function readEntryHeader(cursor: Cursor, offset: number): EntryHeader {
 }
 
 /** Inflates what follows an entry's header. */
-export async function readEntryData(git: Session, cursor: Cursor, size: number): Promise<Buffer> {
+export async function readEntryData(git: Session, cursor: ByteCursor, size: number): Promise<Buffer> {
   git.ctx.admit(2 * size);
   const { data, used } = (await decompress(cursor.bytes.subarray(cursor.at), size)) ?? cursor.corrupt();
   cursor.at += used;

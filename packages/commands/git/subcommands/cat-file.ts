@@ -1,4 +1,5 @@
 import { named } from "../../../system/index.js";
+import { perform } from "../../../text/index.js";
 import { fatal } from "../errors.js";
 import { resolveObject, tryResolve } from "../history/revisions.js";
 import { modeText, OBJECT_TYPES, parseTree, typeOfMode } from "../store/formats.js";
@@ -59,7 +60,7 @@ export const catFile = defineSubcommand({
     );
     if (flags.type || flags.size) return git.print(`${flags.type ? type : content.length}\n`);
     if (type !== "tree" || needsType) return git.ctx.stdout.write(content);
-    for (const entry of parseTree(content))
+    for (const entry of await perform(parseTree(content), git.ctx))
       git.print(`${modeText(entry.mode)} ${typeOfMode(entry.mode)} ${entry.oid}\t${pathLine(git, entry.name, false)}`);
     return 0;
   },

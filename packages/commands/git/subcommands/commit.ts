@@ -127,7 +127,7 @@ async function composeMessage(
   const file = repo.shownPath(repo.file(name));
   repo.write(
     name,
-    flags.trailer.reduce((text, line) => appendTrailer(text, line.replace(/\s*[:=]\s*/, ": ")), signed),
+    flags.trailer.reduce((text, line) => appendTrailer(text, line.replace(/(?<!\s)\s*[:=]\s*/, ": ")), signed),
   );
   if (!(await repo.runHook("prepare-commit-msg", [file, draft.source].filter(Boolean)))) return undefined;
   let patch = "";

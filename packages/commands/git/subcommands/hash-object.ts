@@ -1,4 +1,5 @@
 import { oneOf } from "../../../system/index.js";
+import { perform } from "../../../text/index.js";
 import { fatal } from "../errors.js";
 import { parseCommit, parseTree } from "../store/formats.js";
 import { hashObject } from "../store/objects.js";
@@ -26,7 +27,7 @@ export const hashObjectCommand = defineSubcommand({
     const { stdin } = git.ctx;
     const repo = flags.noFilters ? undefined : git.findRepository();
     const report = async (content: Buffer): Promise<void> => {
-      if (flags.type === "tree") parseTree(content);
+      if (flags.type === "tree") await perform(parseTree(content), git.ctx);
       if (flags.type === "commit") parseCommit("to be hashed", content);
       git.print(
         `${flags.write ? await git.repo.objects.write(flags.type, content) : hashObject(flags.type, content)}\n`,

@@ -22,7 +22,7 @@ async function findHead(repo: Repository, name: string): Promise<MergeHead> {
   const commit = await tryCommit(repo, name);
   if (commit === undefined) throw new GitError(`merge: ${name} - not something we can merge`, 1);
   const ref = refNamed(repo, name) ?? "";
-  const stem = name.replace(/(~\d*|\^+)$/, "");
+  const stem = name.replace(/(~\d*|(?<!\^)\^+)$/, "");
   if (stem !== name && repo.refs.resolve(HEADS + stem) !== undefined)
     return { commit, name, description: `branch '${stem}' (early part)` };
   const oid = repo.refs.resolve(ref);

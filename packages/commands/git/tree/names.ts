@@ -1,8 +1,8 @@
 // Paths as git prints them.
-import { encode } from "../../../text/index.js";
+import { C_CONTROLS, encode } from "../../../text/index.js";
 import type { Session } from "../session.js";
 
-const ESCAPES = new Map([...'\x07\b\t\n\v\f\r"\\'].map((char, at) => [char, `\\${'abtnvfr"\\'[at]}`]));
+const ESCAPES = new Map([...C_CONTROLS, ['"', '"'], ["\\", "\\"]].map(([letter, char]) => [char, `\\${letter}`]));
 
 /** C-style quoting, if the name needs any. */
 export function quotePath(git: Session, path: string): string {

@@ -1,4 +1,5 @@
 // Between nested tree objects and flat maps of paths.
+import { perform } from "../../../text/index.js";
 import { fatal } from "../errors.js";
 import { TREE, type TreeEntry, treeBytes, type Version } from "../store/formats.js";
 import type { Snapshot } from "../store/index-file.js";
@@ -42,8 +43,9 @@ export function writeSnapshot(repo: Repository, files: Iterable<readonly [string
         directories.set(name, [[path.slice(slash + 1), version]]);
       }
     }
+    await repo.git.pace(entries.length);
     for (const [name, inner] of directories) entries.push({ name, mode: TREE, oid: await write(inner) });
-    return repo.objects.write("tree", treeBytes(entries));
+    return repo.objects.write("tree", await perform(treeBytes(entries), repo.git.ctx));
   };
   return write(files);
 }
