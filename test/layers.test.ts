@@ -1,0 +1,46 @@
+// Proves that biome.json's rules refuse every import against the direction of the layers, and no other.
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+
+const MAY_IMPORT = {
+  text: [],
+  system: ["text"],
+  interpreter: ["text", "system"],
+  guests: ["text", "system"],
+  commands: ["text", "system", "guests"],
+  runtimes: ["text", "system", "guests"],
+  shell: ["text", "system", "interpreter", "guests", "commands"],
+  terminal: ["shell"],
+  assistant: ["shell", "terminal"],
+  server: ["shell", "terminal", "agents"],
+  agents: ["shell"],
+  cli: ["runtimes", "shell", "terminal", "assistant", "server", "agents"],
+};
+const LAYERS = Object.keys(MAY_IMPORT);
+const PLACES = { ".": "..", "a/b": "../../.." };
+
+test("the linter enforces the layers", () => {
+  const root = mkdtempSync(join(tmpdir(), "memsh-layers-"));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  cpSync("biome.json", join(root, "biome.json"));
+  const forbidden = [];
+  for (const layer of LAYERS) {
+    for (const [folder, up] of Object.entries(PLACES)) {
+      mkdirSync(join(root, "packages", layer, folder), { recursive: true });
+      for (const other of LAYERS.filter((name) => name !== layer)) {
+        const name = `${layer}-${up.length}-${other}.ts`;
+        writeFileSync(join(root, "packages", layer, folder, name), `import "${up}/${other}/index.js";\n`);
+        if (!MAY_IMPORT[layer].includes(other)) forbidden.push(name);
+      }
+    }
+  }
+  const biome = createRequire(import.meta.url).resolve("@biomejs/biome/bin/biome");
+  const args = [biome, "lint", "--vcs-enabled=false", "--reporter=github", "--max-diagnostics=none", "packages"];
+  const { stdout } = spawnSync(process.execPath, args, { cwd: root, encoding: "utf8" });
+  const refused = stdout.match(/(?<=noRestrictedImports,file=[^,]*[/\\])[\w-]+\.ts/g) ?? [];
+  expect(refused.sort()).toEqual(forbidden.sort());
+});
