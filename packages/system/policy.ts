@@ -36,7 +36,7 @@ function reasonOf(verdict: Verdict): string | undefined {
 }
 
 /** Why a command may not run, if it may not. `argv[0]` is its own name, whatever path or link led to it. */
-export function objection(process: Process, argv: readonly string[]): Awaitable<string | undefined> {
+function objection(process: Process, argv: readonly string[]): Awaitable<string | undefined> {
   const { policy } = process.machine;
   const [name] = argv;
   const denied = denial(policy, name);

@@ -1,5 +1,7 @@
 // Backslash escapes. Each place that reads them has slightly different rules, which the table below spells out.
+
 import { byteToText, encode, normalizeBytes } from "./bytes.js";
+import { C_CONTROLS } from "./c-escapes.js";
 import { TextError } from "./errors.js";
 
 /** bash's `echo -e`, printf format, `%b` and `$'...'`, then the same for the programs of coreutils. */
@@ -20,9 +22,7 @@ const ESCAPES = {
   "gnu-printf-b": afterBackslash(`[abcefnrtv\\\\"]|0?[0-7]{1,3}|${GNU_NUMBERS}`),
 };
 
-const CONTROLS = new Map(
-  Object.entries({ a: "\x07", b: "\b", e: "\x1b", E: "\x1b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" }),
-);
+const CONTROLS = new Map([...C_CONTROLS, ["e", "\x1b"], ["E", "\x1b"]]);
 
 /** `stopped` says that `\c` asked for no further output. `$'...'` ends at a NUL, as every word does. */
 export function expandEscapes(text: string, dialect: EscapeDialect): { text: string; stopped: boolean } {

@@ -1,4 +1,5 @@
 export * from "./bytes.js";
+export * from "./c-escapes.js";
 export * from "./cache.js";
 export * from "./errors.js";
 export * from "./escapes.js";

@@ -1,5 +1,7 @@
 // The ways in which bash and coreutils quote text, so that it can be read back or read safely.
+
 import { encode } from "./bytes.js";
+import { C_LETTERS } from "./c-escapes.js";
 
 const UNPRINTABLE_SET = "\\p{Cc}\\p{Cs}\\p{Cn}\\u2028\\u2029";
 const UNPRINTABLE = new RegExp(`[${UNPRINTABLE_SET}]`, "u");
@@ -7,9 +9,7 @@ const UNPRINTABLE_RUNS = new RegExp(`([${UNPRINTABLE_SET}]+)`, "u");
 const UNPRINTABLE_OR_BACKSLASH = new RegExp(`[${UNPRINTABLE_SET}\\\\]`, "gu");
 const BEYOND_PLAIN_ASCII = /[^ -~]/;
 
-const ESCAPE_LETTERS = new Map(
-  Object.entries({ "\x07": "a", "\b": "b", "\f": "f", "\n": "n", "\r": "r", "\t": "t", "\v": "v", "\\": "\\" }),
-);
+const ESCAPE_LETTERS = new Map([...C_LETTERS, ["\\", "\\"]]);
 
 /** Whether text holds a control character, an unassigned one, or a byte that is not UTF-8. */
 export function hasUnprintable(text: string): boolean {

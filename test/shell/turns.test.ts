@@ -77,6 +77,11 @@ scripts([
   ["a wild ignore pattern does not hang tree", `${WILD}tree --gitignore --noreport | wc -l`, "2\n"],
   ["a wild ignore pattern does not hang git", `${WILD}git status -s | wc -l`, "2\n"],
   [
+    "a long run of spaces in a format does not hang hexdump",
+    `hexdump -e "$(printf '%100000s')x" < /dev/null`,
+    { exitCode: 1, stderr: expect.stringContaining("bad format") },
+  ],
+  [
     "an enormous ignore file is refused",
     "seq 100000 > .ignore; rg x",
     { exitCode: 2, stderr: expect.stringContaining("an ignore file may have at most") },

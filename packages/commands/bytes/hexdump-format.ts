@@ -28,7 +28,7 @@ interface Unit {
   isFinal: boolean;
 }
 
-const UNIT = /\s*(\d+)?\s*(?:\/\s*(\d+))?\s*"((?:[^"\\]|\\.)*)"\s*/y;
+const UNIT = /\s*(?:(\d+)\s*)?(?:\/\s*(\d+)\s*)?"((?:[^"\\]|\\.)*)"\s*/y;
 const DIRECTIVE = /(%[-+ #0]*\d*(?:\.\d*)?(?:_[aA][dox]|_.|.|$))/s;
 const CHARACTER_TABLES = new Map([
   ["c", byteTable(String.fromCharCode)],

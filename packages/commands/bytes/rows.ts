@@ -1,7 +1,7 @@
 // What the dump commands share: a stretch of their inputs, cut into rows.
 
 import { CommandError, type Context, type Input, type ValueType } from "../../system/index.js";
-import { quoteName } from "../../text/index.js";
+import { C_LETTERS, quoteName } from "../../text/index.js";
 import { parseOffset, skipBytes } from "../shared/offsets.js";
 
 export const byteCount: ValueType<number> = {
@@ -81,7 +81,8 @@ export const DOTTED: readonly string[] = byteTable((byte) => (isPrintable(byte) 
 export const ESCAPED: readonly string[] = byteTable((byte) => {
   if (isPrintable(byte)) return String.fromCharCode(byte);
   if (byte === 0) return "\\0";
-  return byte >= 7 && byte <= 13 ? `\\${"abtnvfr"[byte - 7]}` : byte.toString(8).padStart(3, "0");
+  const letter = C_LETTERS.get(String.fromCharCode(byte));
+  return letter !== undefined ? `\\${letter}` : byte.toString(8).padStart(3, "0");
 });
 
 export const CONTROL_NAMES: readonly string[] =

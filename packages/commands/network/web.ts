@@ -9,7 +9,7 @@ export const FORM_ENCODED = "application/x-www-form-urlencoded";
 export const seconds: ValueType<number> = {
   name: "SECONDS",
   parse(given, option) {
-    if (/^(\d+\.?\d*|\.\d+)$/.test(given)) return Number(given) * 1000;
+    if (/^(\d+(?:\.\d*)?|\.\d+)$/.test(given)) return Number(given) * 1000;
     throw new CommandError(`${option}: invalid number of seconds ${quoteValue(given)}`, 2);
   },
 };

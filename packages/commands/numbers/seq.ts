@@ -28,7 +28,7 @@ interface Operand extends Decimal {
   isBinary: boolean;
 }
 
-const DECIMAL = /^\s*\+?(-?)(\d*)\.?(\d*)(?:e([-+]?\d+))?$/i;
+const DECIMAL = /^\s*\+?(-?)(\d*)(?!\d)\.?(\d*)(?:e([-+]?\d+))?$/i;
 const LONGEST_OPERAND = 20_000;
 const ONE = parseOperand("1");
 

@@ -51,7 +51,7 @@ function hasStdin({ stdin }: Context): boolean {
 function compilePatterns(flags: RgFlags, patterns: readonly string[]): Regex {
   if (patterns.length === 0) return NO_PATTERNS;
   let source = (flags.fixedStrings ? patterns.map(escapeRegex) : patterns).join("\n");
-  if (flags.crlf) source = source.replace(/\\.|\[[^\]]*\]|\$/g, (token) => (token === "$" ? "\\r?$" : token));
+  if (flags.crlf) source = source.replace(/\\.|\[[^\]]*\]?|\$/g, (token) => (token === "$" ? "\\r?$" : token));
   const options = {
     ignoreCase:
       flags.ignoreCase || (flags.smartCase && !/\p{Lu}/u.test(source.replace(/\\[pP]\{.*?\}|\\.|\(\?P?<\w+>/g, ""))),

@@ -1,15 +1,21 @@
 // What backslashes mean in each kind of text in a script.
-import { byteToText, encode, normalizeBytes, type RegexMatch, type Replacement } from "../../text/index.js";
+import {
+  byteToText,
+  C_CONTROLS,
+  C_LETTERS,
+  encode,
+  normalizeBytes,
+  type RegexMatch,
+  type Replacement,
+} from "../../text/index.js";
 
-const CONTROLS = "abtnvfr";
 const ESCAPE = /\\(?:d\d{1,3}|o[0-7]{1,3}|x[\da-fA-F]{1,2}|c(?:\\\\|[ -~])|.|$)/gsu;
 const REPLACEMENT_TOKEN = new RegExp(`${ESCAPE.source}|&|[^\\\\&]+`, ESCAPE.flags);
 
 /** The character that an escape such as `\t` or `\x41` stands for. */
 function coded(sequence: string): string | undefined {
   const letter = sequence[1];
-  if (sequence.length <= 2)
-    return /[afnrtv]/.test(letter ?? "") ? String.fromCharCode(7 + CONTROLS.indexOf(letter)) : undefined;
+  if (sequence.length <= 2) return letter === "b" ? undefined : C_CONTROLS.get(letter);
   if (letter === "c") return String.fromCharCode(sequence.toUpperCase().charCodeAt(2) ^ 0x40);
   const base = letter === "d" ? 10 : letter === "o" ? 8 : letter === "x" ? 16 : undefined;
   return base === undefined ? undefined : byteToText(Number.parseInt(sequence.slice(2), base) & 0xff);
@@ -84,7 +90,8 @@ export function parseReplacement(text: string): { replacement: Exclude<Replaceme
 
 function visibleByte(byte: number): string {
   if (byte === 0x5c) return "\\\\";
-  if (byte >= 7 && byte <= 13) return `\\${CONTROLS[byte - 7]}`;
+  const letter = C_LETTERS.get(String.fromCharCode(byte));
+  if (letter !== undefined) return `\\${letter}`;
   return byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : `\\${byte.toString(8).padStart(3, "0")}`;
 }
 

@@ -17,10 +17,9 @@ const RULE_BYTES = 256;
 
 /** A test of whole paths for one pattern of a file in the directory `base`, as in .gitignore and .gitattributes. */
 export function compilePathPattern(pattern: string, base: string, ignoreCase = false): Matcher {
-  const glob = compileWildcard(pattern.replace(/^\//, ""), { pathname: true, ignoreCase });
-  return pattern.includes("/")
-    ? (path) => glob(path.slice(base.length))
-    : (path) => glob(path.slice(path.lastIndexOf("/") + 1));
+  const pathname = pattern.includes("/");
+  const glob = compileWildcard(pattern.replace(/^\//, ""), { pathname, ignoreCase });
+  return pathname ? (path) => glob(path.slice(base.length)) : (path) => glob(path.slice(path.lastIndexOf("/") + 1));
 }
 
 /** `source` names the file. `base` is empty, or the start of every path that will be tested, up to a slash. */

@@ -16,6 +16,7 @@ export function compileWildcard(pattern: string, options: GlobOptions = {}): Mat
   }
   const globs = parts.map((part) => (part === "**" ? undefined : compileGlob(part, options)));
   return (text) => {
+    if (globs.at(-1)?.test(text.slice(text.lastIndexOf("/") + 1)) === false) return false;
     const names = text.split("/");
     let consumed = [0];
     for (const glob of globs) {

@@ -10,7 +10,7 @@ import {
 } from "../../system/index.js";
 import { byteLength, compareText, quoteValue } from "../../text/index.js";
 import { ORDER_OPTIONS, OrderCheck } from "./order-check.js";
-import { type Cursor, foldCase, lineEnd, openLines, ZERO_TERMINATED } from "./streams.js";
+import { type BatchCursor, lineEnd, openLines, upperAscii, ZERO_TERMINATED } from "./streams.js";
 
 interface Line {
   fields: string[];
@@ -125,7 +125,7 @@ function separatorOf(given: readonly string[]): string | undefined {
 interface Source {
   side: number;
   name: string;
-  lines: Cursor<string>;
+  lines: BatchCursor<string>;
   keyField: number;
   printsUnmatched: boolean;
   lineNumber: number;
@@ -230,7 +230,7 @@ class Joiner {
     if (text === null) return null;
     const fields = this.split(text);
     const key = fields[source.keyField] ?? "";
-    const line = { fields, key: this.flags.ignoreCase ? foldCase(key) : key };
+    const line = { fields, key: this.flags.ignoreCase ? upperAscii(key) : key };
     source.lineNumber++;
     if (source.previous !== null && this.check.watches(source.side) && compareText(source.previous.key, line.key) > 0) {
       this.check.report(source.side, `${source.name}:${source.lineNumber}: is not sorted: ${text}`);

@@ -1,6 +1,6 @@
 import { CommandError, type Context, defineCommand, named } from "../../system/index.js";
 import { byteToText, toBytes } from "../../text/index.js";
-import { type Cursor, drain, eachInput, FILES, lineEnd, openLines, ZERO_TERMINATED } from "./streams.js";
+import { type BatchCursor, drain, eachInput, FILES, lineEnd, openLines, ZERO_TERMINATED } from "./streams.js";
 
 const ESCAPES = new Map(Object.entries({ 0: "", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" }));
 
@@ -47,7 +47,7 @@ function parseDelimiters(list: string): string[] {
 
 async function pasteRows(ctx: Context, names: string[], gaps: string[], end: string): Promise<void> {
   const stdin = openLines(ctx, "-", end);
-  const columns: (Cursor<string> | undefined)[] = names.map((name) =>
+  const columns: (BatchCursor<string> | undefined)[] = names.map((name) =>
     name === "-" ? stdin : openLines(ctx, name, end),
   );
   for (let open = columns.length; ; ) {

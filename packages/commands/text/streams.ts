@@ -53,7 +53,7 @@ export function writeByteString(output: Output, units: string): Awaitable<void> 
 }
 
 /** Hands out the items of batches one by one: `cursor.take() ?? (await cursor.refill())` is the next, or null. */
-export class Cursor<T> {
+export class BatchCursor<T> {
   private batch: T[] | null = [];
   private at = 0;
 
@@ -72,9 +72,9 @@ export class Cursor<T> {
 }
 
 /** The lines of an operand. What is queued for stdout goes out before each read, which may wait. */
-export function openLines(ctx: Context, operand: string, delimiter: string): Cursor<string> {
+export function openLines(ctx: Context, operand: string, delimiter: string): BatchCursor<string> {
   const input = openOperand(ctx, operand);
-  return new Cursor(() => andThen(ctx.flush(), () => input.readBatch(delimiter)));
+  return new BatchCursor(() => andThen(ctx.flush(), () => input.readBatch(delimiter)));
 }
 
 /** The names in the file that `--files0-from` gives in place of operands. */
@@ -92,7 +92,7 @@ export function readNames(ctx: Context, list: string, operands: readonly string[
 }
 
 /** Capitalises ASCII letters alone, as tools that compare bytes do. */
-export function foldCase(text: string): string {
+export function upperAscii(text: string): string {
   return isAsciiText(text) ? text.toUpperCase() : text.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
 }
 

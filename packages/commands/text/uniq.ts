@@ -9,7 +9,7 @@ import {
   type ValueType,
 } from "../../system/index.js";
 import { quoteName, quoteNameIfNeeded } from "../../text/index.js";
-import { drain, foldCase, lineEnd, writeByteString, ZERO_TERMINATED } from "./streams.js";
+import { drain, lineEnd, upperAscii, writeByteString, ZERO_TERMINATED } from "./streams.js";
 
 function amount(what: string): ValueType<number> {
   return {
@@ -101,7 +101,7 @@ function keyMaker(flags: {
     for (let left = skipFields; left > 0 && field.lastIndex < line.length; left--) field.test(line);
     const start = field.lastIndex + skipChars;
     const key = line.slice(start, start + checkChars);
-    return ignoreCase ? foldCase(key) : key;
+    return ignoreCase ? upperAscii(key) : key;
   };
 }
 

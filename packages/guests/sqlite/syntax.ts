@@ -1,5 +1,7 @@
 // As much of SQL's syntax, and of dot-commands', as the shell itself needs.
+
 import { byteToText, encode, normalizeBytes } from "../../text/bytes.js";
+import { C_CONTROLS } from "../../text/c-escapes.js";
 
 /** Splits SQL without loss. A string or a comment that is not closed runs to the end. */
 export const TOKEN =
@@ -54,11 +56,9 @@ export class Completion {
   }
 }
 
-const ESCAPES = new Map(Object.entries({ a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" }));
-
 function resolveBackslashes(word: string): string {
   const resolve = (_: string, code: string): string =>
-    /^[0-7]/.test(code) ? byteToText(Number.parseInt(code, 8) & 0xff) : (ESCAPES.get(code) ?? code);
+    /^[0-7]/.test(code) ? byteToText(Number.parseInt(code, 8) & 0xff) : (C_CONTROLS.get(code) ?? code);
   return normalizeBytes(word.replace(/\\([0-7]{1,3}|.)/gs, resolve));
 }
 

@@ -58,7 +58,7 @@ export function seasonsOf(zone: string): ZoneState[] {
 }
 
 /** Fills a `struct tm` with the time in the tenant's zone. */
-export function writeLocalTime({ heap, env }: Tenant, address: number, seconds: number): void {
+function writeLocalTime({ heap, env }: Tenant, address: number, seconds: number): void {
   const { offset } = findTimeZone(env.TZ ?? "")(seconds);
   writeTime(heap, address, seconds + offset);
   heap.setWord(address + 32, Number(offset > seasonsOf(env.TZ ?? "")[0].offset));

@@ -301,11 +301,12 @@ export class FileSystem {
 }
 
 function writeAndClose(output: Output, data: Data): Awaitable<void> {
-  return ensure(
+  const writing = ensure(
     () => output.write(data),
     () => output.close(),
     undefined,
   );
+  return detach(writing);
 }
 
 function abandon(reading: Promise<unknown>, path: string): never {

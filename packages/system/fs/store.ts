@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type { Volume } from "memfs";
-import { type Awaitable, andThen } from "../awaitable.js";
+import { type Awaitable, andThen, detach } from "../awaitable.js";
 import { SystemError } from "../errors.js";
 import { USER } from "../identity.js";
 import { Pipe } from "../io/pipe.js";
@@ -43,7 +43,7 @@ function attach(link: Link, directory: Link): void {
   announce("create", link);
 }
 
-function detach(link: Link): void {
+function takeOut(link: Link): void {
   const { node } = link;
   announce("delete", link);
   link.parent?.deleteChild(link);
@@ -253,7 +253,7 @@ export class Store {
     }
     const link = directory.createChild(name, node);
     if (this.mounts !== undefined) this.onDisk(directory, (mount) => mount.place(link, directory, name));
-    transaction?.onRollback(() => detach(link));
+    transaction?.onRollback(() => takeOut(link));
     announce("create", link);
     this.record().created(link);
     return link;
@@ -277,7 +277,7 @@ export class Store {
     this.transaction?.touch(directory.node);
     this.transaction?.touch(node);
     this.transaction?.onRollback(() => attach(link, directory));
-    detach(link);
+    takeOut(link);
     this.reserve(node.nlink > 0 ? 0 : -residentSize(node), -1, "write");
     this.record().deleted(link);
   }
@@ -312,7 +312,7 @@ export class Store {
   /** Makes ready to give a file this size. `keepsContent` is false if all that it holds is about to go. */
   private resize(node: Node, size: number, keepsContent: boolean): void {
     this.transaction?.touch(node);
-    if (keepsContent && node.deferred !== undefined) this.load(node);
+    if (keepsContent && node.deferred !== undefined) detach(this.load(node));
     const growth = size - residentSize(node);
     // A file that was removed while open is outside the count, but still may not outgrow the free space.
     if (node.nlink === 0 && !this.quota.fits(size, 0)) throw new SystemError("ENOSPC", "write");

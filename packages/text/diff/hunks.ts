@@ -5,7 +5,7 @@ export interface Hunk extends Change {
   changes: Change[];
 }
 
-export const NO_NEWLINE = "\n\\ No newline at end of file\n";
+const NO_NEWLINE = "\n\\ No newline at end of file\n";
 
 /** Groups changes, for an old file of `oldLength` lines. A hunk with only ignorable changes is left out. */
 export function groupHunks(

@@ -1,4 +1,4 @@
-// Myers' O(ND) search in linear space. Ties break as in GNU diff and git, which the `diff` package's do not.
+// Myers' O(ND) search in linear space. Ties break as in GNU diff and git.
 import type { Work } from "../work.js";
 
 const STEPS_PER_YIELD = 1 << 14;

@@ -17,7 +17,7 @@ const CLOCK = "([-+]?\\d+(?::\\d+){0,2})";
 const RULE = `,(J?\\d+|M\\d+\\.\\d\\.\\d)(?:/${CLOCK})?`;
 const POSIX_ZONE = new RegExp(`^${NAME}${CLOCK}(?:${NAME}${CLOCK}?(?:${RULE}${RULE})?)?`);
 
-export function fixedZone(offset: number, abbreviation: string): TimeZone {
+function fixedZone(offset: number, abbreviation: string): TimeZone {
   const state = { offset, abbreviation };
   return () => state;
 }

@@ -79,7 +79,7 @@ export class RangeEncoder implements RangeCoder {
   }
 }
 
-export const SHORTEST_MATCH = 2;
+const SHORTEST_MATCH = 2;
 export const LONGEST_MATCH = 273;
 
 // Where each family of probabilities starts.

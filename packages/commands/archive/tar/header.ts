@@ -1,4 +1,4 @@
-// tar's 512-byte headers. They are written here, not by a library, to keep GNU's format and names that are not UTF-8.
+// tar's 512-byte headers, in GNU's format.
 import { byteLength, decode, encode, toByteString } from "../../../text/index.js";
 
 export const BLOCK = 512;

@@ -1,4 +1,4 @@
-// The zip container. It is read and written here because fflate gives neither modes, times nor packed entries.
+// The zip container.
 import type { OpenFile } from "../../../system/index.js";
 import { civilFromSeconds, daysFromCivil, decode, encode, momentsAt, type TimeZone } from "../../../text/index.js";
 import { CorruptData } from "../deflate.js";

@@ -62,7 +62,7 @@ export interface Rule {
   action: Statement;
 }
 
-export interface FunctionDefinition {
+interface FunctionDefinition {
   where: string;
   parameters: string[];
   body: Statement;

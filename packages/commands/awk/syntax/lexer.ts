@@ -1,5 +1,5 @@
 import { CommandError } from "../../../system/index.js";
-import { byteToText, normalizeBytes } from "../../../text/index.js";
+import { byteToText, C_CONTROLS, normalizeBytes } from "../../../text/index.js";
 import { PHASES } from "./ast.js";
 import { SIGNATURES } from "./signatures.js";
 
@@ -27,9 +27,7 @@ const NUMBER = /0[xX][\da-fA-F]+|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?/y;
 const OPERATOR = /\*\*=?|\+\+|--|&&|\|[|&]|>>|!~|[-+*/%^<>=!]=?|[{}()[\];,?:~$|@\n]/y;
 const ESCAPE = /\\([0-7]{1,3}|x[\da-fA-F]{1,2}|\r?\n|.)/gs;
 const MEANINGFUL_IN_REGEX = /[-<>`'BywWsS{}[\]()|*+?.^$\\/abfnrtvx\d\n]/;
-const ESCAPED = new Map(
-  Object.entries({ a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v", '"': '"', "\\": "\\" }),
-);
+const ESCAPED = new Map([...C_CONTROLS, ['"', '"'], ["\\", "\\"]]);
 
 /** Expands the escapes of a string constant or of an assignment on the command line. */
 export function unescapeString(text: string, warn: Warn): string {

@@ -61,7 +61,7 @@ const size: Primary = (words) => {
 /** Days are whole ones that have passed, and minutes those that have begun. */
 function spanTest(words: Words, unit: number): (ms: number) => boolean {
   const given = words.next();
-  const [, sign, digits] = /^([-+]?)(\d+\.?\d*|\.\d+)$/.exec(given) ?? [];
+  const [, sign, digits] = /^([-+]?)(\d+(?:\.\d*)?|\.\d+)$/.exec(given) ?? [];
   if (digits === undefined) throw invalid(words, given);
   const bound = Number(digits) * unit;
   const end = unit === DAY_MS ? bound + unit : bound;

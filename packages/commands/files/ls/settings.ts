@@ -7,7 +7,7 @@ import { BYTES, defaultUnit, environmentUnit, givenUnit, KIBIBYTES, type Unit } 
 import { type AgeFormats, FULL_ISO, LISTING_FORMATS, LONG_ISO, type TimeField, timeStyle } from "../shared/times.js";
 import type { OPTIONS } from "./options.js";
 
-export type LsFlags = Flags<typeof OPTIONS>;
+type LsFlags = Flags<typeof OPTIONS>;
 
 /** What more than one option can set. */
 interface Choices {

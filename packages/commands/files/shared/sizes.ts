@@ -8,7 +8,7 @@ export interface Unit {
   format(bytes: number): string;
 }
 
-export function fixedUnit(bytes: number, suffix = ""): Unit {
+function fixedUnit(bytes: number, suffix = ""): Unit {
   return { bytes, format: (size) => Math.ceil(size / bytes) + suffix };
 }
 

@@ -46,7 +46,7 @@ const VALUES = new Map([
 
 function readSettings(texts: readonly string[]): Map<string, string> {
   const entries = texts.map((text): [string, string] => {
-    const [, name = text, value = ""] = /^(\w+)[ =]+(.*)$/.exec(text) ?? [];
+    const [, name = text, value = ""] = /^(\w+)[ =]+(.*)$/s.exec(text) ?? [];
     const form = VALUES.get(name.toLowerCase());
     if (form === undefined) throw new UsageError(`unsupported option for -o: ${name}`);
     if (!form.test(value)) throw new UsageError(`bad value for ${name}: ${value}`);

@@ -2,8 +2,8 @@
 import { quoteValue, roundQuotient } from "../../../text/index.js";
 import { absolute, formatDecimal, powerOfTen } from "../decimal.js";
 
-export type Units = "none" | "auto" | "si" | "iec" | "iec-i";
-export type Rounding = "up" | "down" | "from-zero" | "towards-zero" | "nearest";
+type Units = "none" | "auto" | "si" | "iec" | "iec-i";
+type Rounding = "up" | "down" | "from-zero" | "towards-zero" | "nearest";
 
 export interface Scaling {
   from: Units;

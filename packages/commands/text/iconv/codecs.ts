@@ -1,7 +1,7 @@
 // Character sets, one character at a time, so that a fault has an exact position.
 import { characterBoundary, sequenceValue, toBytes, validSequenceLength } from "../../../text/index.js";
 
-export const INVALID = -1;
+const INVALID = -1;
 export const INCOMPLETE = -2;
 export const LONGEST_CHARACTER = 4;
 export const BYTE_ORDER_MARK = 0xfeff;

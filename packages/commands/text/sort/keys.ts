@@ -26,7 +26,7 @@ export interface Ordering {
   salt: Buffer | undefined;
 }
 
-export function wholeLine(letters: string): Key {
+function wholeLine(letters: string): Key {
   return { startField: 0, startOffset: 0, endField: Infinity, endOffset: 0, letters };
 }
 

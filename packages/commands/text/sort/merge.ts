@@ -2,7 +2,7 @@
 import { andThen, CHUNK_BYTES, type Context, type Input } from "../../../system/index.js";
 import { type Chunk, fromByteString, toByteString, toText } from "../../../text/index.js";
 import { KeyBuilder } from "../../shared/sort-key.js";
-import { Cursor } from "../streams.js";
+import { BatchCursor } from "../streams.js";
 import { encoderFor } from "./encode.js";
 import { KeyFinder, type Ordering } from "./keys.js";
 
@@ -49,9 +49,9 @@ export class LineComparer {
     return lines;
   }
 
-  private open(input: Input): Cursor<Line> {
+  private open(input: Input): BatchCursor<Line> {
     const blocks = input.byteBlocks(this.ordering.delimiter);
-    return new Cursor(() => andThen(blocks.pull(), (data) => data && this.parse(data)));
+    return new BatchCursor(() => andThen(blocks.pull(), (data) => data && this.parse(data)));
   }
 
   private compare({ keys: left }: Line, { keys: right }: Line): number {
@@ -117,5 +117,5 @@ interface Head {
   line: Line;
   /** Which operand it is from. Of equal lines, the earlier operand's goes first. */
   rank: number;
-  rest: Cursor<Line>;
+  rest: BatchCursor<Line>;
 }

@@ -1,5 +1,5 @@
 import { CommandError } from "../../../system/index.js";
-import { quoteValue } from "../../../text/index.js";
+import { C_CONTROLS, quoteValue } from "../../../text/index.js";
 
 const CLASSES = new Map(
   Object.entries({
@@ -17,7 +17,6 @@ const CLASSES = new Map(
     xdigit: /[0-9A-Fa-f]/,
   }),
 );
-const ESCAPES = "abtnvfr";
 const ALL_BYTES = Array.from({ length: 256 }, (_, byte) => byte);
 /** Added to a byte that was written as an escape, so that it is never taken for syntax. */
 const ESCAPED = 0x100;
@@ -175,7 +174,7 @@ function resolveEscapes(units: string, warnings: string[]): string {
       return "\\";
     }
     if (!/[0-7]/.test(body)) {
-      return String.fromCharCode(ESCAPED + (ESCAPES.includes(body) ? 7 + ESCAPES.indexOf(body) : body.charCodeAt(0)));
+      return String.fromCharCode(ESCAPED + (C_CONTROLS.get(body) ?? body).charCodeAt(0));
     }
     const next = units.charAt(at + 3);
     if (body.length === 2 && /[0-7]/.test(next)) {

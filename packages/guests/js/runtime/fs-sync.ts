@@ -25,7 +25,7 @@ export const constants = {
   ...{ O_RDONLY: 0, O_WRONLY: 1, O_RDWR: 2, O_CREAT: 0o100, O_EXCL: 0o200, O_TRUNC: 0o1000, O_APPEND: 0o2000 },
 };
 
-export function pathOf(path: Path): string {
+function pathOf(path: Path): string {
   if (typeof path === "string") return path;
   if (path instanceof URL) return fileURLToPath(path);
   if (Buffer.isBuffer(path)) return path.toString();

@@ -1,4 +1,5 @@
 // yq's grammar. Operators of equal precedence group to the right, so `2 * 3 + 1` is 8, as it is in yq.
+import { C_CONTROLS } from "../../../text/c-escapes.js";
 import { checkDepth } from "../formats/settings.js";
 import { YqError } from "../node.js";
 
@@ -47,9 +48,7 @@ const OPERATOR =
 const ATTRIBUTE = /(style|tag|type|anchor|alias|(?:line|head|foot)(?:_c|C)omment|comments)\s*(\|?=)(?!=)/y;
 const FIELD = /\.(?:"([^"]+)"(\??)|([^\s;}{:[\],|.()=!"]+))/y;
 const LITERAL = /-?(?:0[xX][\da-fA-F]+|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)|(?:true|false|null)\b|~/iy;
-const ESCAPES = new Map(
-  Object.entries({ n: "\n", t: "\t", r: "\r", f: "\f", v: "\v", b: "\b", a: "\x07", '"': '"', "\\": "\\" }),
-);
+const ESCAPES = new Map([...C_CONTROLS, ['"', '"'], ["\\", "\\"]]);
 
 class Parser {
   private position = 0;
