@@ -42,3 +42,5 @@ export const CANCELLED = 2;
 export function isolated(bytes: Uint8Array): Uint8Array {
   return bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
 }
+
+export const MAX_DESCRIPTORS = 1024;

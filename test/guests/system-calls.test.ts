@@ -24,7 +24,7 @@ test("files are written, sought and read", () =>
   }));
 
 test("names are made, moved and removed", () =>
-  withCalls((calls) => {
+  withCalls(async (calls) => {
     calls.mkdir("d");
     calls.open("f", { write: true, create: true });
     calls.rename("f", "d/f");
@@ -35,7 +35,7 @@ test("names are made, moved and removed", () =>
     expect(calls.stat("hard")).toMatchObject({ nlink: 2, mtimeMs: 5000 });
     expect([calls.readlink("soft"), calls.realpath("soft")]).toEqual(["f", "/home/user/d/f"]);
     calls.unlink("f");
-    expect(calls.readdir(".").map(({ name }) => name)).toEqual(["hard", "soft"]);
+    expect((await calls.readdir(".")).map(({ name }) => name)).toEqual(["hard", "soft"]);
     expect(() => calls.rmdir("../d")).toThrow(failure("ENOTEMPTY"));
   }));
 

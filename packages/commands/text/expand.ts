@@ -1,5 +1,5 @@
 import { defineCommand } from "../../system/index.js";
-import { FILES } from "./streams.js";
+import { FILES } from "./arguments.js";
 import { convertAll, isBareList, TABS_OPTION, TabStops } from "./tab-stops.js";
 
 export const expand = defineCommand({

@@ -1,6 +1,7 @@
 import { type Awaitable, andThen, type Context, defineCommand, type Input } from "../../system/index.js";
+import { FILES, lineEnd, ZERO_TERMINATED } from "./arguments.js";
 import { amount, describeFailure, TEN_LINES, TITLE_OPTIONS, titler } from "./ends.js";
-import { eachInput, FILES, lineEnd, ZERO_TERMINATED } from "./streams.js";
+import { eachInput } from "./streams.js";
 
 export const head = defineCommand({
   name: "head",

@@ -1,6 +1,6 @@
 import { CommandError, defineCommand, inputs, integer, named, UsageError, type ValueType } from "../../system/index.js";
 import { byteLength, compileRegex, quoteValue } from "../../text/index.js";
-import { FILES } from "./streams.js";
+import { FILES } from "./arguments.js";
 
 /** Which lines get numbers: all, those with text, none, or those that match. */
 type Style = "a" | "t" | "n" | { test(line: string): boolean };

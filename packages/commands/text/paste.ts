@@ -1,6 +1,7 @@
 import { CommandError, type Context, defineCommand, named } from "../../system/index.js";
 import { byteToText, toBytes } from "../../text/index.js";
-import { type BatchCursor, drain, eachInput, FILES, lineEnd, openLines, ZERO_TERMINATED } from "./streams.js";
+import { FILES, lineEnd, ZERO_TERMINATED } from "./arguments.js";
+import { type BatchCursor, drain, eachInput, openLines } from "./streams.js";
 
 const ESCAPES = new Map(Object.entries({ 0: "", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" }));
 

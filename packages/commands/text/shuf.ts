@@ -12,9 +12,9 @@ import {
   type ValueType,
 } from "../../system/index.js";
 import { quoteValue } from "../../text/index.js";
+import { FILES, lineEnd, ZERO_TERMINATED } from "./arguments.js";
 import { deliver } from "./deliver.js";
 import { RandomSource } from "./random.js";
-import { FILES, lineEnd, ZERO_TERMINATED } from "./streams.js";
 
 interface Items {
   readonly length: number;

@@ -8,7 +8,8 @@ import {
   type ValueType,
 } from "../../system/index.js";
 import { characterBoundary, joinBytes, sequenceValue, toByteString, validSequenceLength } from "../../text/index.js";
-import { FILES, writeByteString } from "./streams.js";
+import { FILES } from "./arguments.js";
+import { writeByteString } from "./byte-strings.js";
 
 const RADIXES = { o: 8, d: 10, x: 16 };
 const UNIT_BYTES = { s: 1, S: 1, b: 2, l: 2, B: 4, L: 4 };

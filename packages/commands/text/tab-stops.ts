@@ -1,7 +1,8 @@
 // What expand and unexpand have in common.
 import { type Awaitable, CommandError, type Context, named } from "../../system/index.js";
 import { quoteValue, toByteString } from "../../text/index.js";
-import { drain, eachInput, writeByteString } from "./streams.js";
+import { writeByteString } from "./byte-strings.js";
+import { drain, eachInput } from "./streams.js";
 
 export const TABS_OPTION = {
   short: "t",

@@ -1,6 +1,6 @@
 import { type Context, defineCommand, type Output, oneOf, SIGINT, SIGPIPE, SystemError } from "../../system/index.js";
 import { quoteNameIfNeeded } from "../../text/index.js";
-import { FILES } from "./streams.js";
+import { FILES } from "./arguments.js";
 
 export const tee = defineCommand({
   name: "tee",

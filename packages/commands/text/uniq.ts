@@ -9,7 +9,9 @@ import {
   type ValueType,
 } from "../../system/index.js";
 import { quoteName, quoteNameIfNeeded } from "../../text/index.js";
-import { drain, lineEnd, upperAscii, writeByteString, ZERO_TERMINATED } from "./streams.js";
+import { lineEnd, ZERO_TERMINATED } from "./arguments.js";
+import { upperAscii, writeByteString } from "./byte-strings.js";
+import { drain } from "./streams.js";
 
 function amount(what: string): ValueType<number> {
   return {

@@ -18,8 +18,8 @@ import {
   type Stats,
   SystemError,
 } from "../../system/index.js";
-import { toBytes } from "../../text/index.js";
-import { isolated } from "../protocol.js";
+import { mapInSteps, perform, toBytes } from "../../text/index.js";
+import { isolated, MAX_DESCRIPTORS } from "../protocol.js";
 import { type LockKind, setLock } from "./locks.js";
 
 export interface StandardStreams {
@@ -37,7 +37,6 @@ export type FileStatus = Pick<
 export type Route = "keep" | "drop" | "stdout" | "stderr" | "merge";
 type Surroundings = Pick<ExecOptions, "cwd" | "env">;
 
-const MAX_DESCRIPTORS = 1024;
 /** The most that one call reads, so that it never holds the event loop. */
 const MAX_READ_BYTES = 2 ** 22;
 
@@ -232,8 +231,12 @@ export class SystemCalls {
     if (!this.#process.fs.statSync(path).allows(rights)) throw new SystemError("EACCES", { path });
   }
 
-  readdir(path: string): { name: string; status: FileStatus }[] {
-    return this.#process.fs.readEntries(path).map(({ name, stats }) => ({ name, status: statusOf(stats) }));
+  async readdir(path: string): Promise<{ name: string; status: FileStatus }[]> {
+    const entries = await perform(this.#process.fs.readEntriesInSteps(path), this.#process);
+    return perform(
+      mapInSteps(entries, ({ name, stats }) => ({ name, status: statusOf(stats) })),
+      this.#process,
+    );
   }
 
   mkdir(path: string, mode = 0o777, recursive = false): void {

@@ -1,13 +1,12 @@
 // All that a script can reach outside its engine. A script can tamper with the runtime, so arguments are coerced here.
 import { createHash, createHmac, randomBytes } from "node:crypto";
 import type { Environment } from "../../system/index.js";
-import { cleanSource, decode, joinBytes } from "../../text/bytes.js";
+import { cleanSource, decode } from "../../text/bytes.js";
 import type { CallName } from "../protocol.js";
 import { openModeOf } from "../wasm/emscripten.js";
 import { Exit } from "../wasm/module.js";
 import type { Kernel } from "../worker/kernel.js";
 
-const READ_BYTES = 2 ** 22;
 const MAX_RANDOM_BYTES = 2 ** 24;
 const URL_PARTS = [
   "protocol",
@@ -140,13 +139,7 @@ export class Services {
   /** The rest of a stream: as bytes, as text in an encoding, or as source code. */
   private readAll(fd: number, encoding: unknown): Buffer | string {
     const { kernel } = this;
-    const chunks: Buffer[] = [];
-    for (let bytes = kernel.call("read", fd, READ_BYTES); bytes.length > 0; ) {
-      kernel.charge(bytes.length);
-      chunks.push(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-      bytes = kernel.call("read", fd, READ_BYTES);
-    }
-    const all = joinBytes(chunks);
+    const all = kernel.readAll(fd, 1);
     kernel.charge(-all.length);
     if (encoding === "source") return cleanSource(decode(all));
     return encoding === null ? all : all.toString(encoding as BufferEncoding);

@@ -1,4 +1,5 @@
 import { joinPath } from "../../system/fs/path.js";
+import { MAX_DESCRIPTORS } from "../protocol.js";
 import { type Handle, KernelHandle } from "../wasi/handles.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
 
@@ -15,7 +16,6 @@ export interface Opening {
 
 export const [READ_ONLY, WRITE_ONLY] = [0, 1];
 const CURRENT_DIRECTORY = -100;
-export const MAX_DESCRIPTORS = 1024;
 
 /** PHP's descriptor table. */
 export class Descriptors {

@@ -2,6 +2,7 @@
 import { randomFillSync } from "node:crypto";
 import type { Environment } from "../../system/index.js";
 import { strptime } from "../jq/strptime.js";
+import { MAX_DESCRIPTORS } from "../protocol.js";
 import { ENOSYS, IMPORT_GROUP, toNanoseconds } from "../wasi/abi.js";
 import { parseEnvironment } from "../wasi/gateway.js";
 import { loadModule } from "../wasi/modules.js";
@@ -12,7 +13,7 @@ import { Heap } from "../wasm/heap.js";
 import { type InterpreterRequest, newTexts } from "../wasm/interpreter.js";
 import { Exit, type Imports } from "../wasm/module.js";
 import type { Kernel } from "../worker/kernel.js";
-import { Descriptors, MAX_DESCRIPTORS } from "./descriptors.js";
+import { Descriptors } from "./descriptors.js";
 import { pathCalls } from "./path-calls.js";
 import { processCalls } from "./process-calls.js";
 import { streamCalls } from "./stream-calls.js";

@@ -1,5 +1,7 @@
 // The `fd_` functions.
+
 import { encode } from "../../text/bytes.js";
+import { scatter } from "../wasm/heap.js";
 import type { Imports } from "../wasm/module.js";
 import { CallError } from "../worker/kernel.js";
 import * as abi from "./abi.js";
@@ -35,13 +37,7 @@ function totalLength(vectors: Buffer[]): number {
 
 function read(handle: Handle, vectors: Buffer[], position?: number): number {
   if (handle.flags & abi.FLAG_NONBLOCK && !handle.describe().isReady) throw new CallError("EAGAIN");
-  const bytes = handle.read(totalLength(vectors), position);
-  let at = 0;
-  for (const vector of vectors) {
-    vector.set(bytes.subarray(at, at + vector.length));
-    at += vector.length;
-  }
-  return bytes.length;
+  return scatter(handle.read(totalLength(vectors), position), vectors);
 }
 
 function write(handle: Handle, vectors: Buffer[], position?: number): number {

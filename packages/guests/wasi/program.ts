@@ -1,6 +1,7 @@
 import { joinPath } from "../../system/fs/path.js";
 import type { Environment } from "../../system/index.js";
 import { decode } from "../../text/bytes.js";
+import { MAX_DESCRIPTORS } from "../protocol.js";
 import type { Heap } from "../wasm/heap.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
 import { span } from "./abi.js";
@@ -21,7 +22,6 @@ export interface ProgramOptions {
   offersCwd?: boolean;
 }
 
-const MAX_DESCRIPTORS = 1024;
 const MAX_PATH_BYTES = 4096;
 
 /** The state of one running module, on which its imports work. */

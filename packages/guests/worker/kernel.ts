@@ -1,6 +1,6 @@
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import type { ErrorCode } from "../../system/index.js";
-import { encode } from "../../text/bytes.js";
+import { encode, toBytes } from "../../text/bytes.js";
 import type { SystemCalls } from "../host/system-calls.js";
 import type { OutputRing } from "../output-ring.js";
 import {
@@ -28,6 +28,7 @@ export class Cancelled {}
 
 /** How many calls may be posted in a row, so that they cannot flood the host. */
 const MOST_POSTS = 128;
+const READ_BYTES = 2 ** 20;
 /** Memory is charged in steps of at least this, to save calls. The first is free. */
 const MEMORY_STEP = 2 ** 20;
 
@@ -80,6 +81,16 @@ export class Kernel {
   post<Name extends CallName>(name: Name, ...args: Parameters<SystemCalls[Name]>): void {
     if (++this.unconfirmed < MOST_POSTS) this.send({ kind: "post", name, args });
     else this.call(name, ...args);
+  }
+
+  /** The rest of a stream. Each byte is charged `weight` times, and stays so. */
+  readAll(fd: number, weight: number): Buffer {
+    const chunks: Uint8Array[] = [];
+    for (let chunk = this.call("read", fd, READ_BYTES); chunk.length > 0; chunk = this.call("read", fd, READ_BYTES)) {
+      this.charge(weight * chunk.length);
+      chunks.push(chunk);
+    }
+    return chunks.length === 1 ? toBytes(chunks[0]) : Buffer.concat(chunks);
   }
 
   /** Writes to a descriptor. A write to stdout is not waited for: if it fails, the command ends. */

@@ -43,7 +43,6 @@ export interface YqResult {
   files?: [path: string, text: string][];
 }
 
-const READ_BYTES = 2 ** 22;
 const FLUSH_CHARACTERS = 2 ** 16;
 /** Quotes stay on these when pretty printing, because YAML 1.1 reads them as booleans. */
 const OLD_BOOLEAN = /^(?:y|yes|n|no|on|off)$/i;
@@ -121,17 +120,9 @@ class Job implements World {
     const { kernel } = this;
     try {
       const fd = path === "-" ? 0 : kernel.call("open", path, { read: true }).fd;
-      const chunks: Uint8Array[] = [];
-      for (
-        let chunk = kernel.call("read", fd, READ_BYTES);
-        chunk.length > 0;
-        chunk = kernel.call("read", fd, READ_BYTES)
-      ) {
-        kernel.charge(2 * chunk.length);
-        chunks.push(chunk);
-      }
+      const bytes = kernel.readAll(fd, 2);
       if (fd !== 0) kernel.call("close", fd);
-      return decode(Buffer.concat(chunks));
+      return decode(bytes);
     } catch (error) {
       throw error instanceof CallError ? new YqError(`open ${path}: ${error.reason.toLowerCase()}`) : error;
     }

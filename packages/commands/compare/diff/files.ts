@@ -8,11 +8,11 @@ import {
   lineKey,
   startsFunction,
 } from "../../../text/diff/index.js";
-import { compileRegex, decode, encode, escapeUnprintable, perform, strftime } from "../../../text/index.js";
+import { compileRegex, decode, encode, escapeUnprintable, expandTabs, perform, strftime } from "../../../text/index.js";
 import { holdLines, isBinary, linesOf } from "../text-file.js";
 import { type Comparison, contextHunk, ed, normal, rcs, unifiedHunk } from "./formats.js";
 import type { DiffFlags } from "./options.js";
-import { expandTabs, Pen } from "./pen.js";
+import { Pen } from "./pen.js";
 import { sideBySide } from "./side-by-side.js";
 import { templated } from "./templates.js";
 

@@ -1,19 +1,9 @@
 import { markLine } from "../../../text/diff/index.js";
-import { displayWidth } from "../../../text/index.js";
+import { expandTabs } from "../../../text/index.js";
 import type { DiffFlags } from "./options.js";
 
 /** Added, deleted, header and line-number text. */
 export type Ink = "ad" | "de" | "hd" | "ln";
-
-export function expandTabs(line: string, size: number): string {
-  let column = 0;
-  return line.replace(/([^\t]*)(\t|$)/g, (_, text: string, tab: string) => {
-    column += displayWidth(text);
-    const spaces = tab ? size - (column % size) : 0;
-    column += spaces;
-    return text + " ".repeat(spaces);
-  });
-}
 
 /** Writes single lines of a diff as the options ask. */
 export class Pen {

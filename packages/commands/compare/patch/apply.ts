@@ -1,5 +1,6 @@
 // Applying the patch for one file, with GNU patch's commentary. There is no terminal to ask, so each question is
 // printed with its default answer.
+
 import { baseName, type Context, exactDate, S_IFLNK, S_IFMT, W_OK } from "../../../system/index.js";
 import {
   type FilePatch,
@@ -12,16 +13,13 @@ import {
 } from "../../../text/diff/index.js";
 import { perform, shellEscape } from "../../../text/index.js";
 import { parseDate } from "../../../text/time/parse-date.js";
+import { plural } from "../../shared/wording.js";
 import { holdLines, linesOf } from "../text-file.js";
 import type { PatchFlags } from "./options.js";
 import { formatRejects } from "./rejects.js";
 import type { Workspace } from "./workspace.js";
 
 const RULE = `${"-".repeat(26)}\n`;
-
-function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 export class FileJob {
   private isSkipped = false;

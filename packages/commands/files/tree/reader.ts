@@ -11,7 +11,7 @@ import {
   stripTrailingSlashes,
   X_OK,
 } from "../../../system/index.js";
-import { compareText, mapInSteps, perform } from "../../../text/index.js";
+import { compareText, mapInSteps, perform, sortInSteps, type Work } from "../../../text/index.js";
 import { decidingRule, type IgnoreRule, parseIgnoreRules } from "../../shared/ignore-rules.js";
 import { anyPattern, type Matcher } from "../../shared/patterns.js";
 import { versionOrder } from "../../shared/versions.js";
@@ -135,7 +135,7 @@ export class Reader {
       if (flags.du) directory.size += child.size;
       directory.children.push(child);
     }
-    this.sort(directory.children);
+    directory.children = await perform(this.sorted(directory.children), this.ctx);
   }
 
   private node(directory: string, { name, stats }: DirectoryEntry): Node {
@@ -200,14 +200,18 @@ export class Reader {
     return root;
   }
 
-  private sort(nodes: Node[]): void {
+  private *sorted(nodes: Node[]): Work<Node[]> {
     const { flags } = this;
-    if (flags.unsorted) return;
+    if (flags.unsorted) return nodes;
     const compare = this.comparison();
-    nodes.sort((left, right) => compare?.(left, right) || compareText(left.name, right.name));
-    if (flags.reverse) nodes.reverse();
+    const sorted = yield* sortInSteps(
+      nodes,
+      (left, right) => compare?.(left, right) || compareText(left.name, right.name),
+    );
+    if (flags.reverse) sorted.reverse();
     const sign = flags.dirsfirst ? -1 : Number(flags.filesfirst);
-    if (sign !== 0) nodes.sort((left, right) => sign * (Number(left.isDirectory) - Number(right.isDirectory)));
+    if (sign === 0) return sorted;
+    return yield* sortInSteps(sorted, (left, right) => sign * (Number(left.isDirectory) - Number(right.isDirectory)));
   }
 
   private comparison(): ((left: Node, right: Node) => number) | undefined {

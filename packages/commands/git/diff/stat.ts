@@ -1,9 +1,10 @@
 // Changes in figures: --stat, --numstat, --shortstat and --summary.
 import { displayWidth } from "../../../text/index.js";
+import { plural } from "../../shared/wording.js";
 import type { Paint } from "../colors.js";
 import type { Session } from "../session.js";
 import { EXECUTABLE, modeText, SYMLINK } from "../store/formats.js";
-import { plural, quotePath } from "../tree/names.js";
+import { quotePath } from "../tree/names.js";
 import type { Change } from "./changes.js";
 import type { Comparison } from "./comparison.js";
 

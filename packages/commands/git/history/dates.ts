@@ -8,10 +8,10 @@ import {
   strftime,
 } from "../../../text/index.js";
 import { parseDate } from "../../../text/time/parse-date.js";
+import { plural } from "../../shared/wording.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
 import { type Moment, parseZone, zoneText } from "../store/formats.js";
-import { plural } from "../tree/names.js";
 
 const DAY = 86_400;
 const ZONE = "\\s*(Z|UTC|GMT|[ECMP][SD]T|CES?T|JST|[-+]\\d\\d(?::?\\d\\d)?)?";

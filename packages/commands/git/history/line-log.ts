@@ -1,11 +1,11 @@
 // Ranges of lines, as -L gives them, and following one back through history.
 import { markLine, startsFunction } from "../../../text/diff/index.js";
 import { compileRegex } from "../../../text/index.js";
+import { plural } from "../../shared/wording.js";
 import { type Edit, lineEdits, linesOf } from "../diff/lines.js";
 import { fatal } from "../errors.js";
 import type { Commit } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
-import { plural } from "../tree/names.js";
 import { treePath } from "../tree/pathspec.js";
 import { entryAt } from "../tree/snapshot.js";
 

@@ -1,7 +1,7 @@
 // Prints commits as log and show do.
 
 import { count, type Flags, named, oneOf } from "../../../system/index.js";
-import { displayWidth } from "../../../text/index.js";
+import { expandTabs } from "../../../text/index.js";
 import type { Paint } from "../colors.js";
 import { fatal } from "../errors.js";
 import { type Person, personText } from "../store/formats.js";
@@ -61,10 +61,6 @@ function parseFormat(repo: Repository, text: string, depth = 0): Format {
   if (BUILT_IN.includes(text)) return { name: text, template: "", terminates: text === "oneline" };
   const alias = depth < BUILT_IN.length ? repo.config.get(`pretty.${text}`) : undefined;
   return parseFormat(repo, alias ?? fatal(`invalid --pretty format: ${text}`), depth + 1);
-}
-
-function expandTabs(line: string): string {
-  return line.split("\t").reduce((done, part) => done + " ".repeat(8 - (displayWidth(done) % 8)) + part);
 }
 
 export class CommitPrinter {
@@ -166,7 +162,7 @@ export class CommitPrinter {
       .split("\n")
       .map((line) => line.trimEnd());
     const expands = format.name !== "raw" && format.name !== "short";
-    text = `${text}\n${lines.map((line) => `    ${expands ? expandTabs(line) : line}\n`).join("")}`.trimEnd();
+    text = `${text}\n${lines.map((line) => `    ${expands ? expandTabs(line, 8) : line}\n`).join("")}`.trimEnd();
     const note = context.notes?.get(commit.oid)?.trimEnd().replace(/^/gm, "    ");
     return note === undefined ? `${text}\n` : `${text}\n\nNotes:\n${note}\n`;
   }

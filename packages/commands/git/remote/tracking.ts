@@ -1,8 +1,9 @@
 // Refspecs, and the upstream branches that they imply.
+
+import { plural } from "../../shared/wording.js";
 import { divergence } from "../history/ancestry.js";
 import { HEADS, shortName } from "../store/refs.js";
 import type { Repository } from "../store/repository.js";
-import { plural } from "../tree/names.js";
 
 export interface Refspec {
   readonly source: string;

@@ -1,4 +1,5 @@
 import { count, named, oneOf } from "../../../system/index.js";
+import { plural } from "../../shared/wording.js";
 import { applyPatches, type Located, readPatches } from "../diff/applying.js";
 import { changeOf } from "../diff/changes.js";
 import { type FileStat, numericStat, summaryLines, totalsLine } from "../diff/stat.js";
@@ -9,7 +10,6 @@ import type { Session } from "../session.js";
 import { REGULAR } from "../store/formats.js";
 import { repositoryOrCwd } from "../store/repository.js";
 import { defineSubcommand, quiet } from "../subcommand.js";
-import { plural } from "../tree/names.js";
 
 const CHART_WIDTH = 70;
 const LONGEST_NAME = 50;

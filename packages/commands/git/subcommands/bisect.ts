@@ -1,3 +1,4 @@
+import { plural } from "../../shared/wording.js";
 import { fatal, GitError, refuse } from "../errors.js";
 import { isAncestor } from "../history/ancestry.js";
 import { subjectOf } from "../history/message.js";
@@ -6,7 +7,6 @@ import { listCommits } from "../history/walk.js";
 import type { Commit } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
 import { defineSubcommand, usageError } from "../subcommand.js";
-import { plural } from "../tree/names.js";
 import { findDestination, switchTo } from "../tree/switching.js";
 import { show } from "./show.js";
 

@@ -1,9 +1,9 @@
 import { named } from "../../../system/index.js";
+import { plural } from "../../shared/wording.js";
 import { fatal } from "../errors.js";
 import { trackingOptions } from "../history/branches.js";
 import { tryResolve } from "../history/revisions.js";
 import { defineSubcommand, quiet } from "../subcommand.js";
-import { plural } from "../tree/names.js";
 import { Pathspec } from "../tree/pathspec.js";
 import { conflictOptions, restorePaths } from "../tree/restoring.js";
 import { treeOf } from "../tree/snapshot.js";

@@ -1,4 +1,6 @@
 // The long format of `git status`, which commit also prints when it has nothing to do.
+
+import { plural } from "../../shared/wording.js";
 import { type Paint, painter } from "../colors.js";
 import type { Change } from "../diff/changes.js";
 import { tryCommit } from "../history/revisions.js";
@@ -6,7 +8,7 @@ import { currentRebase, type Rebase } from "../merge/state.js";
 import { describeStanding, standingOf } from "../remote/tracking.js";
 import { HEADS, shortName } from "../store/refs.js";
 import type { Repository } from "../store/repository.js";
-import { plural, quotePath, relativePath } from "./names.js";
+import { quotePath, relativePath } from "./names.js";
 import { conflictCode, type Status } from "./status.js";
 
 const CHANGE_LABELS = {

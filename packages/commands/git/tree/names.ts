@@ -29,10 +29,6 @@ export function pathLine(git: Session, path: string, usesNul: boolean): string {
   return usesNul ? `${path}\0` : `${quotePath(git, path)}\n`;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function indentedList(paths: readonly string[], indent = "\t"): string {
   return paths.map((path) => `${indent}${path}\n`).join("");
 }

@@ -1,4 +1,6 @@
 // Moving HEAD to another branch or commit, for checkout and switch.
+
+import { plural } from "../../shared/wording.js";
 import { localChanges } from "../diff/changes.js";
 import { printChanges } from "../diff/output.js";
 import { fatal, refuse } from "../errors.js";
@@ -14,7 +16,6 @@ import type { Snapshot } from "../store/index-file.js";
 import { HEADS } from "../store/refs.js";
 import type { Repository } from "../store/repository.js";
 import { forceFiles, resetEntries, switchFiles, WouldOverwrite } from "./checkout.js";
-import { plural } from "./names.js";
 import { Pathspec } from "./pathspec.js";
 import { readSnapshot } from "./snapshot.js";
 import { workSnapshot } from "./work-tree.js";

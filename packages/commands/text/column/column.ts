@@ -9,7 +9,7 @@ import {
   type ValueType,
 } from "../../../system/index.js";
 import { displayWidth, escapeRegex } from "../../../text/index.js";
-import { FILES } from "../streams.js";
+import { FILES } from "../arguments.js";
 import { listLines } from "./list.js";
 import { type Column, jsonLines, narrow, tableLines } from "./table.js";
 import { drawTree, growTree, type Row } from "./tree.js";

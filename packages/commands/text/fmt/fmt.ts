@@ -1,7 +1,8 @@
 import { defineCommand, inputs, integer, named, splitLines } from "../../../system/index.js";
 import { perform, toByteString } from "../../../text/index.js";
+import { FILES } from "../arguments.js";
+import { writeByteString } from "../byte-strings.js";
 import { describeFailure } from "../ends.js";
-import { FILES, writeByteString } from "../streams.js";
 import { Formatter } from "./formatter.js";
 
 const DEFAULT_WIDTH = 75;

@@ -1,7 +1,7 @@
 import { CommandError, defineCommand, type Input, inputs, named, path, UsageError } from "../../../system/index.js";
 import { joinBytes } from "../../../text/index.js";
+import { FILES } from "../arguments.js";
 import { deliver } from "../deliver.js";
-import { FILES } from "../streams.js";
 import { BYTE_ORDER_MARK, CODEC_NAMES, type Codec, findCodec, INCOMPLETE, LONGEST_CHARACTER } from "./codecs.js";
 import { transliterate } from "./transliterate.js";
 

@@ -1,0 +1,17 @@
+// For filters that work on bytes rather than on characters.
+import type { Awaitable, Output } from "../../system/index.js";
+import { fromByteString, isAsciiText } from "../../text/index.js";
+
+export function writeByteString(output: Output, units: string): Awaitable<void> {
+  return output.write(fromByteString(units));
+}
+
+/** Capitalises ASCII letters alone, as tools that compare bytes do. */
+export function upperAscii(text: string): string {
+  return isAsciiText(text) ? text.toUpperCase() : text.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
+}
+
+/** For loops that move four bytes at a time. */
+export function viewOf(bytes: Buffer): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
