@@ -1,0 +1,6 @@
+// Stands in for a program where a peer is timed from the start of its process: one-script.mjs PEER FOLDER SCRIPT
+import { load } from "./shells.mjs";
+
+const [name, folder, script] = process.argv.slice(2);
+const open = await load(name, folder);
+process.stdout.write((await open({})(script)).stdout);

@@ -1,0 +1,151 @@
+// Times memsh beside its peers, and prints Markdown. docs/performance.md gives the method.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, cpus, homedir, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+import { installPeers, PEER_VERSIONS } from "./shells.mjs";
+
+const USAGE = `Usage: npm run bench -- [OPTION]...
+  --only REGEX      run the workloads whose names match
+  --seed NUM        of the inputs (1)
+  --scale NUM       multiply their size (1)
+  --ms NUM          how long to repeat a workload for each figure (700)
+  --growth          time memsh alone, at the scale and at ten times that
+  --workloads FILE  take them from this module's export, workloads
+  --peers FOLDER    where the peers are installed (~/.cache/memsh-bench)`;
+const PEERS = Object.keys(PEER_VERSIONS);
+const TIMEOUT_MS = 60_000;
+
+function readOptions() {
+  const text = (fallback) => ({ type: "string", default: fallback });
+  const { values } = parseArgs({
+    options: {
+      only: text(""),
+      seed: text("1"),
+      scale: text("1"),
+      ms: text("700"),
+      growth: { type: "boolean" },
+      workloads: text(fileURLToPath(new URL("workloads/index.mjs", import.meta.url))),
+      peers: text(join(homedir(), ".cache", "memsh-bench")),
+      help: { type: "boolean" },
+    },
+  });
+  const positive = (name) => {
+    const value = Number(values[name]);
+    if (!(value > 0 && value < Infinity)) throw new Error(`--${name} needs a positive number, not "${values[name]}"`);
+    return value;
+  };
+  const [seed, scale, ms] = ["seed", "scale", "ms"].map(positive);
+  return { ...values, seed, scale, ms, peers: resolve(values.peers), source: pathToFileURL(values.workloads).href };
+}
+
+/** Undefined if the shell crashed or took too long. */
+function measure(job, shell) {
+  const scratch = mkdtempSync(join(tmpdir(), "memsh-bench-"));
+  const script = fileURLToPath(new URL("measure.mjs", import.meta.url));
+  const args = ["--expose-gc", script, JSON.stringify({ ...job, shell, scratch })];
+  const run = spawnSync(process.execPath, args, { encoding: "utf8", timeout: TIMEOUT_MS, killSignal: "SIGKILL" });
+  rmSync(scratch, { recursive: true, force: true });
+  return run.status === 0 ? JSON.parse(run.stdout) : undefined;
+}
+
+/** Each shell's result, or in its place the reason why it gets no time. */
+function contest(job, shells) {
+  const truth = measure(job, "bash");
+  if (truth?.complaint !== "") {
+    console.error(`${job.name} is left out, since the host's bash cannot run it: ${truth?.complaint ?? "it failed"}`);
+    return undefined;
+  }
+  return shells.map((shell) => {
+    const result = measure(job, shell);
+    if (shell === "memsh" && result?.answer !== truth.answer) process.exitCode = 1;
+    return result === undefined ? "failed" : result.answer === truth.answer ? result : "wrong";
+  });
+}
+
+function figure(value) {
+  return value.toFixed(value < 100 ? 1 : 0);
+}
+
+function time(result) {
+  return typeof result === "string" ? result : figure(result.ms);
+}
+
+function printRow([name, ...cells]) {
+  console.log(`| ${name.padEnd(26)} | ${cells.map((cell) => cell.padStart(9)).join(" | ")} |`);
+}
+
+function printHeading(titles) {
+  console.log();
+  printRow(titles);
+  printRow(titles.map((_, column) => (column === 0 ? "-".repeat(26) : "--------:")));
+}
+
+function printSummary(ratios) {
+  const mean = Math.exp(ratios.reduce((sum, { ratio }) => sum + Math.log(ratio), 0) / ratios.length);
+  const worst = ratios.reduce((a, b) => (b.ratio < a.ratio ? b : a));
+  const doubled = ratios.filter(({ ratio }) => ratio >= 2).length;
+  console.log(`\nAgainst the faster peer the geometric mean is ${figure(mean)}x, and the worst is ${worst.name} at`);
+  console.log(`${worst.ratio.toFixed(2)}x. ${doubled} of ${ratios.length} workloads are at 2x or more.`);
+}
+
+function compare(jobs) {
+  const ratios = [];
+  const programs = [];
+  printHeading(["Library, ms", "memsh", ...PEERS, "ratio"]);
+  for (const job of jobs) {
+    const results = contest(job, ["memsh", ...PEERS]);
+    if (results === undefined) continue;
+    const cells = [job.name, ...results.map(time)];
+    if (results.some((result) => result.isProgram)) {
+      programs.push([...cells, time(measure(job, "node") ?? "failed")]);
+      continue;
+    }
+    const [ours, ...theirs] = results.map((result) => result.ms ?? Infinity);
+    const ratio = Math.min(...theirs) / ours;
+    if (ratio < Infinity) ratios.push({ name: job.name, ratio });
+    printRow([...cells, ratio < Infinity ? `${figure(ratio)}x` : ""]);
+  }
+  if (ratios.length > 0) printSummary(ratios);
+  if (programs.length > 0) printHeading(["Whole process, ms", "memsh", ...PEERS, "node -e 0"]);
+  programs.forEach(printRow);
+}
+
+function showGrowth(jobs) {
+  printHeading(["memsh", "ms", "ms at 10x", "growth", "MB", "MB at 10x"]);
+  for (const job of jobs) {
+    const results = [1, 10].flatMap((factor) => contest({ ...job, scale: job.scale * factor }, ["memsh"]) ?? []);
+    if (results.length < 2) continue;
+    const [small, large] = results;
+    const memory = results.map((result) => (result.isProgram === false ? result.megabytes.toFixed(0) : ""));
+    printRow([
+      job.name,
+      ...results.map(time),
+      small.ms && large.ms ? `${figure(large.ms / small.ms)}x` : "",
+      ...memory,
+    ]);
+  }
+}
+
+async function main({ help, only, growth, ...settings }) {
+  if (help) return console.log(USAGE);
+  const { workloads } = await import(settings.source);
+  const names = Object.keys(workloads).filter((name) => new RegExp(only).test(name));
+  if (names.length === 0) throw new Error(`no workload's name matches ${only}`);
+  const jobs = names.map((name) => ({ ...settings, name }));
+  const machine = `Node ${process.versions.node} on ${availableParallelism()} cores of ${cpus()[0]?.model}`;
+  console.log(`${machine}; seed ${settings.seed}, scale ${settings.scale}.`);
+  if (growth) return showGrowth(jobs);
+  installPeers(settings.peers);
+  console.log(`The peers are ${PEERS.map((peer) => `${peer} ${PEER_VERSIONS[peer]}`).join(" and ")}.`);
+  compare(jobs);
+}
+
+try {
+  await main(readOptions());
+} catch (error) {
+  console.error(`bench: ${error.message}`);
+  process.exitCode = 2;
+}

@@ -1,0 +1,84 @@
+// The shells that are compared, behind one calling convention: `open(files)` makes a shell and gives its `run(script)`.
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import { pathToFileURL } from "node:url";
+
+export const PEER_VERSIONS = { "just-bash": "3.6.0", bashkit: "0.18.2" };
+const HOME = "/home/user";
+const ENV = { HOME, USER: "user", LANG: "C.UTF-8", TZ: "UTC" };
+const UNLIMITED = 2_000_000_000;
+
+/** Installs the peers in a folder of their own, unless they are there. */
+export function installPeers(folder) {
+  const dependencies = {
+    "just-bash": PEER_VERSIONS["just-bash"],
+    "@everruns/bashkit": PEER_VERSIONS.bashkit,
+  };
+  mkdirSync(folder, { recursive: true });
+  // Bare names resolve from where the importing file is.
+  writeFileSync(join(folder, "just-bash.mjs"), 'export * from "just-bash";\n');
+  writeFileSync(join(folder, "bashkit.mjs"), 'export * from "@everruns/bashkit";\n');
+  if (Object.keys(dependencies).every((name) => existsSync(join(folder, "node_modules", name)))) return;
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, dependencies }));
+  execFileSync("npm", ["install", "--ignore-scripts", "--no-audit", "--no-fund"], {
+    cwd: folder,
+    stdio: ["ignore", 2, 2],
+  });
+}
+
+function lifted(names) {
+  return Object.fromEntries(names.split(/\s+/).map((name) => [`max${name}`, UNLIMITED]));
+}
+
+function inHome(files) {
+  return Object.entries(files).map(([name, content]) => [posix.join(HOME, name), content]);
+}
+
+// memsh keeps its default limits. The peers' are lifted, since they would stop most workloads.
+const ADAPTERS = {
+  memsh({ Shell }, files) {
+    const shell = new Shell({ files });
+    return (script) => shell.run(script);
+  },
+
+  "just-bash"({ Bash }, files) {
+    const executionLimits = lifted(`CommandCount LoopIterations AwkIterations SedIterations JqIterations WorkUnits
+      TraversalEntries TraversalWork GlobOperations ArrayElements QueryElements StringLength OutputSize LiveBytes
+      InputBytes BraceExpansionResults`);
+    const shell = new Bash({ files: Object.fromEntries(inHome(files)), cwd: HOME, env: ENV, executionLimits });
+    return (script) => shell.exec(script, { rawScript: true });
+  },
+
+  bashkit({ Bash }, files) {
+    const limits = lifted("Commands LoopIterations TotalLoopIterations Memory InputBytes");
+    const shell = new Bash({ username: "user", cwd: HOME, env: ENV, sqlite: true, timeoutMs: 120_000, ...limits });
+    for (const [path, content] of inHome(files)) {
+      shell.mkdir(posix.dirname(path), true);
+      shell.writeFile(path, content);
+    }
+    return (script) => shell.executeSync(script);
+  },
+};
+
+export async function load(name, peersFolder) {
+  const url = name === "memsh" ? "../dist/index.js" : pathToFileURL(join(peersFolder, `${name}.mjs`));
+  const library = await import(url);
+  return (files) => ADAPTERS[name](library, files);
+}
+
+/** The host's bash and tools, in new folders below `root`. */
+export function hostShell(root) {
+  return (files) => {
+    const cwd = mkdtempSync(join(root, "shell-"));
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(cwd, name)), { recursive: true });
+      writeFileSync(join(cwd, name), content);
+    }
+    const env = { ...ENV, HOME: cwd, PATH: process.env.PATH };
+    return (script) => {
+      writeFileSync(join(root, "script"), script);
+      return spawnSync("bash", [join(root, "script")], { cwd, env, encoding: "utf8", maxBuffer: Infinity });
+    };
+  };
+}
