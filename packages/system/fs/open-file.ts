@@ -55,9 +55,26 @@ export class OpenFile extends Channel {
       while (at < end && buf[at] !== delimiter) at++;
       length = Math.min(length, at + 1 - this.position);
     }
+    if (length <= 0 && this.mode.read && this.link.node.isFile()) return null;
     const bytes = this.readAt(this.position, length);
     this.position += bytes.length;
     return bytes.length === 0 ? null : bytes;
+  }
+
+  /**
+   * The whole lines in the next chunk, as a view of the file's own memory that the caller must be done with before
+   * it waits. Undefined if there are none, or if the content is elsewhere. @internal
+   */
+  lendLines(delimiter: number): Buffer | undefined {
+    const node: Node = this.link.node;
+    const { position, size } = this;
+    if (!this.mode.read || node.deferred !== undefined) return undefined;
+    const { buf } = node;
+    let end = Math.min(size, position + CHUNK_BYTES);
+    while (end > position && buf[end - 1] !== delimiter) end--;
+    if (end <= position) return undefined;
+    this.position = end;
+    return end - position === buf.length ? buf : buf.subarray(position, end);
   }
 
   /** A copy of up to `length` bytes. The offset stays where it is. */

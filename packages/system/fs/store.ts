@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import type { Volume } from "memfs";
 import { type Awaitable, andThen, detach } from "../awaitable.js";
 import { SystemError } from "../errors.js";
@@ -7,13 +6,13 @@ import { Pipe } from "../io/pipe.js";
 import type { Limits } from "../limits.js";
 import { type Change, ChangeLog } from "./change-log.js";
 import { adopt, type Link, makeRoom, type Node, residentSize } from "./content.js";
+import { createTree, type Tree, volumeOver } from "./memfs.js";
 import { Mount, type MountMode } from "./mount.js";
 import { Quota } from "./quota.js";
 import { grants, type Inode, S_IFDIR, S_IFLNK, S_IFMT, Stats, VOLUME_DEVICE } from "./stats.js";
 import { Transaction } from "./transaction.js";
 
-type Core = Volume["_core"];
-type VolumeEvent = Parameters<Core["changes"]["emit"]>[0];
+type VolumeEvent = Parameters<Tree["changes"]["emit"]>[0];
 
 /** memfs's numbers for the events behind `volume.watch`. */
 const EVENTS = { create: 0, delete: 1, write: 2, attributes: 3, move: 4 } as const;
@@ -23,12 +22,6 @@ export interface Attributes {
   permissions?: number;
   atime?: Date;
   mtime?: Date;
-}
-
-function createVolume(): Volume {
-  // Loading memfs takes 35 ms, which a script that touches no file need not pay.
-  const memfs: typeof import("memfs") = createRequire(import.meta.url)("memfs");
-  return new memfs.Volume();
 }
 
 function announce(type: keyof typeof EVENTS, link: Link, oldSteps?: string[]): void {
@@ -77,7 +70,8 @@ export class Store {
   hasHardLinks = false;
   /** Told of each regular file that is opened for reading. */
   onRead: ((path: string) => void) | undefined = undefined;
-  private opened: Volume | undefined = undefined;
+  private opened: Tree | undefined = undefined;
+  private shown: Volume | undefined = undefined;
   /** memfs stamps nodes with the host's ids and checks the host's own calls against them. Scripts see them as `user`. */
   private hostUid = 0;
   private hostGid = 0;
@@ -101,17 +95,18 @@ export class Store {
   }
 
   get volume(): Volume {
-    return this.opened ?? this.open();
+    const tree = this.opened ?? this.open();
+    this.shown ??= this.given ?? volumeOver(tree);
+    return this.shown;
   }
 
   get root(): Link {
-    return this.volume._core.root;
+    return (this.opened ?? this.open()).root;
   }
 
-  private open(): Volume {
-    const volume = this.given ?? createVolume();
-    const core = volume._core;
-    this.opened = volume;
+  private open(): Tree {
+    const core = this.given?._core ?? createTree();
+    this.opened = core;
     this.hostUid = core.process.getuid?.() ?? 0;
     this.hostGid = core.process.getgid?.() ?? 0;
     if (this.given === undefined) core.root.node.mode = S_IFDIR | 0o755;
@@ -123,7 +118,7 @@ export class Store {
     directory(core.root, "tmp");
     directory(directory(core.root, "home"), USER.name);
     if (this.given !== undefined) this.quota.recount();
-    return volume;
+    return core;
   }
 
   /** Notes that the host has had the chance to change the volume and the mounted directories. */

@@ -22,6 +22,7 @@ const DIRECTORIES: ReadonlyMap<string, readonly string[]> = new Map([
   ["/dev/fd", []],
 ]);
 const DEEPEST_DIRECTORY = 2;
+const DIRECTORY_NAMES: ReadonlySet<string> = new Set(["", ...DIRECTORIES.values()].flat());
 
 export class VirtualEntry {
   readonly children = undefined;
@@ -54,6 +55,7 @@ export function commandFileText(name: string): string {
 
 function virtualPath(directory: Entry): string | undefined {
   if (directory.parent === undefined) return "";
+  if (!DIRECTORY_NAMES.has(directory.name)) return undefined;
   if (!(directory instanceof VirtualEntry) && directory.steps.length > DEEPEST_DIRECTORY + 1) return undefined;
   const path = directory.getPath();
   return DIRECTORIES.has(path) ? path : undefined;

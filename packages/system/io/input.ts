@@ -158,9 +158,21 @@ export class Input implements AsyncIterable<Buffer> {
     return repeat(() => andThen(this.readChunk(hint), take), undefined);
   }
 
+  /** Whole lines as text of some kind. Those of a regular file are converted where they lie, which spares a copy. */
+  private convertBlock(delimiter: string, convert: (pieces: Chunk[]) => string | null): Awaitable<string | null> {
+    const { process, file } = this;
+    if (file === undefined) return andThen(this.gather(delimiter, findLastDelimiter), convert);
+    const pause = process.tick();
+    if (pause !== undefined) return pause.then(() => this.convertBlock(delimiter, convert));
+    const lines = file.lendLines(delimiter.charCodeAt(0) & 0xff);
+    if (lines === undefined) return andThen(this.gather(delimiter, findLastDelimiter), convert);
+    charge(lines, process);
+    return convert([lines]);
+  }
+
   /** As many whole lines as are at hand, with their delimiters; null at the end. The last line may lack one. */
   readBlock(delimiter = "\n"): Awaitable<string | null> {
-    return andThen(this.gather(delimiter, findLastDelimiter), textOrNull);
+    return this.convertBlock(delimiter, textOrNull);
   }
 
   blocks(delimiter = "\n"): Sequence<string> {
@@ -175,7 +187,7 @@ export class Input implements AsyncIterable<Buffer> {
 
   /** `blocks` as byte strings; see `toByteString`. */
   byteStrings(delimiter = "\n"): Sequence<string> {
-    return new Sequence(() => andThen(this.gather(delimiter, findLastDelimiter), byteStringOrNull));
+    return new Sequence(() => this.convertBlock(delimiter, byteStringOrNull));
   }
 
   /** `readBlock` as an array of lines without delimiters. */

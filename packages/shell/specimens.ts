@@ -1,0 +1,26 @@
+// V8 forgets the layout of a class when a full collection finds no instance of it, and throws away all the code that
+// it compiled for that layout. A program whose shells are short-lived, as in a test suite, would then keep starting
+// cold. So one small shell is kept for good, with an instance of each class that every command goes through.
+import type { Plugin } from "../system/index.js";
+import type { ShellOptions } from "./options.js";
+import type { Shell } from "./shell.js";
+
+/** A program that makes fewer shells than this never pays for one more. */
+const MANY_SHELLS = 16;
+
+const specimens: unknown[] = [];
+let shellsMade = 0;
+
+const collect: Plugin = {
+  name: "collect",
+  run(ctx) {
+    const file = ctx.fs.openInput("file");
+    specimens.push(ctx, ctx.stdout, ctx.pipe(), file, file.chunks(), file.stat());
+  },
+};
+
+export function noteNewShell(open: (options: ShellOptions) => Shell): void {
+  if (++shellsMade !== MANY_SHELLS) return;
+  const shell = open({ plugins: [collect] });
+  specimens.push(shell, shell.run(": > file; : | collect"));
+}
