@@ -1,7 +1,9 @@
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { ShellOptions } from "../shell/index.js";
+
+// An `import` of node:fs would also load its streams and promises, which takes milliseconds at every start.
+const { existsSync } = process.getBuiltinModule("node:fs");
 
 /** A path in the folder where the program keeps what lasts. */
 export function homePath(...names: string[]): string {

@@ -1,7 +1,9 @@
 // Where plugins are kept: a directory for each, with a manifest. Names that start with a dot are work in progress.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+
+// An `import` of node:fs would also load its streams and promises, which takes milliseconds at every start.
+const { existsSync, readdirSync, readFileSync } = process.getBuiltinModule("node:fs");
 
 export interface HomeOptions {
   /** By default MEMSH_HOME, or else ~/.memsh. */

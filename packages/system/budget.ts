@@ -1,4 +1,4 @@
-import { performance } from "node:perf_hooks";
+import { elapsedMs } from "./clock.js";
 import type { Aborted } from "./errors.js";
 import { LimitError, type LimitName, type Limits } from "./limits.js";
 import type { Machine } from "./machine.js";
@@ -19,7 +19,7 @@ export class Budget {
   /** Told of the failure, unless the run and its jobs had already ended. */
   onAbort: ((error: Aborted) => void) | undefined = undefined;
 
-  private sliceStart = performance.now();
+  private sliceStart = elapsedMs();
   private readonly deadline: number;
   private timer: NodeJS.Timeout | undefined = undefined;
   private readonly paused: (() => void)[] = [];
@@ -37,7 +37,7 @@ export class Budget {
 
   /** Throws if the deadline has passed. Tells whether it is time to let the event loop turn. */
   checkClock(): boolean {
-    const now = performance.now();
+    const now = elapsedMs();
     if (now > this.deadline) throw this.exceed("timeoutMs");
     const sliceIsOver = now - this.sliceStart > SLICE_MS;
     this.fuel = sliceIsOver ? 0 : FUEL;
@@ -51,7 +51,7 @@ export class Budget {
 
   private scheduleSlice(): void {
     setImmediate(() => {
-      this.sliceStart = performance.now();
+      this.sliceStart = elapsedMs();
       this.fuel = FUEL;
       this.paused.shift()?.();
       if (this.paused.length > 0 && this.failure === undefined) this.scheduleSlice();
@@ -64,7 +64,7 @@ export class Budget {
    */
   watchDeadline(awaited: boolean): void {
     clearTimeout(this.timer);
-    const left = this.deadline - performance.now();
+    const left = this.deadline - elapsedMs();
     const fire = left > LONGEST_TIMER_MS ? () => this.watchDeadline(awaited) : () => this.exceed("timeoutMs");
     this.timer = setTimeout(fire, Math.max(0, Math.min(left, LONGEST_TIMER_MS)));
     if (!awaited) this.timer.unref();

@@ -1,5 +1,4 @@
-import { performance } from "node:perf_hooks";
-import { andThen, CommandError, UsageError } from "../../system/index.js";
+import { andThen, CLOCK_ORIGIN, CommandError, UsageError } from "../../system/index.js";
 import { echoText, normalizeBytes, shellPrintf } from "../../text/index.js";
 import { parseReference, setReference, setScalar } from "../state/access.js";
 import { BAD_USAGE, type Builtin } from "./builtin.js";
@@ -32,7 +31,7 @@ const printf: Builtin = {
     const printed = shellPrintf(format, argv.slice(invocation.start + 1), {
       dialect: "bash",
       timeZone: format.includes(")T") ? (shell.exported().TZ ?? "UTC") : "UTC",
-      startTime: performance.timeOrigin + shell.session.startedAt,
+      startTime: CLOCK_ORIGIN + shell.session.startedAt,
       admit: (bytes) => shell.admit(bytes),
       tick: (work) => shell.process.tick(work),
       assign: (variable, value) => setScalar(shell, variable, String(value)),

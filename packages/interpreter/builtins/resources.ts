@@ -1,5 +1,4 @@
-import { performance } from "node:perf_hooks";
-import { CommandError, parseMode } from "../../system/index.js";
+import { CommandError, elapsedMs, parseMode } from "../../system/index.js";
 import { formatSeconds } from "../execute/pipeline.js";
 import type { Builtin } from "./builtin.js";
 import { ulimit } from "./ulimit.js";
@@ -40,7 +39,7 @@ const times: Builtin = {
   summary: "Show the time since the shell started; its commands run in the same process",
   isSpecial: true,
   run(invocation, { session }) {
-    const [elapsed, none] = [(performance.now() - session.startedAt) / 1000, 0].map((seconds) =>
+    const [elapsed, none] = [(elapsedMs() - session.startedAt) / 1000, 0].map((seconds) =>
       formatSeconds(seconds, 3, true),
     );
     return invocation.print(`${elapsed} ${none}\n${none} ${none}\n`);

@@ -1,4 +1,3 @@
-import { performance } from "node:perf_hooks";
 import type { Coproc, Pipeline, Time } from "unbash";
 import { type Awaitable, andThen, type Channel, detach, ensure, Pipe } from "../../system/index.js";
 import { highFreeFd } from "../expand/substitution.js";

@@ -17,18 +17,35 @@ interface Compiled {
 }
 
 /** Compiled code holds no shell's state, so every shell shares these. The key is the first line's number and the text. */
-const parseCached = memoize((key) => {
-  const colon = key.indexOf(":");
-  return parseScript(key.slice(colon + 1), Number(key.slice(0, colon)));
-}, 256);
+const sightings = memoize(
+  (key): { key: string; isRepeated: boolean; script?: Script } => ({ key, isRepeated: false }),
+  256,
+);
+const cachedScripts = new WeakSet<Script>();
 
-function compileLine(line: Line & { compiled?: Compiled }, { source }: Script): Compiled {
-  if (line.error !== undefined) throw line.error;
-  if (line.compiled === undefined) {
-    source.extglobLine = undefined;
-    line.compiled = { run: compileStatements(line.statements, source), extglobLine: source.extglobLine };
+/** Most texts run once. Keeping their trees and closures would only give the collector more to copy. */
+function parseCached(text: string, firstLine: number): Script {
+  const seen = sightings(`${firstLine}:${text}`);
+  if (!seen.isRepeated) {
+    seen.isRepeated = true;
+    return parseScript(text, firstLine);
   }
-  return line.compiled;
+  if (seen.script === undefined) {
+    seen.script = parseScript(seen.key.slice(seen.key.indexOf(":") + 1), firstLine);
+    cachedScripts.add(seen.script);
+  }
+  return seen.script;
+}
+
+function compileLine(line: Line & { compiled?: Compiled }, script: Script): Compiled {
+  if (line.error !== undefined) throw line.error;
+  if (line.compiled !== undefined) return line.compiled;
+  const { source } = script;
+  source.extglobLine = undefined;
+  const compiled = { run: compileStatements(line.statements, source), extglobLine: source.extglobLine };
+  if (cachedScripts.has(script)) line.compiled = compiled;
+  else line.statements.length = 0;
+  return compiled;
 }
 
 /** Where a shell is in a script. */
@@ -145,7 +162,7 @@ function step(reader: Reader): Awaitable<number | undefined> {
 function read(shell: State, text: string, firstLine: number, isMain: boolean): Awaitable<number> {
   admitSource(shell, text.length);
   const clean = text.includes("\0") ? text.replaceAll("\0", "") : text;
-  return repeat(step, new Reader(shell, parseCached(`${firstLine}:${clean}`), isMain));
+  return repeat(step, new Reader(shell, parseCached(clean, firstLine), isMain));
 }
 
 /** Runs the shell's own script. */

@@ -38,7 +38,7 @@ export function compileSegments(
   unquotedText: "literal" | "expanded" = "literal",
 ): Segment[] {
   const kind = isQuoted ? "quoted" : "expanded";
-  return pieces.flatMap((piece): Segment | Segment[] => {
+  const compile = (piece: Piece): Segment | Segment[] => {
     switch (piece.kind) {
       case "text": {
         const constant = normalizeBytes(piece.text);
@@ -59,7 +59,15 @@ export function compileSegments(
       default:
         return { kind: "quoted", text: compileProcessSubstitution(piece.part, piece.source) };
     }
-  });
+  };
+  // `flatMap` would take longer than the compiling does.
+  const segments: Segment[] = [];
+  for (const piece of pieces) {
+    const compiled = compile(piece);
+    if (!Array.isArray(compiled)) segments.push(compiled);
+    else for (const segment of compiled) segments.push(segment);
+  }
+  return segments;
 }
 
 function compileQuotes(pieces: readonly Piece[]): Segment[] {

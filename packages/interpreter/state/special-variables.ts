@@ -1,5 +1,4 @@
-import { performance } from "node:perf_hooks";
-import { DEFAULT_PATH, HOST_NAME, USER } from "../../system/index.js";
+import { DEFAULT_PATH, elapsedMs, HOST_NAME, USER } from "../../system/index.js";
 import { commandText } from "../syntax/print.js";
 import { AssociativeArray, IndexedArray } from "./arrays.js";
 import { type OptionName, SET_OPTIONS, SHOPT_OPTIONS } from "./options.js";
@@ -116,9 +115,9 @@ const COMPUTED: Record<string, [flags: number, Computed]> = {
   SECONDS: [
     INTEGER,
     {
-      get: (shell) => String(Math.floor((performance.now() - shell.secondsOrigin) / 1000)),
+      get: (shell) => String(Math.floor((elapsedMs() - shell.secondsOrigin) / 1000)),
       set(shell, value) {
-        shell.secondsOrigin = performance.now() - 1000 * (Number.parseInt(value, 10) || 0);
+        shell.secondsOrigin = elapsedMs() - 1000 * (Number.parseInt(value, 10) || 0);
       },
     },
   ],

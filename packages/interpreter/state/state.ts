@@ -1,5 +1,5 @@
-import { performance } from "node:perf_hooks";
 import type { Environment, Process } from "../../system/index.js";
+import { elapsedMs } from "../../system/index.js";
 import type { CompletionSpec } from "../builtins/completion.js";
 import { functionBytes, type ShellFunction } from "../execute/functions.js";
 import type { Jobs } from "../execute/jobs.js";
@@ -134,7 +134,7 @@ export class State {
     this.session = parent?.session ?? {
       pid: process.pid,
       parentPid: process.parent?.pid ?? 1,
-      startedAt: performance.now(),
+      startedAt: elapsedMs(),
       mode: "",
       stdin: process.fds[0],
     };

@@ -1,5 +1,5 @@
-import { performance } from "node:perf_hooks";
 import { LONGEST_TIMER_MS } from "../budget.js";
+import { elapsedMs } from "../clock.js";
 import { denied, type NetworkError } from "./errors.js";
 import { DEFAULT_NETWORK_CAPS, type NetworkCap, type NetworkOptions, type NetworkUsage } from "./settings.js";
 
@@ -17,7 +17,7 @@ export class Meter {
   constructor(private readonly options: NetworkOptions) {}
 
   get usage(): NetworkUsage {
-    const running = this.sockets.size > 0 ? performance.now() - this.busySince : 0;
+    const running = this.sockets.size > 0 ? elapsedMs() - this.busySince : 0;
     return { ...this.used, runtimeMs: Math.round(this.used.runtimeMs + running) };
   }
 
@@ -33,7 +33,7 @@ export class Meter {
   close(socket: Metered): void {
     if (!this.sockets.delete(socket) || this.sockets.size > 0) return;
     clearTimeout(this.timer);
-    this.used.runtimeMs += performance.now() - this.busySince;
+    this.used.runtimeMs += elapsedMs() - this.busySince;
   }
 
   /** Gives an error instead if the bytes may not go out. */
@@ -49,7 +49,7 @@ export class Meter {
   }
 
   private startClock(): void {
-    this.busySince = performance.now();
+    this.busySince = elapsedMs();
     const left = this.cap("maxRuntimeMs") - this.used.runtimeMs;
     if (left > LONGEST_TIMER_MS) return;
     this.timer = setTimeout(() => {
