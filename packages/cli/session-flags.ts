@@ -23,9 +23,9 @@ function timed(shell: Shell, clock: Clock, allowedMs: number, timeoutMs: number)
   shell.run = async (script, options) => {
     const leftMs = Math.floor(allowedMs - clock.runtimeMs);
     if (leftMs <= 0) throw new CliError("the session has used up its --max-runtime", TIMED_OUT);
-    const start = performance.now();
+    const start = process.uptime();
     const result = await run(script, { ...options, timeoutMs: Math.min(timeoutMs, leftMs) });
-    clock.runtimeMs += Math.ceil(performance.now() - start);
+    clock.runtimeMs += Math.ceil(1000 * (process.uptime() - start));
     return result;
   };
   return shell;

@@ -8,6 +8,8 @@ export type Chunk = string | Buffer;
 const ESCAPE_BASE = 0xdc00;
 const ESCAPED_BYTES = /[\udc80-\udcff]/gu;
 const SURROGATE = /[\ud800-\udfff]/;
+/** V8 stores text without such characters at a byte each, and then answers this at once. */
+const WIDE = /[^\0-\xff]/;
 const NON_ASCII = /[^\0-\x7f]/;
 /** Below this length, looking through a string costs less than making a Buffer. */
 export const SHORT_TEXT = 256;
@@ -29,7 +31,7 @@ function decodeLong(bytes: Buffer): string {
 }
 
 function encodeLong(text: string): Buffer {
-  if (Buffer.byteLength(text) === text.length) return Buffer.from(text, "latin1");
+  if (!WIDE.test(text) && Buffer.byteLength(text) === text.length) return Buffer.from(text, "latin1");
   return transcode(Buffer.from(text, "utf16le"), "utf16le", "utf8");
 }
 
@@ -181,6 +183,18 @@ export function characterCount(text: string): number {
   return count;
 }
 
+/** The long text that was last measured. `concat` keeps this up to date, since looking at a text makes V8 copy it whole. */
+let measured = { text: "", count: 0 };
+
+/** `characterCount` for a text that may be growing in a loop. Undefined if it holds bytes that are not UTF-8. */
+export function wellFormedLength(text: string): number | undefined {
+  if (text === measured.text) return measured.count;
+  if (!text.isWellFormed()) return undefined;
+  const count = characterCount(text);
+  if (text.length >= SHORT_TEXT) measured = { text, count };
+  return count;
+}
+
 /** `String.prototype.slice` with non-negative positions counted in characters. */
 export function sliceCharacters(text: string, start: number, end = Infinity): string {
   if (isSingleUnit(text)) return text.slice(start, end);
@@ -224,6 +238,9 @@ export function flatten(text: string): string {
  */
 export function concat(left: string, right: string): string {
   const whole = left + right;
+  if (whole.length < SHORT_TEXT) return whole;
+  if (left === measured.text && right.length < left.length && right.isWellFormed())
+    measured = { text: whole, count: measured.count + characterCount(right) };
   if (whole.length < 4096) return whole;
   const shift = 27 - Math.clz32(whole.length);
   const longer = Math.max(left.length, right.length);

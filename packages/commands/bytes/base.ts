@@ -20,6 +20,8 @@ interface Encoding {
   padded: RegExp;
   /** Whether the bytes in a faulty group are written before it is refused. */
   salvages: boolean;
+  /** Whether converting back is a quicker check of the digits than looking through them. */
+  isNative: boolean;
   encode(bytes: Buffer): string;
   /** Takes digits without padding. */
   decode(digits: string): Buffer;
@@ -77,6 +79,14 @@ async function decodeInput(ctx: Context, input: Input, encoding: Encoding, ignor
   let rest = "";
   for await (const chunk of input) {
     rest += toByteString(chunk).replace(ignoresGarbage ? encoding.garbage : /\n/g, "");
+    if (encoding.isNative) {
+      const groups = rest.slice(0, rest.length - (rest.length % encoding.digits));
+      const bytes = encoding.decode(groups);
+      if (encoding.encode(bytes) === groups) {
+        await ctx.stdout.write(bytes);
+        rest = rest.slice(groups.length);
+      }
+    }
     while (rest.length >= encoding.digits) {
       const found = rest.search(encoding.nonDigit);
       const clean = found < 0 ? rest.length : found;
@@ -120,6 +130,7 @@ export const base64 = converter("base64", {
   garbage: /[^A-Za-z\d+/=]+/g,
   padded: /^[A-Za-z\d+/]{2,3}=+$/,
   salvages: true,
+  isNative: true,
   encode: (bytes) => bytes.toString("base64"),
   decode: (digits) => Buffer.from(digits, "base64"),
 });
@@ -131,6 +142,7 @@ export const base32 = converter("base32", {
   garbage: /[^A-Z2-7=]+/g,
   padded: /^[A-Z2-7]+(?:=|={3,4}|={6})$/,
   salvages: false,
+  isNative: false,
   encode: encodeBase32,
   decode: decodeBase32,
 });

@@ -31,7 +31,9 @@ function integerType(letter: string, size: number): Omit<OutputType, "hasText"> 
     readInteger(row, at, size, letter === "d")
       .toString(radix)
       .padStart(fill, "0");
-  return { size, width, show };
+  if (size > 1) return { size, width, show };
+  const shown: string[] = [];
+  return { size, width, show: (row, at) => (shown[row[at]] ??= show(row, at)) };
 }
 
 /** The fewest digits that read back as the same number. */

@@ -129,7 +129,8 @@ function typesFormatter(
     let line = "";
     for (let field = 0; field * size < row.length; field++) {
       const end = columns - Math.floor((columns * (fields - field - 1)) / fields);
-      line += show(bytes, size * (isSwapped ? fields - field - 1 : field)).padStart(end - line.length);
+      const text = show(bytes, size * (isSwapped ? fields - field - 1 : field));
+      line += end - line.length === text.length + 1 ? ` ${text}` : text.padStart(end - line.length);
     }
     return hasText ? `${line.padEnd(columns)}  >${translate(row, DOTTED)}<\n` : `${line}\n`;
   };

@@ -154,7 +154,7 @@ class Counter {
     this.partial = end < bytes.length ? bytes.subarray(end) : undefined;
     const needsWidth = this.measures.includes("maxLineLength");
     for (let at = 0; at < end; )
-      at = needsWidth || bytes[at] >= 0x80 ? this.addCharacter(bytes, at) : this.addAscii(bytes, at, end);
+      at = needsWidth || bytes[at] >= 0x80 ? this.addCharacter(bytes, at, needsWidth) : this.addAscii(bytes, at, end);
   }
 
   /** These give where they stopped. */
@@ -174,7 +174,7 @@ class Counter {
     return at;
   }
 
-  private addCharacter(bytes: Buffer, at: number): number {
+  private addCharacter(bytes: Buffer, at: number, needsWidth: boolean): number {
     const length = validSequenceLength(bytes, at);
     if (length === 0) return at + 1;
     const point = sequenceValue(bytes, at, length);
@@ -183,7 +183,7 @@ class Counter {
     if (kind !== NEUTRAL) {
       this.words += kind & ~this.inWord;
       this.inWord = kind;
-      this.advance(point);
+      if (needsWidth) this.advance(point);
     }
     return at + length;
   }

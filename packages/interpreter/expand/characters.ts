@@ -1,5 +1,5 @@
 // Strings as sequences of characters, which JavaScript's indices and case mappings are not.
-import { decode, encode, isSingleUnit, normalizeBytes, splitIntoBytes } from "../../text/index.js";
+import { decode, encode, isSingleUnit, normalizeBytes, splitIntoBytes, wellFormedLength } from "../../text/index.js";
 import { getScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
 import { widthAt } from "./separators.js";
@@ -53,6 +53,12 @@ export function charactersOf(shell: State, text: string): Characters {
     shell.characters = { text, inBytes, characters: indexCharacters(text, inBytes) };
   }
   return shell.characters.characters;
+}
+
+export function characterLength(shell: State, text: string): number {
+  const isWorthKeeping = text.length >= SHORT && shell.characters?.text !== text && !usesByteLocale(shell);
+  if (isWorthKeeping) shell.admit(text.length);
+  return (isWorthKeeping ? wellFormedLength(text) : undefined) ?? charactersOf(shell, text).length;
 }
 
 /** As C's towupper and towlower do, this leaves a character alone if its mapping is several, such as ß to SS. */

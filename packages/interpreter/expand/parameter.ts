@@ -5,7 +5,7 @@ import { currentValue, getScalar, isName, lookUp, setElement, setScalar } from "
 import { IndexedArray } from "../state/arrays.js";
 import type { State } from "../state/state.js";
 import { innerPieces, type Piece, withTildes } from "../syntax/pieces.js";
-import { charactersOf } from "./characters.js";
+import { characterLength } from "./characters.js";
 import { compileOperator, type Operator } from "./operators.js";
 import { Items, type Sink } from "./sinks.js";
 import { compileTarget, describeTarget, type Locate, readRequired, type Target, type Value } from "./target.js";
@@ -68,7 +68,7 @@ function lengthOf(target: Target, shell: State): string {
       throw new ShellError(`${describeTarget(target)}: bad array subscript`);
     const value =
       target.key !== undefined && lookUp(shell, target.name) ? target.read(shell, target) : readRequired(target, shell);
-    return String(charactersOf(shell, orEmpty(value)).length);
+    return String(characterLength(shell, orEmpty(value)));
   }
   if (target.name === target.all) return String(shell.argCount);
   const value = currentValue(shell, lookUp(shell, target.name));

@@ -31,6 +31,8 @@ export class NativePattern {
   private readonly every: RegExp;
   /** Set if `scanning` never starts inside a run of the leading loop's characters. It starts anywhere. */
   private readonly here: RegExp | undefined = undefined;
+  /** `every`, with the rest of the line as a last group. */
+  private toLineEnd: RegExp | undefined = undefined;
 
   private constructor(
     tree: Node,
@@ -81,12 +83,18 @@ export class NativePattern {
   }
 
   /** `template` is in the syntax of `String.prototype.replace`. */
-  replaceAll(text: string, template: string): string {
+  replaceAll(text: string, template: string, pattern = this.every): string {
     try {
-      return text.replace(this.every, template);
+      return text.replace(pattern, template);
     } catch (error) {
       throw explain(error);
     }
+  }
+
+  /** `replaceAll` for matches that take in the rest of their line, as a group after the pattern's own. */
+  replaceToLineEnds(text: string, template: string): string {
+    this.toLineEnd ??= new RegExp(`${this.every.source}([^\\n]*)`, "gu");
+    return this.replaceAll(text, template, this.toLineEnd);
   }
 
   split(text: string): string[] {

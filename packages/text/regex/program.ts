@@ -45,7 +45,7 @@ export function toMatch(text: string, spans: readonly number[]): RegexMatch {
 }
 
 /** What a Regex is built on. */
-export interface Searcher extends Omit<Regex, "next" | "replace" | "split"> {
+export interface Searcher extends Omit<Regex, "next" | "replace" | "replaceFirstInLines" | "split"> {
   readonly native: NativePattern | undefined;
   /** The native engine finds the very match that is wanted, not only where it starts. */
   readonly exact: boolean;

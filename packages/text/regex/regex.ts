@@ -8,12 +8,18 @@ import { WordList } from "./word-list.js";
 
 type Template = Exclude<Replacement, (match: RegexMatch) => string>;
 
+const LAST_NATIVE_GROUP = 99;
+
+function groupReference(group: number): string {
+  return group === 0 ? "$&" : `$${String(group).padStart(2, "0")}`;
+}
+
 function nativeTemplate(template: Template, groupCount: number): string {
   if (typeof template === "string") return template.includes("$") ? template.split("$").join("$$") : template;
   let text = "";
   for (const part of template) {
     if (typeof part === "string") text += nativeTemplate(part, groupCount);
-    else if (part <= groupCount) text += part === 0 ? "$&" : `$${String(part).padStart(2, "0")}`;
+    else if (part <= groupCount) text += groupReference(part);
   }
   return text;
 }
@@ -101,6 +107,24 @@ class CompiledRegex implements Regex {
     for (let match = this.exec(text); match; match = all ? this.next(text, match) : null) {
       result += text.slice(copied, match.index) + expandReplacement(replacement, match);
       copied = match.index + match[0].length;
+    }
+    return result + text.slice(copied);
+  }
+
+  replaceFirstInLines(text: string, replacement: Replacement): string {
+    const { native, exact, matchesEmpty } = this.searcher(text);
+    // In the native sweep, group 0 would hold the rest of the line too.
+    const isTemplate = Array.isArray(replacement) && !replacement.includes(0) && this.groupCount < LAST_NATIVE_GROUP;
+    if (isTemplate && exact && !matchesEmpty && native?.sweeping.allows(text)) {
+      return native.replaceToLineEnds(text, this.translate(replacement) + groupReference(this.groupCount + 1));
+    }
+    let result = "";
+    let copied = 0;
+    for (let match = this.exec(text); match; ) {
+      result += text.slice(copied, match.index) + expandReplacement(replacement, match);
+      copied = match.index + match[0].length;
+      const newline = text.indexOf("\n", copied);
+      match = newline < 0 ? null : this.exec(text, newline + 1);
     }
     return result + text.slice(copied);
   }

@@ -7,7 +7,8 @@ import type { Anchor, Boundary, Node } from "./tree.js";
 const ANCHORS: Readonly<Record<Anchor, string>> = {
   textStart: "^",
   textEnd: "$",
-  lineStart: "(?<=^|\\n)",
+  // The first look is redundant, but refuses most places in a third of the time.
+  lineStart: "(?<![ -~])(?<=^|\\n)",
   lineEnd: "(?=\\n|$)",
 };
 

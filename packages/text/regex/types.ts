@@ -50,6 +50,8 @@ export interface Regex {
   next(text: string, previous: RegexMatch): RegexMatch | null;
   /** Replaces the first match, or all of them. */
   replace(text: string, replacement: Replacement, all: boolean): string;
+  /** Replaces the first match in each line, for a pattern that was compiled `withinLines`. */
+  replaceFirstInLines(text: string, replacement: Replacement): string;
   /** The pieces between the matches that are not empty. */
   split(text: string): string[];
   /** The length up to which a subject is searched at full speed, whatever it holds. */

@@ -1,4 +1,4 @@
-import { characterCount, isSingleUnit } from "../../../text/index.js";
+import { characterCount, isSingleUnit, wellFormedLength } from "../../../text/index.js";
 import type { Runtime } from "./runtime.js";
 
 /** Counts in characters where the engine counts in UTF-16 units. A loop asks about one text, so that is remembered. */
@@ -27,8 +27,9 @@ export class Characters {
   }
 
   count(text: string): number {
-    const offsets = this.offsetsOf(text);
-    return offsets === undefined ? text.length : offsets.length - 1;
+    if (text === this.text) return this.offsets === undefined ? text.length : this.offsets.length - 1;
+    this.rt.fuel -= text.length >> 6;
+    return wellFormedLength(text) ?? characterCount(text);
   }
 
   /** The number of characters from one index of the text to another. */

@@ -16,7 +16,17 @@ export interface ItemSyntax {
 /** A mistake in the input. The items before it are still used. */
 export class InputError extends CommandError {}
 
-const PIECE = /([^ \t\n'"\\]+)|([ \t]+)|'([^'\n]*)'|"([^"\n]*)"|\\(.?)|(\n)|(.)/gs;
+const QUOTED = /'([^'\n]*)'|"([^"\n]*)"|\\(.?)/sy;
+const IS_SPECIAL = Array.from({ length: 0x80 }, (_, code) => /[ \t\n'"\\]/.test(String.fromCharCode(code)));
+
+function skipPlain(block: string, from: number): number {
+  let at = from;
+  for (; at < block.length; at++) {
+    const code = block.charCodeAt(at);
+    if (code < 0x80 && IS_SPECIAL[code]) break;
+  }
+  return at;
+}
 
 /** The items of the input, many at a time. Those before a mistake are given before it is thrown. */
 export async function* readItems(input: Input, syntax: ItemSyntax): AsyncGenerator<Item[]> {
@@ -46,25 +56,43 @@ class Splitter {
 
   split(block: string): Item[] {
     const items: Item[] = [];
-    PIECE.lastIndex = 0;
-    for (let match = PIECE.exec(block); match && !this.hasEnded; match = PIECE.exec(block)) {
-      const text = match[1] ?? match[3] ?? match[4] ?? match[5];
-      if (text !== undefined) this.word = (this.word ?? "") + text;
-      else if (match[7] !== undefined) {
+    for (let at = 0; at < block.length && !this.hasEnded; ) {
+      const plainEnd = skipPlain(block, at);
+      if (plainEnd > at) {
+        this.word = (this.word ?? "") + block.slice(at, plainEnd);
+        at = plainEnd;
+        continue;
+      }
+      const first = block[at];
+      if (first === "\n" || first === " " || first === "\t") {
+        this.separate(first, items);
+        at++;
+        continue;
+      }
+      QUOTED.lastIndex = at;
+      const match = QUOTED.exec(block);
+      if (match === null) {
         this.mistake = new InputError(
-          `unmatched ${match[7] === "'" ? "single" : "double"} quote; by default quotes are special to xargs unless you use the -0 option`,
+          `unmatched ${first === "'" ? "single" : "double"} quote; by default quotes are special to xargs unless you use the -0 option`,
         );
         break;
-      } else if (this.word === undefined) continue;
-      else if (match[2] !== undefined && this.syntax.wholeLines) this.word += match[2];
-      else {
-        this.hasEnded = this.word === this.syntax.endMarker;
-        if (!this.hasEnded) items.push(this.word);
-        // A line that ends in a blank runs on into the next, since its newline finds no word to end.
-        if (!this.hasEnded && match[6] !== undefined) items.push(null);
-        this.word = undefined;
       }
+      this.word = (this.word ?? "") + (match[1] ?? match[2] ?? match[3]);
+      at = QUOTED.lastIndex;
     }
     return items;
+  }
+
+  private separate(blank: string, items: Item[]): void {
+    if (this.word === undefined) return;
+    if (blank !== "\n" && this.syntax.wholeLines) {
+      this.word += blank;
+      return;
+    }
+    this.hasEnded = this.word === this.syntax.endMarker;
+    if (!this.hasEnded) items.push(this.word);
+    // A line that ends in a blank runs on into the next, since its newline finds no word to end.
+    if (!this.hasEnded && blank === "\n") items.push(null);
+    this.word = undefined;
   }
 }
