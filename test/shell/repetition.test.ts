@@ -34,3 +34,13 @@ scripts([
     "30002\n",
   ],
 ]);
+
+scripts([
+  ["jq leaves a pipe unread if its filter is faulty", "echo 1 | { jq '(' 2>/dev/null; cat; }", "1\n"],
+  ["jq reads a pipe that is still being written", "{ echo 1; sleep 0.02; echo 2; } | jq -sc .", "[1,2]\n"],
+  [
+    "jq reads one file twice",
+    "echo 1 > f; jq -c --slurpfile a f '[., $a, input_filename]' f f | uniq",
+    '[1,[1],"f"]\n',
+  ],
+]);

@@ -40,7 +40,7 @@ type Surroundings = Pick<ExecOptions, "cwd" | "env">;
 /** The most that one call reads, so that it never holds the event loop. */
 const MAX_READ_BYTES = 2 ** 22;
 
-function statusOf(stats: Stats): FileStatus {
+export function statusOf(stats: Stats): FileStatus {
   const { dev, ino, mode, nlink, uid, gid, size, atimeMs, mtimeMs, ctimeMs } = stats;
   const kind = { isFile: stats.isFile(), isDirectory: stats.isDirectory() };
   return { dev, ino, mode, nlink, uid, gid, size, atimeMs, mtimeMs, ctimeMs, ...kind };

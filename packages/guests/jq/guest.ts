@@ -10,6 +10,7 @@ import { lowerFilter } from "./grammar.js";
 import { Library } from "./library.js";
 import { Streams, streamImports } from "./streams.js";
 import { strptime } from "./strptime.js";
+import type { Supply } from "./supply.js";
 
 export interface JqRequest {
   /** As jq 1.7 takes them. */
@@ -20,6 +21,7 @@ export interface JqRequest {
   env: Environment;
   /** Whether there is a ~/.jq. */
   hasStartupFile: boolean;
+  supply?: Supply;
 }
 
 interface Exports {
@@ -61,7 +63,7 @@ class Engine implements Tenant {
     this.kernel = kernel;
     this.env = request.env;
     const usesModules = request.hasStartupFile || /\b(?:import|include|modulemeta)\b/.test(request.filter);
-    this.streams = new Streams(kernel, usesModules);
+    this.streams = new Streams(kernel, usesModules, request.supply);
     library ??= new Library(this.image.data);
     // A filter that starts with a dash would be taken for an option.
     const filter = lowerFilter(request.filter).replace(/^-/, " -");
@@ -75,7 +77,7 @@ class Engine implements Tenant {
       if (error instanceof Exit) return error.status;
       throw error;
     } finally {
-      this.streams.flush();
+      this.streams.finish();
     }
   }
 

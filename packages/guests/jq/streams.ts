@@ -6,11 +6,14 @@ import { linuxCall, wasiCall } from "../wasm/errno.js";
 import { scatter } from "../wasm/heap.js";
 import type { Imports } from "../wasm/module.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
+import type { Supply } from "./supply.js";
 
 const READ_BYTES = 2 ** 20;
 const MOST_MESSAGE_PARTS = 1024;
 const EMPTY = new Uint8Array();
 const AT_SYMLINK_NOFOLLOW = 0x100;
+/** The descriptor of a supplied file, which the host knows nothing of. */
+const SUPPLIED_FD = 2 ** 20;
 const WASI_REGULAR_FILE = 4;
 
 interface Source {
@@ -29,9 +32,25 @@ export class Streams {
     private readonly kernel: Kernel,
     /** jq looks at paths only to find modules, and does so at every start. */
     private readonly usesModules: boolean,
-  ) {}
+    private readonly supply: Supply | undefined,
+  ) {
+    if (supply?.path === "-") this.sources.set(0, { unread: supply.bytes, left: 0 });
+  }
+
+  /** Flushes, and gives back a supplied stdin that was never read, as after a filter that does not compile. */
+  finish(): void {
+    const { supply } = this;
+    this.flush();
+    if (supply?.path === "-" && this.sources.get(0)?.unread === supply.bytes)
+      this.kernel.post("unread", 0, supply.bytes);
+  }
 
   open(path: string, flags: number): number {
+    const { supply } = this;
+    if (supply?.path === path && supply.status !== undefined && !this.sources.has(SUPPLIED_FD)) {
+      this.sources.set(SUPPLIED_FD, { unread: supply.bytes, status: supply.status, left: 0 });
+      return SUPPLIED_FD;
+    }
     const { fd, status, start } = this.kernel.call("open", path, openModeOf(flags), 0, READ_BYTES);
     if (status.isDirectory) throw new CallError("EISDIR");
     const left = status.isFile ? status.size - start.length : Infinity;
@@ -40,7 +59,7 @@ export class Streams {
   }
 
   close(fd: number): void {
-    if (fd > 2 && this.sources.delete(fd)) this.kernel.post("close", fd);
+    if (fd > 2 && this.sources.delete(fd) && fd !== SUPPLIED_FD) this.kernel.post("close", fd);
   }
 
   stat(path: string, follow: boolean): FileStatus {

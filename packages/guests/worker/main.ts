@@ -6,6 +6,9 @@ import { OutputRing } from "../output-ring.js";
 import type { Job, Reply, SharedMemory, WorkerMessage } from "../protocol.js";
 import { Cancelled, Kernel } from "./kernel.js";
 
+// A worker is given no variables. Each look at the real object is a call into Node, and `yaml` looks for every token.
+process.env = {};
+
 const port = parentPort as MessagePort;
 const shared: SharedMemory = workerData;
 const output = new OutputRing(shared.output);

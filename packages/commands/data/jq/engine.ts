@@ -1,4 +1,4 @@
-import { type GuestOptions, runGuest } from "../../../guests/index.js";
+import { type GuestOptions, runGuest, type Supply } from "../../../guests/index.js";
 import { Collector, CommandError, ContentSource, type Context, Input, Output } from "../../../system/index.js";
 
 export interface Invocation {
@@ -7,15 +7,16 @@ export interface Invocation {
   options: readonly string[];
   /** What follows the filter. */
   operands?: readonly string[];
+  supply?: Supply;
 }
 
 /** Runs the engine, and gives its exit status. */
 export function runEngine(ctx: Context, invocation: Invocation, streams?: GuestOptions): Promise<number> {
-  const { filter, options, operands = [] } = invocation;
+  const { filter, options, operands = [], supply } = invocation;
   const env = { ...ctx.env };
   const startup = `${env.HOME}/.jq`;
   const hasStartupFile = ctx.fs.existsSync(startup) || ctx.fs.existsSync(`${startup}.jq`);
-  return runGuest(ctx, "jq", { options, filter, operands, env, hasStartupFile }, streams);
+  return runGuest(ctx, "jq", { options, filter, operands, env, hasStartupFile, supply }, streams);
 }
 
 /**

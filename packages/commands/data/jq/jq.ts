@@ -1,3 +1,4 @@
+import { supplyInput } from "../../../guests/index.js";
 import {
   type Arguments,
   CommandError,
@@ -96,10 +97,10 @@ export const jq = defineCommand({
 
   async run(ctx, parsed) {
     if (parsed.flags.showVersion) return ctx.stdout.write(VERSION);
-    return runEngine(ctx, {
-      filter: await readFilter(ctx, parsed),
-      options: engineOptions(ctx, parsed),
-      operands: engineOperands(parsed),
-    });
+    const filter = await readFilter(ctx, parsed);
+    const operands = engineOperands(parsed);
+    const firstInput = operands[0] === "--jsonargs" ? "-" : operands[0];
+    const supply = parsed.flags.nullInput ? undefined : await supplyInput(ctx, firstInput);
+    return runEngine(ctx, { filter, options: engineOptions(ctx, parsed), operands, supply });
   },
 });

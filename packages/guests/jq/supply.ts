@@ -1,0 +1,39 @@
+// A small input goes to the worker along with the request. Asking for it would cost more than the filter does.
+import { type Awaitable, ContentSource, type Context, PipeEnd, R_OK } from "../../system/index.js";
+import { type FileStatus, statusOf } from "../host/system-calls.js";
+import { isolated } from "../protocol.js";
+
+const MOST_BYTES = 65_536;
+
+/** The whole of an input. */
+export interface Supply {
+  /** "-" is stdin. */
+  path: string;
+  bytes: Uint8Array;
+  status?: FileStatus;
+}
+
+/** Undefined, with nothing taken, unless the input is small and all there. The engine then opens it itself. */
+export function supplyInput(ctx: Context, path: string): Awaitable<Supply | undefined> {
+  return path === "-" ? supplyStdin(ctx) : supplyFile(ctx, path);
+}
+
+function supplyFile({ fs, process }: Context, path: string): Supply | undefined {
+  // In these cases opening can fail or wait, whatever the status says.
+  if (fs.hasSuppliedFiles || process.machine.store.hasMounts || process.machine.policy.root !== undefined)
+    return undefined;
+  const stats = path.startsWith("/dev/") ? undefined : fs.tryStat(path);
+  if (!stats?.isFile() || !stats.allows(R_OK) || stats.size > MOST_BYTES) return undefined;
+  return { path, bytes: isolated(fs.readFileSync(path)), status: statusOf(stats) };
+}
+
+async function supplyStdin({ stdin }: Context): Promise<Supply | undefined> {
+  const isQueue = stdin.channel instanceof PipeEnd || stdin.channel instanceof ContentSource;
+  const bytes = isQueue && stdin.isReady ? await stdin.read() : null;
+  if (bytes === null) return undefined;
+  const next = bytes.length <= MOST_BYTES && stdin.isReady ? await stdin.readChunk() : "";
+  if (next === null) return { path: "-", bytes: isolated(bytes) };
+  stdin.unread(next);
+  stdin.unread(bytes);
+  return undefined;
+}
