@@ -232,7 +232,7 @@ export class SystemCalls {
   }
 
   async readdir(path: string): Promise<{ name: string; status: FileStatus }[]> {
-    const entries = await perform(this.#process.fs.readEntriesInSteps(path), this.#process);
+    const entries = await this.#process.fs.readEntriesPaced(path);
     return perform(
       mapInSteps(entries, ({ name, stats }) => ({ name, status: statusOf(stats) })),
       this.#process,

@@ -1,4 +1,13 @@
-import { compareText, decode, mapInSteps, sortInSteps, toBytes, type Work } from "../../text/index.js";
+import {
+  compareText,
+  decode,
+  mapInSteps,
+  perform,
+  STRIDE_MASK,
+  sortInSteps,
+  toBytes,
+  type Work,
+} from "../../text/index.js";
 import { type Awaitable, andThen, detach, ensure, ignore } from "../awaitable.js";
 import { Input } from "../io/input.js";
 import { Output } from "../io/output.js";
@@ -27,6 +36,11 @@ import { type Entry, VirtualEntry, virtualNames } from "./virtual.js";
 
 type Utf8 = "utf8" | "utf-8";
 type Data = string | Uint8Array;
+
+interface Listing {
+  directory: Entry;
+  names: string[];
+}
 
 export interface DirectoryEntry {
   name: string;
@@ -68,7 +82,7 @@ export class FileSystem {
     return typeof find(this.process, path, true) !== "string";
   }
 
-  private list(path: string): { directory: Entry; names: string[] } {
+  private list(path: string): Listing {
     const directory = existing(this.process, path, true);
     if (!isDirectory(directory)) fail("ENOTDIR", path);
     if (!allows(this.process, directory, R_OK)) fail("EACCES", path);
@@ -89,18 +103,31 @@ export class FileSystem {
 
   /** `readdirSync` with each entry's status, at the cost of one look-up. */
   readEntries(path: string): DirectoryEntry[] {
-    const { directory, names } = this.listSearchable(path);
-    return names.sort(compareText).map((name) => this.entryIn(directory, name) as DirectoryEntry);
+    return this.entriesOf(this.listSearchable(path));
   }
 
   /** `readEntries` for a directory that may be huge. What is removed meanwhile is left out. @internal */
   *readEntriesInSteps(path: string): Work<DirectoryEntry[]> {
-    const { directory, names } = this.listSearchable(path);
+    return yield* this.entriesInSteps(this.listSearchable(path));
+  }
+
+  /** `readEntriesInSteps`, performed. A small directory is spared the cost of the steps. @internal */
+  readEntriesPaced(path: string): Awaitable<DirectoryEntry[]> {
+    const listing = this.listSearchable(path);
+    if (listing.names.length <= STRIDE_MASK) return this.entriesOf(listing);
+    return perform(this.entriesInSteps(listing), this.process);
+  }
+
+  private entriesOf({ directory, names }: Listing): DirectoryEntry[] {
+    return names.sort(compareText).map((name) => this.entryIn(directory, name) as DirectoryEntry);
+  }
+
+  private *entriesInSteps({ directory, names }: Listing): Work<DirectoryEntry[]> {
     const entries = yield* mapInSteps(yield* sortInSteps(names, compareText), (name) => this.entryIn(directory, name));
     return entries.filter((entry) => entry !== undefined);
   }
 
-  private listSearchable(path: string): { directory: Entry; names: string[] } {
+  private listSearchable(path: string): Listing {
     const listing = this.list(path);
     if (listing.names.length > 0 && !allows(this.process, listing.directory, X_OK)) fail("EACCES", path);
     return listing;

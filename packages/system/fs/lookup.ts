@@ -9,6 +9,8 @@ const MAX_LINK_HOPS = 40;
 const NAME_MAX = 255;
 export const PATH_MAX = 4096;
 const SLASH = 47;
+/** A directory with all of these may be searched whoever owns it. */
+const SEARCH_BITS = 0o111;
 
 /** Where a path leads. */
 export interface Location {
@@ -76,18 +78,21 @@ export function locate(process: Process, path: string, followLast: boolean): Loc
   let directory = path.charCodeAt(0) === SLASH ? root : workingDirectory(process);
   if (directory === undefined) return "ENOENT";
   process.budget.fuel--;
+  const hasRoot = process.machine.policy.root !== undefined;
   let rest = path;
   let hops = 0;
   let start = skipSlashes(rest, 0);
   while (start < rest.length) {
-    if (!isDirectory(directory)) return "ENOTDIR";
-    if (!allows(process, directory, X_OK)) return "EACCES";
+    if ((directory.node.mode & (S_IFMT | SEARCH_BITS)) !== (S_IFDIR | SEARCH_BITS)) {
+      if (!isDirectory(directory)) return "ENOTDIR";
+      if (!allows(process, directory, X_OK)) return "EACCES";
+    }
     const slash = rest.indexOf("/", start);
     const end = slash < 0 ? rest.length : slash;
     const name = rest.slice(start, end);
     start = skipSlashes(rest, end);
     const isLast = start === rest.length;
-    const isFenced = isOutside(process, directory);
+    const isFenced: boolean = hasRoot && isOutside(process, directory);
     const entry: Entry | undefined = isFenced
       ? childFromOutside(process, directory, name)
       : childOf(process, directory, name);

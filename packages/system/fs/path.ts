@@ -22,10 +22,14 @@ export function dirName(path: string): string {
   return slash < 0 ? "." : stripTrailingSlashes(stripped.slice(0, slash + 1));
 }
 
+const NEEDS_RESOLVING = /\/\.{0,2}(?:\/|$)/;
+
 /** The absolute path that `path` spells from `base`, with `.` and `..` resolved by text alone. */
 export function resolveLexically(base: string, path: string): string {
+  const whole = path.startsWith("/") ? path : `${base}/${path}`;
+  if (whole.startsWith("/") && !NEEDS_RESOLVING.test(whole)) return whole;
   const names: string[] = [];
-  for (const name of (path.startsWith("/") ? path : `${base}/${path}`).split("/")) {
+  for (const name of whole.split("/")) {
     if (name === "..") names.pop();
     else if (name !== "" && name !== ".") names.push(name);
   }

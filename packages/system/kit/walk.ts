@@ -1,4 +1,4 @@
-import { perform, quoteName } from "../../text/index.js";
+import { quoteName } from "../../text/index.js";
 import { type Awaitable, andThen, each, recover } from "../awaitable.js";
 import { SystemError } from "../errors.js";
 import type { DirectoryEntry } from "../fs/file-system.js";
@@ -69,7 +69,7 @@ export function walk(ctx: Context, root: string, walker: Walker): Awaitable<"sto
     return andThen(recover(list, reportUnlisted, entry), visitChildren, entry);
   };
 
-  const list = ({ path }: WalkEntry): Awaitable<DirectoryEntry[]> => perform(ctx.fs.readEntriesInSteps(path), ctx);
+  const list = ({ path }: WalkEntry): Awaitable<DirectoryEntry[]> => ctx.fs.readEntriesPaced(path);
 
   const reportUnlisted = (error: unknown, { path }: WalkEntry): DirectoryEntry[] => report(path, error, "list") ?? [];
 

@@ -11,7 +11,7 @@ import {
   SystemError,
   succeeds,
 } from "../../../system/index.js";
-import { perform, quoteName, quoteNameIfNeeded } from "../../../text/index.js";
+import { quoteName, quoteNameIfNeeded } from "../../../text/index.js";
 import { isSameName } from "./destination.js";
 import { breathe } from "./operands.js";
 import { describeTransfer, type Replacer, type Transfer } from "./replacer.js";
@@ -270,7 +270,7 @@ export class Copier {
     const { ctx } = this;
     const from = descent.transfer;
     const entries = await ctx.attempt(
-      () => perform(ctx.fs.readEntriesInSteps(from.source), ctx),
+      () => ctx.fs.readEntriesPaced(from.source),
       () => `cannot access ${quoteName(from.source)}`,
     );
     for (const entry of entries ?? []) {

@@ -1,4 +1,4 @@
-import { compareText, perform } from "../../../text/index.js";
+import { compareText } from "../../../text/index.js";
 import { ancestors } from "../store/index-file.js";
 import { openRepository, type Repository } from "../store/repository.js";
 import { Ignores } from "./ignore.js";
@@ -52,7 +52,7 @@ export async function scanOthers(repo: Repository, options: ScanOptions = {}): P
   };
 
   const scan = async (directory: string): Promise<void> => {
-    for (const { name, stats } of await perform(git.fs.readEntriesInSteps(repo.workFile(directory)), git.ctx)) {
+    for (const { name, stats } of await git.fs.readEntriesPaced(repo.workFile(directory))) {
       await git.pace(2);
       const path = directory + name;
       if (name === ".git") continue;
