@@ -116,9 +116,12 @@ function compare(jobs) {
 function showGrowth(jobs) {
   printHeading(["memsh", "ms", "ms at 10x", "growth", "MB", "MB at 10x"]);
   for (const job of jobs) {
-    const results = [1, 10].flatMap((factor) => contest({ ...job, scale: job.scale * factor }, ["memsh"]) ?? []);
-    if (results.length < 2) continue;
-    const [small, large] = results;
+    const [small] = contest(job, ["memsh"]) ?? [];
+    if (small === undefined) continue;
+    // Only the smaller answer is checked, since bash itself is quadratic on some of these.
+    const grown = measure({ ...job, scale: 10 * job.scale }, "memsh");
+    const large = grown?.complaint === "" ? grown : "failed";
+    const results = [small, large];
     const memory = results.map((result) => (result.isProgram === false ? result.megabytes.toFixed(0) : ""));
     printRow([
       job.name,
