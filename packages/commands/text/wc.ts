@@ -103,7 +103,7 @@ const knownClasses = new Uint8Array(0x110000);
 
 function classify(point: number): number {
   if (BREAKS.test(String.fromCodePoint(point))) return SPACE;
-  return codePointWidth(point) < 0 ? NEUTRAL : LETTER;
+  return point === 0 || codePointWidth(point) < 0 ? NEUTRAL : LETTER;
 }
 
 function classOf(point: number): number {
