@@ -22,6 +22,8 @@ const WINDOW_BYTES = 32_768;
 const SMALL_BYTES = 1 << 22;
 /** In a long stream, zlib's levels 5 and 6 take up to twice as long as this one to save about 3%. */
 const BULK_LEVEL = 4;
+/** Node's zlib passes over matches of three bytes. Up to this size the slower pako is used, whose output is gzip's and zip's. */
+const EXACT_BYTES = 8192;
 
 /** Compresses piece by piece, each primed with the end of the one before, so that no call into zlib takes long. */
 export async function* deflate(ctx: Context, source: AsyncIterable<Buffer>, level: number): AsyncGenerator<Buffer> {
@@ -40,7 +42,13 @@ export async function* deflate(ctx: Context, source: AsyncIterable<Buffer>, leve
       await ctx.tick(pieceBytes >> 6);
     }
   }
-  yield deflateRawSync(Buffer.concat(pending), { level, dictionary });
+  const rest = Buffer.concat(pending);
+  if (dictionary !== undefined || size > EXACT_BYTES) yield deflateRawSync(rest, { level, dictionary });
+  else {
+    const { default: pako } = await import("pako");
+    yield Buffer.from(pako.deflateRaw(rest, { level: level as 6 }));
+    await ctx.tick(100 + (size >> 6));
+  }
 }
 
 /** Gives undefined unless the whole stream is in `bytes`, is sound, and is small. */

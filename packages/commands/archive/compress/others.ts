@@ -35,6 +35,7 @@ const XZ: Codec = {
 
 const XZ_OPTIONS = {
   0: { short: "0", long: false, help: "compress faster still" },
+  extreme: { short: "e", help: "compress at level 9, which is the most that this encoder can do" },
   threads: { short: "T", value: count, help: "use at most NUM threads; xz uses one" },
 } as const;
 
@@ -58,7 +59,10 @@ function family(codec: Codec, names: string[], extra: OptionTable): Plugin[] {
           : flags.decompress || (role > 0 && !flags.compress)
             ? "decompress"
             : "compress";
-        return new Compressor(ctx, codec, { flags, given, mode, toStdout: flags.stdout || role === 2 }).run(operands);
+        const levels = given.some(({ key }: { key: string }) => key === "extreme") ? [{ key: "9" }] : given;
+        return new Compressor(ctx, codec, { flags, given: levels, mode, toStdout: flags.stdout || role === 2 }).run(
+          operands,
+        );
       },
     }),
   );
