@@ -16,7 +16,7 @@ export function cleanName(text: string): string {
 }
 
 /** Who is acting, and when. With nothing configured it is the shell's user. */
-export function identity({ git, config }: Repository, role: "author" | "committer"): Person {
+export function identity({ git, config }: Pick<Repository, "git" | "config">, role: "author" | "committer"): Person {
   const setting = (field: string): string | undefined =>
     git.env[`GIT_${role}_${field}`.toUpperCase()] ?? config.get(`${role}.${field}`) ?? config.get(`user.${field}`);
   const email = cleanName(setting("email") ?? git.env.EMAIL ?? `${USER.name}@${HOST_NAME}`);

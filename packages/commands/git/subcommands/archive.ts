@@ -1,15 +1,26 @@
 import { promisify } from "node:util";
-import { gzip } from "node:zlib";
-import { path as fileName, named, oneOf } from "../../../system/index.js";
-import { decode } from "../../../text/index.js";
+import { deflateRaw, gzip } from "node:zlib";
+import { type Context, path as fileName, named, oneOf } from "../../../system/index.js";
+import { decode, findTimeZone, isAsciiText } from "../../../text/index.js";
+import { Tally } from "../../archive/tally.js";
 import { BLOCK, encodeHeader, padding, TYPES } from "../../archive/tar/header.js";
+import {
+  DEFLATED,
+  encodeEnd,
+  encodeEntry,
+  STORED,
+  toDosTime,
+  UNIX,
+  UTF8_NAME,
+  type ZipEntry,
+} from "../../archive/zip/format.js";
 import { fatal } from "../errors.js";
 import { resolveObject, tryCommit } from "../history/revisions.js";
 import { EXECUTABLE, GITLINK, SYMLINK, TREE } from "../store/formats.js";
 import { ancestors } from "../store/index-file.js";
 import type { Repository } from "../store/repository.js";
 import { defineSubcommand, usageError } from "../subcommand.js";
-import { attributeOf } from "../tree/attributes.js";
+import { attributeOf, isBinary } from "../tree/attributes.js";
 import { Pathspec } from "../tree/pathspec.js";
 import { readSnapshot } from "../tree/snapshot.js";
 
@@ -57,24 +68,61 @@ function toTar(members: Member[], mtime: number): Buffer {
   return Buffer.concat(parts, Math.ceil(parts.reduce((sum, part) => sum + part.length, 2 * BLOCK) / RECORD) * RECORD);
 }
 
+async function toZip(ctx: Context, members: Member[], mtime: number, comment: string): Promise<Buffer> {
+  const parts: Buffer[] = [];
+  const directory: Buffer[] = [];
+  let offset = 0;
+  for (const { name, mode, content } of members) {
+    const tally = new Tally();
+    tally.add(content);
+    const deflated = await promisify(deflateRaw)(content);
+    const body = deflated.length < content.length ? deflated : content;
+    const entry: ZipEntry = {
+      name,
+      madeBy: (UNIX << 8) | 23,
+      flags: isAsciiText(name) ? 0 : UTF8_NAME,
+      method: body === content ? STORED : DEFLATED,
+      dosTime: toDosTime(mtime, findTimeZone(ctx.timeZone)),
+      unixTime: mtime,
+      crc: tally.crc,
+      packedSize: body.length,
+      size: content.length,
+      isText: !isBinary(content),
+      attributes: (mode | (mode === TREE || mode === SYMLINK ? 0o755 : 0)) * 0x10000,
+      offset,
+    };
+    const header = encodeEntry(entry, 0, "local");
+    parts.push(header, body);
+    directory.push(encodeEntry(entry, 0, "central"));
+    offset += header.length + body.length;
+    await ctx.tick(100);
+  }
+  const listing = Buffer.concat(directory);
+  return Buffer.concat([...parts, listing, encodeEnd(members.length, offset, offset + listing.length, comment)]);
+}
+
 export const archive = defineSubcommand({
   name: "archive",
-  summary: "Pack a commit's files with tar",
+  summary: "Pack a commit's files with tar or zip",
   usage: "TREE [PATH]...",
   options: {
-    format: { value: oneOf("FORMAT", ["tar", "tgz", "tar.gz"]), help: "by default from the output's name, or tar" },
+    format: {
+      value: oneOf("FORMAT", ["tar", "tgz", "tar.gz", "zip"]),
+      help: "by default from the output's name, or tar",
+    },
     prefix: { value: named("TEXT"), default: "", help: "put TEXT before every name" },
     output: { short: "o", value: fileName, help: "write to FILE instead of stdout" },
   },
   async run(git, { flags, words: [name = usageError("archive [<options>] <tree-ish> [<path>...]"), ...paths] }) {
     const { repo } = git;
     const format = flags.format ?? /\.(tgz|tar\.gz|zip)$/.exec(flags.output ?? "")?.[1] ?? "tar";
-    if (format === "zip") fatal("Unknown archive format 'zip'");
     const spec = Pathspec.parseWithinCwd(repo, paths);
     const members = await membersOf(repo, await resolveObject(repo, name), spec, flags.prefix);
     for (const { given } of spec.unused()) fatal(`pathspec '${given}' did not match any files`);
-    const tar = toTar(members, (await tryCommit(repo, name))?.committer.time ?? Math.floor(Date.now() / 1000));
-    const bytes = format === "tar" ? tar : await promisify(gzip)(tar);
+    const commit = await tryCommit(repo, name);
+    const mtime = commit?.committer.time ?? Math.floor(Date.now() / 1000);
+    const packed = format === "zip" ? await toZip(git.ctx, members, mtime, commit?.oid ?? "") : toTar(members, mtime);
+    const bytes = format.endsWith("gz") ? await promisify(gzip)(packed) : packed;
     await (flags.output === undefined ? git.ctx.stdout.write(bytes) : git.fs.writeFile(git.path(flags.output), bytes));
   },
 });

@@ -44,7 +44,8 @@ type BranchFlags = Flags<typeof options>;
 async function details(repo: Repository, { name, oid }: Ref, flags: BranchFlags): Promise<string> {
   const standing = name.startsWith(HEADS) ? await standingOf(repo, shortName(name)) : undefined;
   const note = standing && [flags.verbose > 1 && standing.upstream, briefStanding(standing)].filter(Boolean).join(": ");
-  return ` ${repo.abbreviate(oid, flags.noAbbrev ? 40 : flags.abbrev)} ${note ? `[${note}] ` : ""}${subjectOf(await repo.objects.commit(oid))}`;
+  const place = flags.verbose > 1 && repo.refs.follow("HEAD") !== name && checkedOutAt(repo, name);
+  return ` ${repo.abbreviate(oid, flags.noAbbrev ? 40 : flags.abbrev)} ${place ? `(${place}) ` : ""}${note ? `[${note}] ` : ""}${subjectOf(await repo.objects.commit(oid))}`;
 }
 
 async function list(repo: Repository, flags: BranchFlags, patterns: string[]): Promise<void> {

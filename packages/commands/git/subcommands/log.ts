@@ -16,7 +16,7 @@ import {
 import { outline } from "../history/walk.js";
 import type { Commit } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
-import { defineSubcommand } from "../subcommand.js";
+import { defineSubcommand, type Subcommand } from "../subcommand.js";
 import { Pathspec } from "../tree/pathspec.js";
 
 async function* reflogEntries(repo: Repository, flags: LogFlags, { revisions }: Selection): AsyncGenerator<LogEntry> {
@@ -111,3 +111,8 @@ export const log = defineSubcommand({
     }
   },
 });
+
+export const whatchanged: Subcommand = {
+  name: "whatchanged",
+  run: (git, args) => log.run(git, ["--raw", "--no-merges", ...args]),
+};

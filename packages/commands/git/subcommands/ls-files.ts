@@ -3,6 +3,7 @@ import { parseIgnoreRules } from "../../shared/ignore-rules.js";
 import { fatal } from "../errors.js";
 import { isSameVersion, modeText } from "../store/formats.js";
 import { defineSubcommand, nulTerminated } from "../subcommand.js";
+import { describeEndings } from "../tree/endings.js";
 import { Ignores } from "../tree/ignore.js";
 import { pathLine, relativePath } from "../tree/names.js";
 import { Pathspec } from "../tree/pathspec.js";
@@ -23,6 +24,7 @@ export const lsFiles = defineSubcommand({
     stage: { short: "s", help: "show modes, ids and stages" },
     tag: { short: "t", long: false, help: "show each file's kind as a letter" },
     verboseTag: { short: "v", long: false, help: "-t, with a small letter for files assumed unchanged" },
+    eol: { help: "show the line endings in the index and the work tree, and the attributes that govern them" },
     abbrev: { value: count, implied: 7, default: 40, help: "shorten ids to NUM digits" },
     excludeStandard: { help: "heed .gitignore and its like" },
     exclude: { short: "x", value: named("PATTERN"), many: true, help: "ignore PATTERN" },
@@ -62,15 +64,17 @@ export const lsFiles = defineSubcommand({
         keepsEmpty: !flags.noEmptyDirectory,
         listsIgnored: flags.ignored,
       });
-      for (const path of flags.ignored ? found.ignored : found.untracked) show("?", path);
+      for (const path of flags.ignored ? found.ignored : found.untracked)
+        show("?", path, flags.eol ? await describeEndings(repo, path) : "");
     }
     const showsStages = flags.stage || flags.unmerged;
     const showsCached = flags.cached || showsStages || !(flags.others || flags.modified || flags.deleted);
     for (const { path, entry, stage } of repo.index.rows()) {
       if (!spec.matches(path) || (flags.ignored && !ignores.has(path))) continue;
-      const fields = showsStages
+      const staged = showsStages
         ? `${modeText(entry.mode)} ${repo.abbreviate(entry.oid, flags.abbrev)} ${stage}\t`
         : "";
+      const fields = staged + (flags.eol ? await describeEndings(repo, path, entry) : "");
       const tag = stage > 0 ? "M" : entry.skipsWorkTree ? "S" : "H";
       if (showsCached && (stage > 0 || !flags.unmerged))
         show(flags.verboseTag && entry.assumesUnchanged ? tag.toLowerCase() : tag, path, fields);

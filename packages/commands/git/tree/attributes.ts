@@ -34,7 +34,7 @@ function rulesIn(repo: Repository, file: string, base: string): Rule[] {
     (repo.git.readText(file) ?? "").split("\n").flatMap((line) => {
       const [pattern, ...words] = line.trim().split(/\s+/);
       if (pattern === "" || pattern.startsWith("#")) return [];
-      const settings = words.flatMap((word) => (word === "binary" ? ["-diff", "-merge", "-text"] : word));
+      const settings = words.flatMap((word) => (word === "binary" ? [word, "-diff", "-merge", "-text"] : word));
       return [{ test: compilePathPattern(pattern, base), values: new Map(settings.map(parseSetting)) }];
     });
   files.set(file, rules);
