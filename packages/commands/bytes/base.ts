@@ -2,10 +2,12 @@ import {
   CommandError,
   type Context,
   defineCommand,
+  type Flags,
   type Input,
   integer,
   openOperand,
   type Plugin,
+  UsageError,
 } from "../../system/index.js";
 import { toByteString } from "../../text/index.js";
 
@@ -17,7 +19,7 @@ interface Encoding {
   nonDigit: RegExp;
   garbage: RegExp;
   /** A whole group that ends in padding. */
-  padded: RegExp;
+  padded?: RegExp;
   /** Whether the bytes in a faulty group are written before it is refused. */
   salvages: boolean;
   /** Whether converting back is a quicker check of the digits than looking through them. */
@@ -91,7 +93,7 @@ async function decodeInput(ctx: Context, input: Input, encoding: Encoding, ignor
       const found = rest.search(encoding.nonDigit);
       const clean = found < 0 ? rest.length : found;
       const end = clean < encoding.digits ? encoding.digits : clean - (clean % encoding.digits);
-      if (clean < encoding.digits && !encoding.padded.test(rest.slice(0, end))) await refuse(rest);
+      if (clean < encoding.digits && !encoding.padded?.test(rest.slice(0, end))) await refuse(rest);
       await ctx.stdout.write(encoding.decode(rest.slice(0, Math.min(clean, end))));
       rest = rest.slice(end);
     }
@@ -99,31 +101,7 @@ async function decodeInput(ctx: Context, input: Input, encoding: Encoding, ignor
   if (rest !== "") await refuse(rest);
 }
 
-function converter(name: string, encoding: Encoding): Plugin {
-  return defineCommand({
-    name,
-    summary: `Convert a file to or from ${name}`,
-    operands: { name: "FILE", complete: "path" },
-    options: {
-      decode: { short: "d", help: `read ${name} and write the bytes` },
-      ignoreGarbage: { short: "i", help: "with -d, pass over characters that do not belong" },
-      wrap: {
-        short: "w",
-        value: integer({ what: "wrap size", min: 0 }),
-        default: 76,
-        help: "start a new line after NUM characters (76); 0 for never",
-      },
-    },
-    run(ctx, { flags, operands: [operand = "-"] }) {
-      const input = openOperand(ctx, operand);
-      return flags.decode
-        ? decodeInput(ctx, input, encoding, flags.ignoreGarbage)
-        : encodeInput(ctx, input, encoding, flags.wrap);
-    },
-  });
-}
-
-export const base64 = converter("base64", {
+const BASE64: Encoding = {
   bytes: 3,
   digits: 4,
   nonDigit: /[^A-Za-z\d+/]/,
@@ -133,16 +111,99 @@ export const base64 = converter("base64", {
   isNative: true,
   encode: (bytes) => bytes.toString("base64"),
   decode: (digits) => Buffer.from(digits, "base64"),
-});
+};
 
-export const base32 = converter("base32", {
-  bytes: 5,
-  digits: 8,
-  nonDigit: /[^A-Z2-7]/,
-  garbage: /[^A-Z2-7=]+/g,
-  padded: /^[A-Z2-7]+(?:=|={3,4}|={6})$/,
-  salvages: false,
-  isNative: false,
-  encode: encodeBase32,
-  decode: decodeBase32,
+const ENCODINGS = {
+  base64: BASE64,
+  base64url: {
+    ...BASE64,
+    nonDigit: /[^\w-]/,
+    garbage: /[^\w=-]+/g,
+    padded: /^[\w-]{2,3}=+$/,
+    encode: (bytes) => bytes.toString("base64url").padEnd(4 * Math.ceil(bytes.length / 3), "="),
+  },
+  base32: {
+    bytes: 5,
+    digits: 8,
+    nonDigit: /[^A-Z2-7]/,
+    garbage: /[^A-Z2-7=]+/g,
+    padded: /^[A-Z2-7]+(?:=|={3,4}|={6})$/,
+    salvages: false,
+    isNative: false,
+    encode: encodeBase32,
+    decode: decodeBase32,
+  },
+  base16: {
+    bytes: 1,
+    digits: 2,
+    nonDigit: /[^\dA-F]/,
+    garbage: /[^\dA-F]+/g,
+    salvages: false,
+    isNative: false,
+    encode: (bytes) => bytes.toString("hex").toUpperCase(),
+    decode: (digits) => Buffer.from(digits, "hex"),
+  },
+  base2msbf: {
+    bytes: 1,
+    digits: 8,
+    nonDigit: /[^01]/,
+    garbage: /[^01]+/g,
+    salvages: false,
+    isNative: false,
+    encode: (bytes) => Array.from(bytes, (byte) => byte.toString(2).padStart(8, "0")).join(""),
+    decode: (digits) => Buffer.from((digits.match(/.{8}/g) ?? []).map((bits) => Number.parseInt(bits, 2))),
+  },
+} satisfies Record<string, Encoding>;
+
+const OPTIONS = {
+  decode: { short: "d", help: "read digits and write the bytes" },
+  ignoreGarbage: { short: "i", help: "with -d, pass over characters that do not belong" },
+  wrap: {
+    short: "w",
+    value: integer({ what: "wrap size", min: 0 }),
+    default: 76,
+    help: "start a new line after NUM characters (76); 0 for never",
+  },
+} as const;
+
+function convert(ctx: Context, encoding: Encoding, flags: Flags<typeof OPTIONS>, operand = "-"): Promise<void> {
+  const input = openOperand(ctx, operand);
+  return flags.decode
+    ? decodeInput(ctx, input, encoding, flags.ignoreGarbage)
+    : encodeInput(ctx, input, encoding, flags.wrap);
+}
+
+function converter(name: keyof typeof ENCODINGS): Plugin {
+  return defineCommand({
+    name,
+    summary: `Convert a file to or from ${name}`,
+    operands: { name: "FILE", complete: "path" },
+    options: OPTIONS,
+    run: (ctx, { flags, operands }) => convert(ctx, ENCODINGS[name], flags, operands[0]),
+  });
+}
+
+export const base64 = converter("base64");
+export const base32 = converter("base32");
+
+const ENCODING_NAMES = Object.keys(ENCODINGS) as (keyof typeof ENCODINGS)[];
+
+export const basenc = defineCommand({
+  name: "basenc",
+  summary: "Convert a file to or from one of several encodings",
+  operands: { name: "FILE", complete: "path" },
+  options: {
+    base64: { help: "as base64 does" },
+    base64url: { help: "base64 with - and _, for URLs and file names" },
+    base32: { help: "as base32 does" },
+    base16: { help: "hexadecimal, in capitals" },
+    base2msbf: { help: "bits, the highest first" },
+    ...OPTIONS,
+  },
+  lastWins: [ENCODING_NAMES],
+  run(ctx, { flags, operands }) {
+    const name = ENCODING_NAMES.find((key) => flags[key]);
+    if (name === undefined) throw new UsageError("missing encoding type");
+    return convert(ctx, ENCODINGS[name], flags, operands[0]);
+  },
 });

@@ -4,6 +4,7 @@ export const catalog: Catalog = {
   b2sum: () => import("./sums.js"),
   base32: () => import("./base.js"),
   base64: () => import("./base.js"),
+  basenc: () => import("./base.js"),
   cksum: () => import("./sums.js"),
   hd: () => import("./hexdump.js"),
   hexdump: () => import("./hexdump.js"),
@@ -14,5 +15,7 @@ export const catalog: Catalog = {
   sha256sum: () => import("./sums.js"),
   sha384sum: () => import("./sums.js"),
   sha512sum: () => import("./sums.js"),
+  shasum: () => import("./sums.js"),
+  sum: () => import("./sums.js"),
   xxd: () => import("./xxd.js"),
 };

@@ -26,13 +26,16 @@ interface Claim {
   name: string;
 }
 
-function parseClaim(line: string, expected: Digest | undefined): Claim | undefined {
+/** With no list of `accepted` digests, a line must name its own. */
+function parseClaim(line: string, accepted: readonly Digest[] | undefined): Claim | undefined {
   const [head, isEscaped] = /^[ \t]*(\\?)/.exec(line) as RegExpExecArray;
   const body = line.slice(head.length);
   const [, tag, taggedName, taggedSum] = /^(\w+) ?\((.*)\) *= *([\da-fA-F]+)$/s.exec(body) ?? [];
   const [, sum = taggedSum, name = taggedName] = /^([\da-fA-F]+)[ \t][ *]?(.+)$/s.exec(body) ?? [];
-  const digest = tag === undefined ? expected : Object.values(DIGESTS).find((known) => known.tag === tag);
-  if (digest === undefined || digest !== (expected ?? digest) || sum?.length !== digest.digits) return undefined;
+  const digest = (accepted ?? Object.values(DIGESTS)).find(
+    (known) => known.digits === sum?.length && (tag === undefined ? accepted : known.tag === tag),
+  );
+  if (digest === undefined) return undefined;
   const unescaped = isEscaped ? name.replace(/\\([\\nr])/g, (_, letter) => UNESCAPES[letter]) : name;
   return { digest, sum: sum.toLowerCase(), name: unescaped };
 }
@@ -49,7 +52,7 @@ async function test(ctx: Context, { digest, sum, name }: Claim): Promise<"OK" | 
 export async function verify(
   ctx: Context,
   list: Input,
-  digest: Digest | undefined,
+  accepted: readonly Digest[] | undefined,
   flags: Flags<typeof CHECK_OPTIONS>,
 ): Promise<void> {
   const label = quoteNameIfNeeded(list.label);
@@ -57,10 +60,11 @@ export async function verify(
   for await (const text of list.lines()) {
     const line = text.replace(counts.lines++ === 0 ? /^\ufeff|\r$/g : /\r$/, "");
     if (line === "" || line.startsWith("#")) continue;
-    const claim = parseClaim(line, digest);
+    const claim = parseClaim(line, accepted);
     if (claim === undefined) {
       counts.malformed++;
-      if (flags.warn) ctx.warn(`${label}: ${counts.lines}: improperly formatted ${digest?.tag ?? "CRC"} checksum line`);
+      if (flags.warn)
+        ctx.warn(`${label}: ${counts.lines}: improperly formatted ${accepted?.[0].tag ?? "CRC"} checksum line`);
       continue;
     }
     counts.claims++;

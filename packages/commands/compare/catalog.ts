@@ -5,4 +5,7 @@ export const catalog: Catalog = {
   diff: () => import("./diff/diff.js"),
   diff3: () => import("./diff3.js"),
   patch: () => import("./patch/patch.js"),
+  sdiff: () => import("./sdiff.js"),
+  zcmp: () => import("./zdiff.js"),
+  zdiff: () => import("./zdiff.js"),
 };

@@ -86,3 +86,9 @@ export const sync = defineCommand({
     }
   },
 });
+
+export const arch = defineCommand({
+  name: "arch",
+  summary: "Print the architecture",
+  run: (ctx) => ctx.stdout.write(`${SYSTEM.machine}\n`),
+});

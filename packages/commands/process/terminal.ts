@@ -155,3 +155,14 @@ export const stty = defineCommand({
     }
   },
 });
+
+export const tty = defineCommand({
+  name: "tty",
+  summary: "Tell whether stdin is a terminal",
+  options: { silent: { short: "s", long: ["silent", "quiet"], help: "answer by the exit status alone" } },
+  errorStatus: 2,
+  run(ctx, { flags }) {
+    if (!flags.silent) ctx.stdout.queue(ctx.stdin.isTerminal ? "/dev/tty\n" : "not a tty\n");
+    return ctx.stdin.isTerminal ? 0 : 1;
+  },
+});

@@ -35,7 +35,7 @@ const DIALECTS = [
   ["perlRegexp", "perl"],
 ] as const;
 
-function variant(name: string, summary: string, implied?: string): Plugin {
+function variant(name: string, summary: string, implied?: string, decompressor?: readonly string[]): Plugin {
   return defineCommand({
     name,
     summary,
@@ -54,7 +54,7 @@ function variant(name: string, summary: string, implied?: string): Plugin {
         const query = buildQuery(flags, patterns, ctx.hasByteLocale);
         if (selectsNothing(flags, patterns) && !flags.filesWithoutMatch) return 1;
         return andThen(readNameRules(ctx, given), (rules) =>
-          new Search(ctx, flags, query, rules, name === "zgrep").run(operands),
+          new Search(ctx, flags, query, rules, decompressor).run(operands),
         );
       });
     },
@@ -64,7 +64,15 @@ function variant(name: string, summary: string, implied?: string): Plugin {
 export const grep = variant("grep", "Print the lines that match a pattern");
 export const egrep = variant("egrep", "The same as grep -E", "-E");
 export const fgrep = variant("fgrep", "The same as grep -F", "-F");
-export const zgrep = variant("zgrep", "Run grep on files that may be compressed with gzip");
+export const zgrep = variant("zgrep", "Run grep on files that may be compressed with gzip", undefined, DECOMPRESS);
+export const zegrep = variant("zegrep", "The same as zgrep -E", "-E", DECOMPRESS);
+export const zfgrep = variant("zfgrep", "The same as zgrep -F", "-F", DECOMPRESS);
+export const bzgrep = variant("bzgrep", "Run grep on files that may be compressed with bzip2", undefined, [
+  "bzip2",
+  "-cdfq",
+]);
+export const xzgrep = variant("xzgrep", "Run grep on files that may be compressed with xz", undefined, ["xz", "-cdfq"]);
+export const rgrep = variant("rgrep", "The same as grep -r", "-r");
 
 function missingPattern(): never {
   throw new UsageError("no pattern given");
@@ -152,7 +160,7 @@ class Search {
     private readonly flags: GrepFlags,
     private readonly query: Query,
     private readonly rules: readonly NameRule[],
-    private readonly decompresses: boolean,
+    private readonly decompressor: readonly string[] | undefined,
   ) {
     this.printer = new GrepPrinter(ctx, flags, query);
     this.recursive = flags.recursive || flags.dereferenceRecursive || flags.directories === "recurse";
@@ -253,7 +261,7 @@ class Search {
         return this.conclude(scanner.count);
       });
     };
-    return this.decompresses ? readThrough(ctx, DECOMPRESS, input, search) : search(input);
+    return this.decompressor ? readThrough(ctx, this.decompressor, input, search) : search(input);
   }
 
   private conclude(count: number): WalkStep {

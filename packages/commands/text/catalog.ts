@@ -14,6 +14,7 @@ export const catalog: Catalog = {
   join: () => import("./join.js"),
   nl: () => import("./nl.js"),
   paste: () => import("./paste.js"),
+  pr: () => import("./pr.js"),
   rev: () => import("./rev.js"),
   shuf: () => import("./shuf.js"),
   sort: () => import("./sort/sort.js"),
