@@ -25,6 +25,11 @@ export const calls = {
   "calls/write": smallCalls(200, (n) => `cat > n${n}.txt <<EOF\nnote ${n}\nEOF\nwc -c < n${n}.txt`),
   "calls/sed-in-place": smallCalls(200, (n, i) => `sed -i 's/${i.word()}/name${n}/g' a.txt; sed -n 3p a.txt`),
   "calls/grep": smallCalls(200, (_, i) => `grep -nE '${i.word()}|TODO' a.txt`),
+  // A script that is a function gets the number of the repetition, so that no cache can help.
+  "calls/new-patterns": smallCalls(
+    100,
+    (n) => (run) => `grep -cE '^(const|let) [a-z]+ =|x${n}_${run}' a.txt; sed 's/y${n}_${run}//' a.txt | wc -l`,
+  ),
   "calls/awk": smallCalls(200, (n) => `awk 'NR == ${(n % 40) + 1} { print $2, NF + ${n} }' a.txt`),
   "calls/pipelines": (i) => ({
     script: `for ((k=0; k<${i.size(500)}; k++)); do echo "a:b$k:c" | cut -d: -f2 | tr a-z A-Z; done | tail -n 1`,

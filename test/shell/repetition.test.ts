@@ -28,6 +28,7 @@ scripts([
     "printf 'aXa\\n\\nba a\\nc\\naa' > f; sed 's/\\(a\\)/<\\1$1>/' f; echo; sed 's/a/[&]/' f",
     "<a$1>Xa\n\nb<a$1> a\nc\n<a$1>a\n[a]Xa\n\nb[a] a\nc\n[a]a",
   ],
+  ["a sort of more than the processor's cache holds", "seq 400000 > f; tac f | sort -k2 -k1,1n | cmp - f", ""],
   [
     "lines of a file that cross chunks, outgrow one, or lack their end",
     "{ seq 30000; printf %70000s x; printf '\\nlast'; } > f; sed -n p f | cmp - f && cut -c1- f | wc -l",

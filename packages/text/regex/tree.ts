@@ -89,7 +89,13 @@ export function width(node: Node): readonly [min: number, max: number] {
 
 /** The nodes that every match passes through, in order, without the sequences and groups around them. */
 export function spine(node: Node): readonly Node[] {
-  return node.kind === "sequence" || node.kind === "group" ? children(node).flatMap(spine) : [node];
+  const nodes: Node[] = [];
+  const add = (item: Node): void => {
+    if (item.kind === "sequence" || item.kind === "group") children(item).forEach(add);
+    else nodes.push(item);
+  };
+  add(node);
+  return nodes;
 }
 
 /** The longest literal text that every match contains. */

@@ -13,6 +13,9 @@ import { RadixSorter } from "./radix.js";
 const LARGEST_INPUT = 2 ** 31 - 1;
 /** Lines at least this long are worth a call into the engine to copy. */
 const LONG_LINE = 128;
+/** Lines are fetched this many at a time, once there are too many to stay in the processor's cache. */
+const LINES_AHEAD = 256;
+const CACHED_BYTES = 2 ** 21;
 
 /** All the lines to sort, in one Buffer, at a cost of 23 bytes more for each. */
 export class LineTable {
@@ -25,6 +28,8 @@ export class LineTable {
   /** The numbers of the lines to print, in order. */
   private result!: Int32Array;
   private written = 0;
+  /** Only so that the reads of `fetchAhead` are not optimised away. */
+  checksum = 0;
 
   constructor(
     private readonly ctx: Context,
@@ -100,6 +105,16 @@ export class LineTable {
     this.chunks = [];
   }
 
+  /** Reads a byte of each of some lines. In so tight a loop the waits for memory overlap, and later reads find them. */
+  private fetchAhead(lines: Int32Array, from: number, to: number): void {
+    const { data, offsets } = this;
+    if (data.length <= CACHED_BYTES) return;
+    let sum = 0;
+    for (let at = from, end = Math.min(to, from + LINES_AHEAD); at < end; at++)
+      sum ^= data[offsets[lines[at]]] ^ data[offsets[lines[at] + 1] - 1];
+    this.checksum = sum;
+  }
+
   /** Extracts keys for about a chunk's worth of the places from `from`, and gives the place where it stopped. */
   private extract(
     sorter: RadixSorter,
@@ -113,6 +128,7 @@ export class LineTable {
     const { order, starts, ends } = sorter;
     let at = from;
     for (let left = CHUNK_BYTES; at < to && left > 0; at++) {
+      if ((at - from) % LINES_AHEAD === 0) this.fetchAhead(order, at, to);
       const line = order[at];
       finder.find(data, offsets[line], offsets[line + 1] - 1);
       starts[line] = encode === undefined ? finder.start : scratch.length;
@@ -133,6 +149,7 @@ export class LineTable {
     let filled = 0;
     let place = this.written;
     for (; place < result.length; place++) {
+      if ((place - this.written) % LINES_AHEAD === 0) this.fetchAhead(result, place, result.length);
       const start = offsets[result[place]];
       const end = offsets[result[place] + 1];
       if (filled + end - start > block.length) {
