@@ -38,12 +38,12 @@ function paths(shell: State, token: string, kind: "file" | "directory"): string[
     );
 }
 
-function fromTable(spec: CommandSpec, token: string, previous: string): string[] | undefined {
+function fromTable(spec: CommandSpec, token: string, previous: string): readonly string[] | undefined {
   const options = Object.entries(spec.options ?? {}).map(([key, option]) => ({
     option,
     names: [
       ...[...(option.short ?? "")].map((letter) => `-${letter}`),
-      ...longNames(key, option).map((name) => `--${name}`),
+      ...longNames(key, option).map((name) => `${spec.singleDash && !token.startsWith("--") ? "-" : "--"}${name}`),
     ],
   }));
   const attached = /^--[^=]+=/.exec(token)?.[0] ?? "";
@@ -52,7 +52,15 @@ function fromTable(spec: CommandSpec, token: string, previous: string): string[]
   );
   const words = awaiting?.option.value?.complete;
   if (typeof words === "object") return words.map((word) => attached + word);
-  return token.startsWith("-") && !awaiting ? ["--help", ...options.flatMap(({ names }) => names)] : undefined;
+  if (awaiting) return undefined;
+  if (!token.startsWith("-")) return spec.subcommands?.names;
+  return ["--help", ...(spec.rawOptions ?? []), ...options.flatMap(({ names }) => names)];
+}
+
+async function findSpec(shell: State, command: string, words: readonly string[]): Promise<CommandSpec | undefined> {
+  const spec = (await shell.process.machine.commands.load(command))?.spec;
+  const subcommand = words.find((word) => spec?.subcommands?.names.includes(word));
+  return subcommand === undefined ? spec : spec?.subcommands?.load(subcommand);
 }
 
 async function suggest(shell: State, words: readonly string[], token: string): Promise<string[]> {
@@ -65,7 +73,7 @@ async function suggest(shell: State, words: readonly string[], token: string): P
   const previous = words.at(-1) ?? "";
   if (/^[<>]/.test(previous) || token.includes("/"))
     return paths(shell, token, TAKES_DIRECTORY.includes(command ?? "") ? "directory" : "file");
-  const spec = command === undefined ? undefined : (await shell.process.machine.commands.load(command))?.spec;
+  const spec = command === undefined ? undefined : await findSpec(shell, command, words);
   const wordList = shell.tables.completions.get(command ?? "")?.values.get("W");
   const listed = wordList !== undefined ? wordList.split(/\s+/) : spec && fromTable(spec, token, previous);
   if (listed !== undefined) return listed.filter((word) => word.startsWith(token));

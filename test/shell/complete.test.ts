@@ -12,6 +12,12 @@ test.each([
   ["cat 'a ", ["a\\ b"]],
   ["cd ", ["dir/"]],
   ["echo >~/dir/", ["~/dir/x"]],
+  ["git cherry-", ["cherry-pick"]],
+  ["git -C dir commit --ame", ["--amend"]],
+  ["git add d", ["dir/"]],
+  ["git -C d", ["dir/"]],
+  ["sqlite3 -js", ["-json"]],
+  ["find . -maxd", ["-maxdepth"]],
   ["cat .h", [".hidden"]],
 ])("completes %j", async (line, expected) => {
   const sh = new Shell({ files: { "a b": "", "dir/x": "", ".hidden": "" }, env: { MY_VALUE: "" } });

@@ -74,6 +74,7 @@ export const git = defineCommand({
   details: `Commands: ${SUBCOMMAND_NAMES.join(", ")}.\n\n'git COMMAND --help' lists a command's options.`,
   operands: { name: "COMMAND [ARGUMENT]...", many: true, complete: "path" },
   options,
+  subcommands: { names: SUBCOMMAND_NAMES, load: async (name) => (await loadSubcommand(name))?.spec },
   stopAtOperand: true,
   errorStatus: USAGE_STATUS,
   async run(ctx, { flags, operands }) {

@@ -34,6 +34,7 @@ interface Definition<Table extends OptionTable> extends Omit<CommandSpec<Table>,
 
 export interface Subcommand {
   readonly name: string;
+  readonly spec?: CommandSpec;
   run(git: Session, args: string[]): Awaitable<number | void>;
 }
 
@@ -59,6 +60,7 @@ export function defineSubcommand<const Table extends OptionTable = Record<never,
   let parser: OptionParser | undefined;
   return {
     name: definition.name,
+    spec,
     run(git, given) {
       const args = definition.rewrite?.(given) ?? given;
       if (args.length === 1 && args[0] === "-h") {

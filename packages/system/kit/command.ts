@@ -16,6 +16,13 @@ export interface CommandSpec<Table extends OptionTable = OptionTable> extends Sy
   readonly errorStatus?: number;
   /** Every argument is an operand, for a command with a grammar of its own. A lone `--help` still works. */
   readonly raw?: boolean;
+  /** The options of such a grammar, for completion. */
+  readonly rawOptions?: readonly string[];
+  /** What the first operand may name, for completion. */
+  readonly subcommands?: {
+    readonly names: readonly string[];
+    load(name: string): Promise<CommandSpec | undefined>;
+  };
 }
 
 export interface CommandDefinition<Table extends OptionTable> extends CommandSpec<Table> {

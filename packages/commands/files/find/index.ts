@@ -1,6 +1,9 @@
 import { andThen, CommandError, defineCommand, each, openOperand, type Walker, walk } from "../../../system/index.js";
+import { ACTIONS } from "./actions.js";
 import { Parser } from "./parser.js";
 import { Search } from "./search.js";
+import { SETTINGS } from "./settings.js";
+import { TESTS } from "./tests.js";
 
 const FOLLOWING = new Map<string, Walker["follow"]>([
   ["-P", "never"],
@@ -20,6 +23,7 @@ export const find = defineCommand({
   ].join("\n\n"),
   operands: { name: "[-H|-L|-P] [PATH...] [EXPRESSION]", max: Infinity, complete: "path" },
   raw: true,
+  rawOptions: [...SETTINGS.keys(), ...TESTS.keys(), ...ACTIONS.keys()],
 
   run(ctx, { operands }) {
     const search = new Search(ctx);

@@ -184,7 +184,7 @@ function isEmptyDirectory({ ctx }: Search, path: string): boolean {
   );
 }
 
-const TESTS = new Map<string, Primary>(
+export const TESTS = new Map<string, Primary>(
   Object.entries({
     "-amin": age("atime", MINUTE_MS),
     "-anewer": newer("a", "m"),
