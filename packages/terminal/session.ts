@@ -44,6 +44,7 @@ function setupScript(hasColor: boolean): string {
     `[[ -v PS1 ]] || PS1='${prompt}'`,
     "[[ -v PS2 ]] || PS2='> '",
     ...(hasColor ? colors : ["export NO_COLOR=1"]),
+    "alias quit || alias quit=exit",
     "shopt -s expand_aliases",
     ":",
   ].join("\n");

@@ -203,6 +203,7 @@ describe("the session", () => {
 
   test.each([
     ["f() { exit 7; }; f", 7],
+    ["quit 6", 6],
     ["set -e; false", 1],
     ["exec true", 0],
     ["kill -9 $$", 137],
