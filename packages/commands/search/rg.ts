@@ -11,7 +11,7 @@ import {
   UsageError,
   type WalkStep,
 } from "../../system/index.js";
-import { compileRegex, escapeRegex, type Regex, TextError } from "../../text/index.js";
+import { cleanSource, compileRegex, escapeRegex, type Regex, TextError } from "../../text/index.js";
 import { FileFinder, pathGlob, type Target } from "./rg-files.js";
 import { JsonPrinter } from "./rg-json.js";
 import { RG_LAST_WINS, RG_OPTIONS, type RgFlags } from "./rg-options.js";
@@ -36,7 +36,8 @@ export const rg = defineCommand({
     if (flags.typeList) return ctx.stdout.write(new FileTypes(flags).list());
     const hasPatterns = flags.files || flags.regexp.length + flags.file.length > 0;
     if (!hasPatterns && operands.length === 0) throw new UsageError("no pattern given");
-    return andThen(readLists(ctx, flags.file, hasPatterns ? flags.regexp : operands.splice(0, 1)), (patterns) => {
+    const inline = hasPatterns ? flags.regexp : operands.splice(0, 1);
+    return andThen(readLists(ctx, flags.file, inline, cleanSource), (patterns) => {
       const readsStdin = operands.length === 0 && !flags.files && !flags.file.includes("-") && hasStdin(ctx);
       const roots = readsStdin ? ["-"] : operands;
       return new Search(ctx, flags, buildQuery(ctx, flags, compilePatterns(flags, patterns), readsStdin), roots).run();

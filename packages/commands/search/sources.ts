@@ -19,10 +19,11 @@ export function readLists(
   ctx: Context,
   files: readonly string[],
   lines: readonly string[],
+  clean = (text: string): string => text,
 ): Awaitable<readonly string[]> {
   let all = lines;
   const add = (text: string): void => {
-    all = all.concat(splitLines(text));
+    all = all.concat(splitLines(clean(text)));
   };
   return andThen(
     each(files, (file) => andThen(openOperand(ctx, file).text(), add), undefined),

@@ -8,7 +8,7 @@ import { Exit, instantiate, readPackageFile } from "../wasm/module.js";
 import type { Kernel } from "../worker/kernel.js";
 import { lowerFilter } from "./grammar.js";
 import { Library } from "./library.js";
-import { Streams, streamImports } from "./streams.js";
+import { type FileKind, Streams, streamImports } from "./streams.js";
 import { strptime } from "./strptime.js";
 import type { Supply } from "./supply.js";
 
@@ -39,6 +39,12 @@ const STACK_BYTES = 32 * 2 ** 20;
 const module = new WebAssembly.Module(readPackageFile("jq-web/jq.wasm"));
 let library: Library | undefined;
 
+function kindOf({ options, operands }: JqRequest, path: string): FileKind {
+  if (options.includes(path)) return "bytes";
+  if (operands.includes(path)) return options.includes("--raw-input") ? "bytes" : "json";
+  return path.endsWith(".jq") ? "module" : "bytes";
+}
+
 class Engine implements Tenant {
   readonly heap: Heap;
   kernel!: Kernel;
@@ -63,7 +69,7 @@ class Engine implements Tenant {
     this.kernel = kernel;
     this.env = request.env;
     const usesModules = request.hasStartupFile || /\b(?:import|include|modulemeta)\b/.test(request.filter);
-    this.streams = new Streams(kernel, usesModules, request.supply);
+    this.streams = new Streams(kernel, usesModules, request.supply, (path) => kindOf(request, path));
     library ??= new Library(this.image.data);
     // A filter that starts with a dash would be taken for an option.
     const filter = lowerFilter(request.filter).replace(/^-/, " -");

@@ -1,5 +1,6 @@
 // jq's files. Its C library reads 1 KB at a time, so these read further ahead to spare calls to the host.
 
+import { cleanSource, decode, encode } from "../../text/bytes.js";
 import type { FileStatus } from "../host/system-calls.js";
 import { linkImports, openModeOf, type Tenant, writeStatus } from "../wasm/emscripten.js";
 import { linuxCall, wasiCall } from "../wasm/errno.js";
@@ -11,6 +12,7 @@ import type { Supply } from "./supply.js";
 const READ_BYTES = 2 ** 20;
 const MOST_MESSAGE_PARTS = 1024;
 const EMPTY = new Uint8Array();
+const BOM = encode("\ufeff");
 const AT_SYMLINK_NOFOLLOW = 0x100;
 /** The descriptor of a supplied file, which the host knows nothing of. */
 const SUPPLIED_FD = 2 ** 20;
@@ -23,6 +25,14 @@ interface Source {
   left: number;
 }
 
+export type FileKind = "json" | "module" | "bytes";
+
+/** jq skips a BOM only before its first input, and takes neither a BOM nor CRLF in a module. */
+function cleanStart(start: Uint8Array, kind: FileKind, isWhole: boolean): Uint8Array {
+  if (kind === "module" && isWhole) return encode(cleanSource(decode(Buffer.from(start))));
+  return kind === "json" && BOM.equals(start.subarray(0, BOM.length)) ? start.subarray(BOM.length) : start;
+}
+
 export class Streams {
   private readonly sources = new Map<number, Source>([[0, { unread: EMPTY, left: Infinity }]]);
   /** The start of a line for stderr, which jq writes a token at a time. */
@@ -33,6 +43,7 @@ export class Streams {
     /** jq looks at paths only to find modules, and does so at every start. */
     private readonly usesModules: boolean,
     private readonly supply: Supply | undefined,
+    private readonly kindOf: (path: string) => FileKind,
   ) {
     if (supply?.path === "-") this.sources.set(0, { unread: supply.bytes, left: 0 });
   }
@@ -54,7 +65,7 @@ export class Streams {
     const { fd, status, start } = this.kernel.call("open", path, openModeOf(flags), 0, READ_BYTES);
     if (status.isDirectory) throw new CallError("EISDIR");
     const left = status.isFile ? status.size - start.length : Infinity;
-    this.sources.set(fd, { unread: start, status, left });
+    this.sources.set(fd, { unread: cleanStart(start, this.kindOf(path), left === 0), status, left });
     return fd;
   }
 

@@ -15,6 +15,14 @@ scripts([
   ["reads files in turn", "jq -c '[.n, input_filename]' a; jq .n b", '[1,"a"]\n2\n', { files }],
   ["takes its filter from a file", "jq -f f.jq a", "2\n", { files }],
   ["loads modules", `jq -nc -L lib 'import "m" as m; m::f'`, "[7]\n", { files }],
+  ["skips a BOM in each input file", "jq .n a b b; jq -n --slurpfile s b '$s[0].n'", "1\n2\n2\n2\n", { files }],
+  ["keeps a BOM in raw input", "jq -Rs length a b f.jq; jq -n --rawfile r f.jq '$r | length'", "41\n23\n", { files }],
+  [
+    "loads a module that has a BOM and CRLF",
+    `jq -n -L . 'include "m"; f'`,
+    "1\n",
+    { files: { "m.jq": "\ufeffdef f:\r\n  1;\r\n" } },
+  ],
   ["loads ~/.jq", "echo 'def two: [1, 1] | add;' > .jq; jq -n two", "2\n"],
   [
     "binds arguments",
