@@ -25,6 +25,12 @@ test("runs -c, and waits for its jobs", () => {
   expect(memsh(["-c", '(sleep 0.05; echo "$0 $1") &', "n", "a"])).toMatchObject({ stdout: "n a\n", status: 0 });
 });
 
+test("takes the options of set", () => {
+  const result = memsh(["-euxo", "pipefail", "-c", "false | true; echo no"]);
+  expect(result).toMatchObject({ stdout: "", stderr: "+ false\n+ true\n", status: 1 });
+  expect(memsh(["-uc", "echo $unset"]).stderr).toContain("unbound variable");
+});
+
 test("ends quietly when its reader does", () => {
   const { stdout, stderr } = spawnSync("sh", ["-c", '"$0" "$1" -c yes | head -1', process.execPath, program], {
     encoding: "utf8",
@@ -40,6 +46,7 @@ test("has a deadline, help and a version", () => {
 
 test.each([
   [["missing.sh"], 127, "cannot read missing.sh: no such file or directory"],
+  [["-o", "bogus"], 2, 'not "bogus"'],
   [["--bogus"], 2, "unknown option --bogus"],
   [["-c"], 2, "--command needs a value"],
   [["--limit", "x=1"], 2, 'unknown limit "x"'],
