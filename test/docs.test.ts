@@ -38,9 +38,20 @@ test.each(blocks("console"))("the transcript in %s", async (_, transcript) => {
   expect(stdout).toBe(steps.map(([, output]) => output).join(""));
 });
 
-test.each(pages)("the links in %s lead somewhere", (page) => {
-  const targets = [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)].map(([, target]) =>
-    resolve(page, "..", target),
+function anchors(page) {
+  return [...readFileSync(page, "utf8").matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
-  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+}
+
+test.each(pages)("the links in %s lead somewhere", (page) => {
+  const links = [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)/g)];
+  const broken = links.filter(([, file, anchor]) => {
+    const target = file === "" ? page : resolve(page, "..", file);
+    return !existsSync(target) || (anchor !== undefined && !anchors(target).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
 });
