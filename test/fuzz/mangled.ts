@@ -104,9 +104,17 @@ const TEXTS: Record<string, [script: string, samples: string[]]> = {
   ],
 };
 
+/** Makes the checksum of a damaged tar header right again, so that its fields are read. */
+const MEND_CHECKSUM = `put() { dd of=a bs=1 seek=148 conv=notrunc status=none; }; printf '%8s' | put
+printf '%06o\\0' $(($(od -An -v -tu1 -w1 a | paste -sd+))) | put`;
+
 /** For each format, a script that writes the file `a`, and one that reads it. */
 const FILES: Record<string, [make: string, read: string]> = {
   tar: ["tar cf a --format=pax -b1 d", "tar tvf a; tar xf a -C out"],
+  tarHeader: [
+    "tar c d/f | head -c 512 >a",
+    `${MEND_CHECKSUM}; head -c 2048 /dev/zero >>a; tar tvf a; tar xf a -C out; ls -lR out; tar df a`,
+  ],
   gzip: ["tar cz d >a", "gzip -l <a; tar xzf a -C out"],
   zip: ["zip -qry a.zip d; mv a.zip a", "unzip -v a; zipinfo a; unzip -o a -d out; mv a b.zip; zip b.zip d/f"],
   bzip2: ["bzip2 <d/f >a", "bzip2 -d <a | wc -c"],

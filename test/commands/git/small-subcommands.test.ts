@@ -2,6 +2,11 @@ import { scripts } from "../../support/run.js";
 
 scripts([
   [
+    "a malformed %w stays as it is",
+    "git init -q; git commit -q --allow-empty -m x; git log --format='%w(9,-1)%s'",
+    "%w(9,-1)x\n",
+  ],
+  [
     "ls-files --eol",
     "git init -q -b main; git config user.name a; git config user.email a@b; printf 'a\\r\\n' >c; printf 'a\\r\\nb\\n' >m; printf x >n; echo 'n text eol=lf' >.gitattributes; git add c m n; git ls-files --eol",
     "i/crlf  w/crlf  attr/                 \tc\ni/mixed w/mixed attr/                 \tm\ni/none  w/none  attr/text eol=lf      \tn\n",

@@ -20,7 +20,7 @@ export interface FormatContext {
 }
 
 const PLACEHOLDER =
-  /%([-+ ]?)(x[0-9a-fA-F]{2}|C\([^)]*\)|C(?:red|green|blue|reset)|(?:><|>>?|<)\|?\([^)]*\)|w\([^)]*\)|\(trailers(?::[^)]*)?\)|[ac][nNeElLdDrtiIsh]|g[dDsnNeE]|G[?GSK]|[%nHhTtPpdDsfbBemN])/g;
+  /%([-+ ]?)(x[0-9a-fA-F]{2}|C\([^)]*\)|C(?:red|green|blue|reset)|(?:><|>>?|<)\|?\([^)]*\)|w\([\d, ]*\)|\(trailers(?::[^)]*)?\)|[ac][nNeElLdDrtiIsh]|g[dDsnNeE]|G[?GSK]|[%nHhTtPpdDsfbBemN])/g;
 const DATE_MODES = new Map(
   Object.entries({ D: "rfc", r: "relative", t: "unix", i: "iso", I: "iso-strict", s: "short", h: "human" }),
 );
