@@ -56,16 +56,7 @@ function check(project, specifier) {
   for (const name of ["ai", "openai", "@anthropic-ai", "@elizaos"])
     strictEqual(existsSync(join(project, "node_modules", name)), false, `${name} was installed`);
   strictEqual(run(project, "node_modules/.bin/memsh", "-c", SCRIPT), OUTPUT);
-  run(
-    project,
-    resolve("node_modules/.bin/tsc"),
-    "--noEmit",
-    "--strict",
-    "--skipLibCheck",
-    "--module",
-    "nodenext",
-    "typed.mts",
-  );
+  run(project, resolve("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "typed.mts");
 }
 
 const scratch = mkdtempSync(join(tmpdir(), "memsh-package-"));

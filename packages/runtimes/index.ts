@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 import type { Plugin } from "../system/index.js";
 import type { HomeOptions } from "./home.js";
 import { runtimePlugin } from "./plugins.js";

@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export { wasmPlugin } from "../guests/wasi/plugin.js";
 export type { Completion, Outline, OutlinedCommand } from "../interpreter/index.js";
 export {
