@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
-const program = fileURLToPath(new URL("../dist/memsh.js", import.meta.url));
+const program = fileURLToPath(new URL("dist/memsh.js", import.meta.resolve("memsh/package.json")));
 const client = new Client({ name: "example", version: "1.0.0" });
 await client.connect(new StdioClientTransport({ command: process.execPath, args: [program, "mcp"] }));
 
