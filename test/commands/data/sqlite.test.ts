@@ -103,3 +103,11 @@ test.for([
   expect(setup.fs.readFileSync("/home/user/db").equals(before)).toBe(true);
   expect((await setup.run(`sqlite3 db 'INSERT INTO t VALUES (2)'; ${CHECK}; ls`)).output).toBe("ok\n2\ndb\n");
 });
+
+scripts([
+  [
+    "a CSV whose rows end in CR alone is refused",
+    "printf 'a,b\\r1,2\\r' >s.csv; sqlite3 :memory: '.import --csv s.csv s'",
+    { exitCode: 1, stderr: expect.stringContaining("end in CR alone") },
+  ],
+]);

@@ -27,6 +27,17 @@ function dialectOf({ settings }: Session, options: Map<string, string>): Dialect
   return { separator, terminator, quoted: settings.mode !== "ascii" };
 }
 
+/** A file whose rows end in CR alone would be read as one long header, and all its rows lost without a word. */
+function* checkedLines(lines: Generator<string>, { terminator }: Dialect, path: string): Generator<string> {
+  const first = lines.next();
+  if (first.done) return;
+  if (terminator === "\n" && /\r[^\n]/.test(first.value.replace(/"[^"]*"?/g, "q"))) {
+    throw new ShellError(`Error: the rows of ${path} end in CR alone; convert it with tr '\\r' '\\n'`);
+  }
+  yield first.value;
+  yield* lines;
+}
+
 /** Names that occur twice get their position as a suffix. */
 function columnNames(header: string[]): string[] {
   const names = header.map((name) => name || "?");
@@ -101,7 +112,11 @@ export const importFile: DotCommand = {
     const dialect = dialectOf(session, options);
     const importer = new Importer(session, path);
     const load = (fd: number): true => {
-      const records = readRecords(linesOf(session.kernel, fd, dialect.terminator), dialect, importer.warn);
+      const records = readRecords(
+        checkedLines(linesOf(session.kernel, fd, dialect.terminator), dialect, path),
+        dialect,
+        importer.warn,
+      );
       for (let left = parseInteger(options.get("skip")); left > 0 && !records.next().done; ) left--;
       importer.load(records, table, options.get("schema"));
       return true;
