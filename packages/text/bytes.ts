@@ -31,7 +31,8 @@ function decodeLong(bytes: Buffer): string {
 }
 
 function encodeLong(text: string): Buffer {
-  if (!WIDE.test(text) && Buffer.byteLength(text) === text.length) return Buffer.from(text, "latin1");
+  const narrow = WIDE.test(text) ? undefined : Buffer.from(text, "latin1");
+  if (narrow !== undefined && isAscii(narrow)) return narrow;
   return transcode(Buffer.from(text, "utf16le"), "utf16le", "utf8");
 }
 

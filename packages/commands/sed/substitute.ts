@@ -19,9 +19,9 @@ export function runPatternSpace(editor: Editor): Awaitable<void> {
 }
 
 function replaceAtOnce(editor: Editor, regex: Regex, { replacement, global }: Substitution): boolean {
-  const before = editor.space;
-  editor.space = regex.replace(before, replacement, global);
-  return editor.space !== before || regex.test(before);
+  if (!regex.test(editor.space)) return false;
+  editor.space = regex.replace(editor.space, replacement, global);
+  return true;
 }
 
 function replaceStepwise(

@@ -60,7 +60,13 @@ export class ChangeLog {
     else this.add({ type: "delete", path });
   }
 
-  list(): Change[] {
-    return [...this.changes];
+  /** Gives the changes, and starts afresh. */
+  take(): Change[] {
+    const changes = [...this.changes];
+    if (this.changes.size > 0) this.changes.clear();
+    if (this.creations.size > 0) this.creations.clear();
+    if (this.covered.size > 0) this.covered.clear();
+    this.bytes = 0;
+    return changes;
   }
 }

@@ -187,9 +187,7 @@ export class Store {
 
   /** What has changed since this was last called. */
   takeChanges(): Change[] {
-    const changes = this.log?.list() ?? [];
-    this.log = undefined;
-    return changes;
+    return this.log?.take() ?? [];
   }
 
   begin(): void {

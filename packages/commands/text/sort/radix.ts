@@ -30,9 +30,12 @@ export class RadixSorter {
   }
 
   constructor(count: number, data: Buffer) {
-    const memory = new ArrayBuffer(RadixSorter.size(count));
-    this.counts = new Int32Array(memory, 0, BUCKETS);
-    const base = BUCKETS * 4;
+    const size = RadixSorter.size(count);
+    // A part of Node's shared pool costs far less than a buffer of its own.
+    const { buffer: memory, byteOffset } =
+      size < Buffer.poolSize ? Buffer.allocUnsafe(size).fill(0) : Buffer.alloc(size);
+    this.counts = new Int32Array(memory, byteOffset, BUCKETS);
+    const base = byteOffset + BUCKETS * 4;
     this.order = new Int32Array(memory, base, count);
     this.starts = new Int32Array(memory, base + 4 * count, count);
     this.ends = new Int32Array(memory, base + 8 * count, count);
