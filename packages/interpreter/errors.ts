@@ -1,4 +1,4 @@
-import { RoutineError } from "../system/index.js";
+import { RoutineError, type SystemError } from "../system/index.js";
 
 /** A fault in an expansion or an assignment. It drops the rest of the current line of commands. */
 export class ShellError extends RoutineError {
@@ -23,3 +23,8 @@ export class ParseError extends RoutineError {
 }
 
 export const STRAY_RETURN = "the script holds carriage returns; end every line with LF, or every line with CRLF";
+
+/** Unlike GNU's tools, bash does not quote a file's name in a message. */
+export function bashWording({ subject, reason, message }: SystemError): string {
+  return typeof subject === "object" ? `${subject.path}: ${reason}` : message;
+}

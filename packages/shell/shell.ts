@@ -48,6 +48,11 @@ const DEFAULT_ENVIRONMENT: Environment = {
   PATH: DEFAULT_PATH,
 };
 
+/** HOME moves to the policy's root if scripts could not reach it otherwise. */
+function defaultEnvironment(root: string | undefined): Environment {
+  return root === undefined || isWithin(root, USER.home) ? DEFAULT_ENVIRONMENT : { ...DEFAULT_ENVIRONMENT, HOME: root };
+}
+
 /** A caller's plugin may wait on anything at all, so signals and limits must be able to end the wait without it. */
 function interruptible(plugin: Plugin): Plugin {
   return {
@@ -86,11 +91,8 @@ export class Shell {
     const { cwd, realCwd, root } = seed(machine, options, from?.image, from?.cwd);
     if (policy !== undefined) machine.policy = { ...policy, beforeCommand: policy.beforeCommand?.bind(policy), root };
     if (network !== undefined) machine.network = { options: network };
-    const defaults = from?.state
-      ? {}
-      : root === undefined || isWithin(root, USER.home)
-        ? DEFAULT_ENVIRONMENT
-        : { ...DEFAULT_ENVIRONMENT, HOME: root };
+    // A saved shell brings its own variables.
+    const defaults = from?.state ? {} : defaultEnvironment(root);
     const env =
       options.env === undefined && cwd === (from?.state?.cwd ?? realCwd)
         ? defaults

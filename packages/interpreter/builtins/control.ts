@@ -6,6 +6,7 @@ import {
   DEFAULT_PATH,
   ensure,
   joinPath,
+  missingProgram,
   UsageError,
 } from "../../system/index.js";
 import { cleanSource, decode } from "../../text/index.js";
@@ -175,12 +176,7 @@ const exec: Builtin = {
     if (flags.has("c")) process.environment = { exported: () => Object.create(null) };
     const shownName = (flags.has("l") ? "-" : "") + (flags.get("a") ?? name);
     if (program?.executable) shell.traps = { ...shell.traps, EXIT: undefined };
-    const running = runExternal(
-      shell,
-      program ?? { path: name, command: undefined, executable: false },
-      [shownName, ...args],
-      process,
-    );
+    const running = runExternal(shell, program ?? missingProgram(name), [shownName, ...args], process);
     return andThen(running, (status) =>
       shell.options.execfail && !program?.executable ? status : exitWith(shell, status),
     );

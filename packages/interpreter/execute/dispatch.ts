@@ -7,6 +7,7 @@ import {
   findProgram,
   installHint,
   Killed,
+  missingProgram,
   type Process,
   type Program,
   programAt,
@@ -18,7 +19,7 @@ import {
 import { reusableQuote } from "../../text/index.js";
 import { type Builtin, runBuiltin } from "../builtins/builtin.js";
 import { builtins } from "../builtins/index.js";
-import { STRAY_RETURN } from "../errors.js";
+import { bashWording, STRAY_RETURN } from "../errors.js";
 import { getScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
 import type { ArrayItem } from "./assignment.js";
@@ -71,12 +72,7 @@ export function dispatchPastFunctions(call: Call, shell: State, searchPath?: str
     searchPath === undefined ? locateProgram(shell, argv[0], 1) : findProgram(shell.process, argv[0], searchPath);
   if (program === undefined && !argv[0].includes("/")) return commandNotFound(shell, argv);
   const takesOver = call.isLast && shell.traps.EXIT === undefined && shell.process.onSignal === undefined;
-  return runExternal(
-    shell,
-    program ?? { path: argv[0], command: undefined, executable: false },
-    argv,
-    takesOver ? shell.process : shell.process.fork(),
-  );
+  return runExternal(shell, program ?? missingProgram(argv[0]), argv, takesOver ? shell.process : shell.process.fork());
 }
 
 export function searchPathOf(shell: State): string {
@@ -92,7 +88,7 @@ export function locateProgram(shell: State, name: string, hits: number): Program
     known.path.replace(COMMAND_PATH, "") !== name &&
     !((options.checkhash || options.posix) && !programAt(process, known.path));
   const program = isTrusted
-    ? (programAt(process, known.path) ?? { path: known.path, command: undefined, executable: false })
+    ? (programAt(process, known.path) ?? missingProgram(known.path))
     : findProgram(process, name, searchPathOf(shell));
   if (hits > 0 && program?.executable && options.hashall && shell.subshellDepth === 0 && !name.includes("/")) {
     shell.remember(name, program.path, (known?.hits ?? 0) + hits);
@@ -152,6 +148,6 @@ function reportFailure(error: unknown, { shell, process }: External): number {
   if (!(error instanceof SystemError)) throw error;
   const path = typeof error.subject === "object" ? error.subject.path : undefined;
   const hint = error.code === "ENOENT" ? installHint(path?.replace(/: bad interpreter$/, "") ?? "") : "";
-  shell.warn(path === undefined ? error.message : `${path}: ${error.reason}${hint}`);
+  shell.warn(bashWording(error) + hint);
   return error.code === "ENOENT" ? NOT_FOUND : NOT_EXECUTABLE;
 }

@@ -7,6 +7,7 @@ import {
   denial,
   findProgram,
   type Launcher,
+  missingProgram,
   NO_POLICY,
   type Plugin,
   type Process,
@@ -27,7 +28,7 @@ export const launch: Launcher = (process, argv) => {
   const [name] = argv;
   const program = findProgram(process, name, process.environment.exported().PATH ?? DEFAULT_PATH);
   if (program === undefined && !name.includes("/")) throw new SystemError("ENOENT", { path: name });
-  return runProgram(process, program ?? { path: name, command: undefined, executable: false }, argv);
+  return runProgram(process, program ?? missingProgram(name), argv);
 };
 
 /** Throws a SystemError if it cannot be started. */

@@ -12,7 +12,7 @@ import {
   recover,
   SystemError,
 } from "../../system/index.js";
-import { FatalError, ShellError } from "../errors.js";
+import { bashWording, FatalError, ShellError } from "../errors.js";
 import { compileFields, compileWord } from "../expand/fields.js";
 import { compileText, type Text } from "../expand/word.js";
 import { getReference, parseReference, type Reference, setReference } from "../state/access.js";
@@ -227,11 +227,7 @@ function undo(redirected: Redirected): void {
 
 function reportFailure(error: unknown, { shell }: Redirected): true {
   if (error instanceof FatalError || !(error instanceof ShellError || error instanceof SystemError)) throw error;
-  shell.warn(
-    error instanceof SystemError && typeof error.subject === "object"
-      ? `${error.subject.path}: ${error.reason}`
-      : error.message,
-  );
+  shell.warn(error instanceof SystemError ? bashWording(error) : error.message);
   return true;
 }
 

@@ -23,6 +23,11 @@ function isPurelyVirtual(process: Process, directory: string): boolean {
   return !store.isInUse || !store.root.children.has(directory === "/bin" ? "bin" : "usr");
 }
 
+/** Stands for a path with no program, so that trying to start it gives the precise error. */
+export function missingProgram(path: string): Program {
+  return { path, command: undefined, executable: false };
+}
+
 /** The file at `path`, unless there is none or it is a directory. */
 export function programAt(process: Process, path: string): Program | undefined {
   const stats = process.fs.tryStat(path);
