@@ -1,17 +1,40 @@
 const LONGEST_CACHED_KEY = 4096;
+/** A full cache takes in one of this many new keys. */
+const ADMISSION_INTERVAL = 8;
 
-/** Remembers what `compute` gave for recent keys. Both the number of keys and their length are bounded. */
+/** What is made from a key grows with it, so a long key counts as several. */
+function weightOf(key: string): number {
+  return 1 + (key.length >> 7);
+}
+
+/**
+ * Remembers what `compute` gave for about `capacity` short keys. Once full it replaces its oldest entries slowly: more
+ * keys than fit, used in turn, then still find some of their own, and keys that never return give the collector little
+ * to keep.
+ */
 export function memoize<T>(compute: (key: string) => T, capacity = 512): (key: string) => T {
   const cache = new Map<string, T>();
-  return (key) => {
-    let value = cache.get(key);
-    if (value !== undefined) return value;
-    if (key.length > LONGEST_CACHED_KEY) return compute(key);
+  let weight = 0;
+  let refusals = 0;
+  const admit = (key: string): T => {
     // A slice keeps its whole parent string alive, so the cache works from a copy.
     const owned = ` ${key}`.slice(1);
-    value = compute(owned);
-    if (cache.size >= capacity) cache.clear();
+    const value = compute(owned);
+    weight += weightOf(owned);
+    for (const oldest of weight > capacity ? cache.keys() : []) {
+      cache.delete(oldest);
+      weight -= weightOf(oldest);
+      if (weight <= capacity) break;
+    }
     cache.set(owned, value);
     return value;
+  };
+  return (key) => {
+    if (key.length > LONGEST_CACHED_KEY) return compute(key);
+    const value = cache.get(key);
+    if (value !== undefined) return value;
+    if (weight + weightOf(key) <= capacity) return admit(key);
+    refusals = (refusals + 1) % ADMISSION_INTERVAL;
+    return refusals === 0 ? admit(key) : compute(key);
   };
 }

@@ -16,22 +16,25 @@ interface Compiled {
   readonly extglobLine: number | undefined;
 }
 
-/** Compiled code holds no shell's state, so every shell shares these. The key is the first line's number and the text. */
+/**
+ * Compiled code holds no shell's state, so every shell shares these. The key is the text, after the number of its first
+ * line and a NUL unless that is 1.
+ */
 const sightings = memoize(
   (key): { key: string; isRepeated: boolean; script?: Script } => ({ key, isRepeated: false }),
-  256,
+  4096,
 );
 const cachedScripts = new WeakSet<Script>();
 
 /** Most texts run once. Keeping their trees and closures would only give the collector more to copy. */
 function parseCached(text: string, firstLine: number): Script {
-  const seen = sightings(`${firstLine}:${text}`);
+  const seen = sightings(firstLine === 1 ? text : `${firstLine}\0${text}`);
   if (!seen.isRepeated) {
     seen.isRepeated = true;
     return parseScript(text, firstLine);
   }
   if (seen.script === undefined) {
-    seen.script = parseScript(seen.key.slice(seen.key.indexOf(":") + 1), firstLine);
+    seen.script = parseScript(seen.key.slice(seen.key.indexOf("\0") + 1), firstLine);
     cachedScripts.add(seen.script);
   }
   return seen.script;

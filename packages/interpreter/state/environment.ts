@@ -3,6 +3,7 @@ import type { Environment } from "../../system/index.js";
 import { importFunction } from "../execute/functions.js";
 import { exportedFunctionText } from "../syntax/print.js";
 import { findOption, isSupported, SET_OPTIONS, SHOPT_OPTIONS } from "./options.js";
+import { BUILT_IN_VARIABLES } from "./special-variables.js";
 import type { State } from "./state.js";
 import { EXPORTED, READONLY, type Variable } from "./variables.js";
 
@@ -12,7 +13,8 @@ const NOT_IMPORTED = new Set(["IFS", "OPTIND", "PWD", "BASH_VERSION", "_"]);
 
 export function buildEnvironment(shell: State): Environment {
   const environment: Record<string, string> = Object.create(null);
-  for (const [name, top] of shell.variables.entries()) {
+  // None of the built-in variables is exported until a script has changed it.
+  for (const [name, top] of shell.variables.entries(BUILT_IN_VARIABLES)) {
     let variable: Variable | undefined = top;
     while (
       variable !== undefined &&

@@ -49,6 +49,11 @@ export interface Session {
   ignoredAtStart?: readonly string[];
 }
 
+interface EnvironmentCache {
+  readonly version: number;
+  value: Environment | undefined;
+}
+
 const NO_TABLES: Tables = {
   functions: new Map(),
   aliases: new Map(),
@@ -124,7 +129,8 @@ export class State {
 
   private ownsTables = false;
   private ownsHashed = false;
-  private environmentCache: { version: number; value: Environment } | undefined;
+  /** Shared with subshells until one side changes an export, so that whichever needs it first builds it for all. */
+  private environmentCache: EnvironmentCache | undefined;
 
   constructor(
     public process: Process,
@@ -162,7 +168,7 @@ export class State {
     this.hashed = parent?.hashed;
     this.optionColumn = parent?.optionColumn ?? 0;
     this.secondsOrigin = parent?.secondsOrigin ?? this.session.startedAt;
-    this.environmentCache = parent?.environmentCache;
+    this.environmentCache = parent?.currentEnvironment();
     if (parent !== undefined && isConcurrent) parent.ownsTables = parent.ownsHashed = false;
     if (parent !== undefined && parent.traps !== NO_TRAPS) this.inheritTraps(parent);
     this.attach(process);
@@ -260,9 +266,15 @@ export class State {
   }
 
   exported(): Environment {
+    const cache = this.currentEnvironment();
+    cache.value ??= buildEnvironment(this);
+    return cache.value;
+  }
+
+  private currentEnvironment(): EnvironmentCache {
     const version = this.variables.exportVersion;
-    if (this.environmentCache?.version !== version) this.environmentCache = { version, value: buildEnvironment(this) };
-    return this.environmentCache.value;
+    if (this.environmentCache?.version !== version) this.environmentCache = { version, value: undefined };
+    return this.environmentCache;
   }
 
   /** Charges the making of this much short-lived text, and ends the run if it would not fit. */

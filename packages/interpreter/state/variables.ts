@@ -181,10 +181,11 @@ export class Variables {
     }
   }
 
-  /** Every visible variable, in no order. */
-  entries(): Map<string, Variable> {
+  /** Every visible variable, in no order. Those of the table `base` are left out. */
+  entries(base?: Variables): Map<string, Variable> {
     const layers: Variables[] = [];
-    for (let table: Variables | undefined = this; table !== undefined; table = table.below) layers.push(table);
+    for (let table: Variables | undefined = this; table !== undefined && table !== base; table = table.below)
+      layers.push(table);
     const all = new Map<string, Variable>();
     for (const table of layers.reverse()) {
       for (const [name, variable] of table.own ?? []) {

@@ -26,7 +26,7 @@ const NEEDS_RESOLVING = /\/\.{0,2}(?:\/|$)/;
 
 /** The absolute path that `path` spells from `base`, with `.` and `..` resolved by text alone. */
 export function resolveLexically(base: string, path: string): string {
-  const whole = path.startsWith("/") ? path : `${base}/${path}`;
+  const whole = path.startsWith("/") ? path : path === "" ? base : `${base}/${path}`;
   if (whole.startsWith("/") && !NEEDS_RESOLVING.test(whole)) return whole;
   const names: string[] = [];
   for (const name of whole.split("/")) {

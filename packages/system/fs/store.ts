@@ -107,9 +107,10 @@ export class Store {
   private open(): Tree {
     const core = this.given?._core ?? createTree();
     this.opened = core;
-    this.hostUid = core.process.getuid?.() ?? 0;
-    this.hostGid = core.process.getgid?.() ?? 0;
-    if (this.given === undefined) core.root.node.mode = S_IFDIR | 0o755;
+    const { node } = core.root;
+    this.hostUid = this.given === undefined ? node.uid : (core.process.getuid?.() ?? 0);
+    this.hostGid = this.given === undefined ? node.gid : (core.process.getgid?.() ?? 0);
+    if (this.given === undefined) node.mode = S_IFDIR | 0o755;
     const directory = (parent: Link, name: string): Link => {
       const existing = parent.node.isDirectory() ? parent.children.get(name) : parent;
       if (existing === undefined) this.quota.add(0, 1);

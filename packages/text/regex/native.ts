@@ -3,6 +3,7 @@ import { tooCostly } from "./effort.js";
 import { Safety } from "./safety.js";
 import { nativeSource, setSource } from "./source.js";
 import { children, type Node, size, some } from "./tree.js";
+import type { Sweeper } from "./types.js";
 
 /** Compiling more nodes than this takes the engine too long. */
 const LARGEST_TREE = 10_000;
@@ -22,7 +23,7 @@ function explain(error: unknown): unknown {
 }
 
 /** A pattern for JavaScript's own engine, with the subjects on which that is sure to end soon. */
-export class NativePattern {
+export class NativePattern implements Sweeper {
   /** For finding one match. */
   readonly searching: Safety;
   /** For replacing every match, and splitting. */
@@ -82,7 +83,6 @@ export class NativePattern {
     }
   }
 
-  /** `template` is in the syntax of `String.prototype.replace`. */
   replaceAll(text: string, template: string, pattern = this.every): string {
     try {
       return text.replace(pattern, template);
@@ -91,7 +91,6 @@ export class NativePattern {
     }
   }
 
-  /** `replaceAll` for matches that take in the rest of their line, as a group after the pattern's own. */
   replaceToLineEnds(text: string, template: string): string {
     this.toLineEnd ??= new RegExp(`${this.every.source}([^\\n]*)`, "gu");
     return this.replaceAll(text, template, this.toLineEnd);

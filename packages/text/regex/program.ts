@@ -20,7 +20,7 @@ import {
   spine,
   width,
 } from "./tree.js";
-import type { Regex, RegexMatch, RegexOptions } from "./types.js";
+import type { RegexMatch, RegexOptions, Searcher, Sweeper } from "./types.js";
 
 const LONGEST_SOURCE = 1 << 18;
 const LARGEST_TREE = 1 << 19;
@@ -44,14 +44,6 @@ export function toMatch(text: string, spans: readonly number[]): RegexMatch {
   return match;
 }
 
-/** What a Regex is built on. */
-export interface Searcher extends Omit<Regex, "next" | "replace" | "replaceFirstInLines" | "split"> {
-  readonly native: NativePattern | undefined;
-  /** The native engine finds the very match that is wanted, not only where it starts. */
-  readonly exact: boolean;
-  readonly matchesEmpty: boolean;
-}
-
 /** A parsed pattern, which gives each search to the fastest engine that is sure to be right and to end soon. */
 export class Program implements Searcher {
   readonly groupCount: number;
@@ -59,10 +51,10 @@ export class Program implements Searcher {
   readonly required: string;
   readonly isLiteral: boolean;
   readonly isAscii: boolean;
-  readonly native: NativePattern | undefined;
-  readonly exact: boolean;
   readonly matchesEmpty: boolean;
-  readonly fastLength: number;
+  private readonly native: NativePattern | undefined;
+  /** The native engine finds the very match that is wanted, not only where it starts. */
+  private readonly exact: boolean;
   private readonly tree: Node;
   private readonly longest: boolean;
   private readonly linear: LinearPattern | undefined;
@@ -83,12 +75,19 @@ export class Program implements Searcher {
       !alphabet.abridged && !some(this.tree, (node) => node.kind === "set" && (node.set.at(-1) ?? 0) > 0x80);
     this.matchesEmpty = width(this.tree)[0] === 0;
     this.native = NativePattern.of(this.tree);
-    this.fastLength = Math.max(0, this.native?.searching.length ?? 0);
     this.linear = LinearPattern.of(this.tree, this.longest);
     const findsSameText = this.longest
       ? this.native?.findsLongest === true
       : !some(this.tree, (node) => node.kind === "keep");
     this.exact = findsSameText && !hasLingeringGroup(this.tree);
+  }
+
+  get fastLength(): number {
+    return Math.max(0, this.native?.searching.length ?? 0);
+  }
+
+  sweeper(text: string): Sweeper | undefined {
+    return this.exact && !this.matchesEmpty && this.native?.sweeping.allows(text) ? this.native : undefined;
   }
 
   test(text: string): boolean {

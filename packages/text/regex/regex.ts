@@ -2,8 +2,9 @@ import { splitIntoBytes } from "../bytes.js";
 import { memoize } from "../cache.js";
 import { Alphabet, isNarrow } from "./alphabet.js";
 import { afterCharacter } from "./char-set.js";
-import { Program, type Searcher } from "./program.js";
-import type { Regex, RegexDialect, RegexMatch, RegexOptions, Replacement } from "./types.js";
+import { Literal } from "./literal.js";
+import { Program } from "./program.js";
+import type { Regex, RegexDialect, RegexMatch, RegexOptions, Replacement, Searcher } from "./types.js";
 import { WordList } from "./word-list.js";
 
 type Template = Exclude<Replacement, (match: RegexMatch) => string>;
@@ -34,7 +35,9 @@ export function expandReplacement(replacement: Replacement, match: RegexMatch): 
 }
 
 function searcherFor(source: string, options: RegexOptions, alphabet: Alphabet): Searcher {
-  return WordList.of(source, options, alphabet) ?? new Program(source, options, alphabet);
+  return (
+    Literal.of(source, options) ?? WordList.of(source, options, alphabet) ?? new Program(source, options, alphabet)
+  );
 }
 
 class CompiledRegex implements Regex {
@@ -43,7 +46,6 @@ class CompiledRegex implements Regex {
   readonly required: string;
   readonly isLiteral: boolean;
   readonly isAscii: boolean;
-  readonly fastLength: number;
   private readonly ascii: Searcher;
   private unicode: Searcher | undefined;
   private lastTemplate: Template = "";
@@ -62,7 +64,10 @@ class CompiledRegex implements Regex {
     this.required = alphabet.abridged && !source.includes(this.ascii.required) ? "" : this.ascii.required;
     this.isLiteral = this.ascii.isLiteral && !alphabet.abridged;
     this.isAscii = this.ascii.isAscii && !this.ascii.matchesEmpty;
-    this.fastLength = this.ascii.fastLength;
+  }
+
+  get fastLength(): number {
+    return this.ascii.fastLength;
   }
 
   private searcher(text: string): Searcher {
@@ -98,10 +103,8 @@ class CompiledRegex implements Regex {
   }
 
   replace(text: string, replacement: Replacement, all: boolean): string {
-    const { native, exact, matchesEmpty } = this.searcher(text);
-    if (all && exact && !matchesEmpty && typeof replacement !== "function" && native?.sweeping.allows(text)) {
-      return native.replaceAll(text, this.translate(replacement));
-    }
+    const sweeper = all && typeof replacement !== "function" ? this.searcher(text).sweeper(text) : undefined;
+    if (sweeper) return sweeper.replaceAll(text, this.translate(replacement as Template));
     let result = "";
     let copied = 0;
     for (let match = this.exec(text); match; match = all ? this.next(text, match) : null) {
@@ -112,11 +115,11 @@ class CompiledRegex implements Regex {
   }
 
   replaceFirstInLines(text: string, replacement: Replacement): string {
-    const { native, exact, matchesEmpty } = this.searcher(text);
     // In the native sweep, group 0 would hold the rest of the line too.
     const isTemplate = Array.isArray(replacement) && !replacement.includes(0) && this.groupCount < LAST_NATIVE_GROUP;
-    if (isTemplate && exact && !matchesEmpty && native?.sweeping.allows(text)) {
-      return native.replaceToLineEnds(text, this.translate(replacement) + groupReference(this.groupCount + 1));
+    const sweeper = isTemplate ? this.searcher(text).sweeper(text) : undefined;
+    if (isTemplate && sweeper?.replaceToLineEnds) {
+      return sweeper.replaceToLineEnds(text, this.translate(replacement) + groupReference(this.groupCount + 1));
     }
     let result = "";
     let copied = 0;
@@ -138,8 +141,8 @@ class CompiledRegex implements Regex {
   }
 
   split(text: string): string[] {
-    const { native, exact, matchesEmpty } = this.searcher(text);
-    if (exact && !matchesEmpty && this.groupCount === 0 && native?.sweeping.allows(text)) return native.split(text);
+    const sweeper = this.groupCount === 0 ? this.searcher(text).sweeper(text) : undefined;
+    if (sweeper) return sweeper.split(text);
     const pieces: string[] = [];
     let start = 0;
     for (let match = this.exec(text); match; match = this.next(text, match)) {

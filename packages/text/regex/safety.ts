@@ -20,9 +20,9 @@ function largest(passes: (value: number) => boolean): number {
 
 /** Tells on which subjects a backtracking search is sure to end soon. */
 export class Safety {
-  /** Every subject up to this long is safe. */
-  readonly length: number;
-  private readonly lightLength: number;
+  private safeLength: number | undefined = undefined;
+  /** Shorter subjects than this are known to take little time. */
+  private lightLength = 0;
   private runs: RegExp | undefined = undefined;
   private lastText = "";
   private lastWasSafe = false;
@@ -30,14 +30,25 @@ export class Safety {
   constructor(
     private readonly tree: Node,
     private readonly bound: Bound,
-  ) {
-    this.length = largest((length) => this.affords(length, length, length));
-    this.lightLength = largest((length) => this.steps(length, length, length) <= STEP_BUDGET / 100);
+  ) {}
+
+  /** Every subject up to this long is safe. */
+  get length(): number {
+    this.safeLength ??= largest((length) => this.affords(length, length, length));
+    return this.safeLength;
   }
 
   allows(text: string): boolean {
-    if (text.length <= this.lightLength) return true;
-    if (text.length <= this.length) {
+    return text.length < this.lightLength || this.allowsLonger(text);
+  }
+
+  private allowsLonger(text: string): boolean {
+    const { length } = text;
+    if (this.steps(length, length, length) <= STEP_BUDGET / 100) {
+      this.lightLength = length + 1;
+      return true;
+    }
+    if (length <= this.length) {
       searchEffort.wasHeavy = true;
       return true;
     }

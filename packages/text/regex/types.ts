@@ -57,3 +57,18 @@ export interface Regex {
   /** The length up to which a subject is searched at full speed, whatever it holds. */
   readonly fastLength: number;
 }
+
+/** Handles every match in a text with one call into the engine. Templates are those of `String.prototype.replace`. */
+export interface Sweeper {
+  replaceAll(text: string, template: string): string;
+  /** `replaceAll` for matches that take in the rest of their line, as a group after the pattern's own. */
+  replaceToLineEnds?(text: string, template: string): string;
+  split(text: string): string[];
+}
+
+/** What a Regex is built on. */
+export interface Searcher extends Omit<Regex, "next" | "replace" | "replaceFirstInLines" | "split"> {
+  readonly matchesEmpty: boolean;
+  /** Undefined unless one is sure to find the very matches that are wanted in `text`, and soon. */
+  sweeper(text: string): Sweeper | undefined;
+}

@@ -2,13 +2,13 @@
 import type { Alphabet } from "./alphabet.js";
 import { type CharSet, changeCase, contains, pointBefore } from "./char-set.js";
 import { searchEffort, tooCostly } from "./effort.js";
-import { type Searcher, toMatch } from "./program.js";
-import type { RegexMatch, RegexOptions } from "./types.js";
+import { OPERATOR } from "./literal.js";
+import { toMatch } from "./program.js";
+import type { RegexMatch, RegexOptions, Searcher } from "./types.js";
 
 const SHORTEST_LIST = 4096;
 const LONGEST_KEY = 8;
 const MOST_STEPS = 20_000_000;
-const OPERATOR = /[\\^$.*+?()[\]{}|]/;
 
 function lowerCase(text: string): string {
   const lower = text.toLowerCase();
@@ -23,8 +23,6 @@ export class WordList implements Searcher {
   readonly required = "";
   readonly isLiteral = false;
   readonly isAscii = false;
-  readonly native = undefined;
-  readonly exact = false;
   readonly matchesEmpty = false;
   readonly fastLength = 1024;
   private readonly words: ReadonlySet<string>;
@@ -60,6 +58,8 @@ export class WordList implements Searcher {
     if (options.dialect !== "fixed" && OPERATOR.test(source)) return undefined;
     return new WordList((options.ignoreCase ? lowerCase(source) : source).split("\n"), options, alphabet);
   }
+
+  sweeper(): undefined {}
 
   test(text: string): boolean {
     return this.spans(text, 0) !== null;
