@@ -16,9 +16,9 @@ export class OutputRing {
     this.bytes = new Uint8Array(memory, 4 * HEADER_WORDS);
   }
 
-  /** For the host, between guests. */
+  /** For the host, between guests. It must then `acknowledge` once without being told. */
   reset(): void {
-    this.words.fill(0);
+    this.words.fill(0)[IS_ANNOUNCED] = 1;
   }
 
   /** Puts as much as there is room for, and gives that count. */

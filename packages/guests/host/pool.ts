@@ -36,7 +36,7 @@ export function acquire(process: Process, guest: GuestName): Awaitable<Thread> {
 }
 
 export function release(thread: Thread): void {
-  thread.onMessage = undefined;
+  thread.listener = undefined;
   thread.isBlocked = false;
   stalledMs = 0;
   const waiter = nextWaiter();

@@ -39,17 +39,20 @@ class Session {
   private readonly inbox: WorkerMessage[] = [];
   private wake: (() => void) | undefined = undefined;
   private hasEnded = false;
-  private gathering: NodeJS.Timeout | undefined = undefined;
+  /** Most guests end before this first look at their output, and so never have to announce it. */
+  private readonly gathering = setTimeout(() => this.receive({ kind: "output" }), GATHER_MS).unref();
 
   constructor(
     private readonly ctx: Context,
     private readonly thread: Thread,
     private readonly calls: SystemCalls,
   ) {
-    thread.onMessage = (message) => {
-      if (message.kind === "output") this.gathering = setTimeout(() => this.receive(message), GATHER_MS).unref();
-      else this.receive(message);
-    };
+    thread.listener = this;
+  }
+
+  onMessage(message: WorkerMessage): void {
+    if (message.kind === "output") this.gathering.refresh();
+    else this.receive(message);
   }
 
   private receive(message: WorkerMessage): void {
@@ -102,10 +105,12 @@ function isLast({ kind }: WorkerMessage): boolean {
 
 function cancel(thread: Thread): void {
   const timer = setTimeout(() => thread.terminate(), GRACE_MS).unref();
-  thread.onMessage = (message) => {
-    if (message.kind !== "result") return;
-    clearTimeout(timer);
-    release(thread);
+  thread.listener = {
+    onMessage(message) {
+      if (message.kind !== "result") return;
+      clearTimeout(timer);
+      release(thread);
+    },
   };
   thread.cancel();
 }

@@ -19,7 +19,7 @@ export class Thread {
   /** Whether its guest waits for another process. */
   isBlocked = false;
   isAlive = true;
-  onMessage: ((message: WorkerMessage) => void) | undefined = undefined;
+  listener: { onMessage(message: WorkerMessage): void } | undefined = undefined;
   readonly output = new OutputRing();
   private readonly state = new Int32Array(new SharedArrayBuffer(4));
   private readonly worker: Worker;
@@ -31,7 +31,7 @@ export class Thread {
       workerData: { state: this.state, output: this.output.memory } satisfies SharedMemory,
       resourceLimits: RESOURCE_LIMITS,
     });
-    this.worker.on("message", (message) => this.onMessage?.(message));
+    this.worker.on("message", (message) => this.listener?.onMessage(message));
     this.worker.on("error", (error) => this.crash(error.message));
     this.worker.on("exit", () => this.crash("the worker stopped"));
     // The run's deadline timer keeps Node alive for as long as a caller waits.
@@ -58,7 +58,7 @@ export class Thread {
   terminate(): void {
     if (!this.isAlive) return;
     this.isAlive = false;
-    this.onMessage = undefined;
+    this.listener = undefined;
     this.worker.terminate();
     this.onEnd(this);
   }
@@ -69,8 +69,8 @@ export class Thread {
   }
 
   private crash(message: string): void {
-    const { onMessage } = this;
+    const { listener } = this;
     this.terminate();
-    onMessage?.({ kind: "crash", message });
+    listener?.onMessage({ kind: "crash", message });
   }
 }

@@ -2,8 +2,8 @@
 // each call it is overwritten with just the definitions that the filter can reach, ours among them.
 import { seasonsOf } from "../wasm/emscripten.js";
 import { DEFINITIONS, FOUNDATIONS } from "./definitions.js";
+import { FIRST_DEFINITION } from "./module.js";
 
-const FIRST_DEFINITION = "def halt_error:";
 const NAME = /(?<![\w$.])[A-Za-z_]\w*/g;
 /** What the parser calls for `..`, `=` and `|=`, and the operators built on that. */
 const IMPLICIT: [string, string[]][] = [
@@ -67,15 +67,15 @@ export class Library {
     }
   }
 
-  install(memory: Buffer, filter: string, needsAll: boolean, zone: string): void {
+  /** Gives the length of what it wrote. */
+  install(memory: Buffer, filter: string, needsAll: boolean, zone: string): number {
     const needed = new Set(namesIn(filter));
     const all = needsAll || needed.has("builtins");
     for (const name of needed) for (const used of this.uses.get(name) ?? []) needed.add(used);
     const chosen = all ? this.definitions : this.definitions.filter(({ name }) => needed.has(name));
-    const zones = all || needed.has("_zones") ? zoneNames(zone) : "{}";
-    const source = `def _zones:${zones};${chosen.map((definition) => definition.source).join("")}`;
+    const zones = all || needed.has("_zones") ? `def _zones:${zoneNames(zone)};` : "";
+    const source = `${zones}${chosen.map((definition) => definition.source).join("")}`;
     if (source.length > this.end - this.start) throw new Error("the builtins outgrew their place in the engine");
-    // The length is compiled in, so the rest is blanked.
-    memory.fill(" ", this.start + memory.write(source, this.start, "latin1"), this.end);
+    return memory.write(source, this.start, "latin1");
   }
 }

@@ -25,6 +25,9 @@ interface Source {
   left: number;
 }
 
+/** What the engine needs of a worker's kernel. */
+export type Host = Tenant["kernel"] & Pick<Kernel, "call" | "post" | "write">;
+
 export type FileKind = "json" | "module" | "bytes";
 
 /** jq skips a BOM only before its first input, and takes neither a BOM nor CRLF in a module. */
@@ -39,7 +42,7 @@ export class Streams {
   private readonly message: Buffer[] = [];
 
   constructor(
-    private readonly kernel: Kernel,
+    private readonly kernel: Host,
     /** jq looks at paths only to find modules, and does so at every start. */
     private readonly usesModules: boolean,
     private readonly supply: Supply | undefined,

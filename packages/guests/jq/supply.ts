@@ -1,7 +1,6 @@
-// A small input goes to the worker along with the request. Asking for it would cost more than the filter does.
-import { type Awaitable, ContentSource, type Context, PipeEnd, R_OK } from "../../system/index.js";
+// A small input is given to the engine along with the request. Asking for it would cost more than the filter does.
+import { type Awaitable, andThen, ContentSource, type Context, PipeEnd, R_OK } from "../../system/index.js";
 import { type FileStatus, statusOf } from "../host/system-calls.js";
-import { isolated } from "../protocol.js";
 
 const MOST_BYTES = 65_536;
 
@@ -24,16 +23,18 @@ function supplyFile({ fs, process }: Context, path: string): Supply | undefined 
     return undefined;
   const stats = path.startsWith("/dev/") ? undefined : fs.tryStat(path);
   if (!stats?.isFile() || !stats.allows(R_OK) || stats.size > MOST_BYTES) return undefined;
-  return { path, bytes: isolated(fs.readFileSync(path)), status: statusOf(stats) };
+  return { path, bytes: fs.readFileSync(path), status: statusOf(stats) };
 }
 
-async function supplyStdin({ stdin }: Context): Promise<Supply | undefined> {
+function supplyStdin({ stdin }: Context): Awaitable<Supply | undefined> {
   const isQueue = stdin.channel instanceof PipeEnd || stdin.channel instanceof ContentSource;
-  const bytes = isQueue && stdin.isReady ? await stdin.read() : null;
-  if (bytes === null) return undefined;
-  const next = bytes.length <= MOST_BYTES && stdin.isReady ? await stdin.readChunk() : "";
-  if (next === null) return { path: "-", bytes: isolated(bytes) };
-  stdin.unread(next);
-  stdin.unread(bytes);
-  return undefined;
+  return andThen(isQueue && stdin.isReady ? stdin.read() : null, (bytes) => {
+    if (bytes === null) return undefined;
+    return andThen(bytes.length <= MOST_BYTES && stdin.isReady ? stdin.readChunk() : "", (next) => {
+      if (next === null) return { path: "-", bytes };
+      stdin.unread(next);
+      stdin.unread(bytes);
+      return undefined;
+    });
+  });
 }

@@ -11,7 +11,7 @@ import { Exit, type Imports } from "./module.js";
 /** A module's present user. An instance outlives a call, so its imports look these up each time. */
 export interface Tenant {
   heap: Heap;
-  kernel: Kernel;
+  kernel: Pick<Kernel, "cwd" | "memoryBytes" | "charge">;
   env: Environment;
 }
 

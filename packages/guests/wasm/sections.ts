@@ -2,6 +2,7 @@
 
 const HEADER_BYTES = 8;
 const TABLE_SECTION = 4;
+const GLOBAL_SECTION = 6;
 const EXPORT_SECTION = 7;
 const EXPORT_KINDS = { function: 0, table: 1, global: 3 };
 
@@ -27,6 +28,15 @@ export class Reader {
     throw new Error("malformed WebAssembly module");
   }
 
+  skipNumbers(count: number): void {
+    for (let left = count; left > 0 && this.at < this.bytes.length; ) if (this.bytes[this.at++] < 128) left--;
+  }
+
+  take(length: number): Uint8Array {
+    this.at += length;
+    return this.bytes.subarray(this.at - length, this.at);
+  }
+
   rest(): Uint8Array {
     return this.bytes.subarray(this.at);
   }
@@ -36,7 +46,7 @@ export class Reader {
 export function editSection(
   module: Uint8Array,
   id: number,
-  edit: (content: Reader) => number[] | undefined,
+  edit: (content: Reader) => number[] | Uint8Array | undefined,
 ): Uint8Array {
   const reader = new Reader(module, HEADER_BYTES);
   while (reader.at < module.length) {
@@ -46,8 +56,8 @@ export function editSection(
     const end = reader.at + size;
     const content = isWanted ? edit(new Reader(module.subarray(reader.at, end))) : undefined;
     if (content !== undefined) {
-      const section = Uint8Array.from([...encodeNumber(content.length), ...content]);
-      return Buffer.concat([module.subarray(0, start), section, module.subarray(end)]);
+      const section = [encodeNumber(content.length), content].map((bytes) => new Uint8Array(bytes));
+      return Buffer.concat([module.subarray(0, start), ...section, module.subarray(end)]);
     }
     reader.at = end;
   }
@@ -71,6 +81,20 @@ export function addExports(
       ...encodeNumber(index),
     ]),
   ]);
+}
+
+/**
+ * A copy of a module with one more global, a mutable `i32` that starts at its largest value, and its index. The module
+ * must have a global already, and import none.
+ */
+export function addGlobal(module: Uint8Array): [module: Uint8Array, index: number] {
+  const global = [0x7f, 1, 0x41, ...encodeNumber(2 ** 31 - 1), 0x0b];
+  let index = -1;
+  const edited = editSection(module, GLOBAL_SECTION, (globals) => {
+    index = globals.number();
+    return [...encodeNumber(index + 1), ...globals.rest(), ...global];
+  });
+  return [edited, index];
 }
 
 /** A copy of a module whose one table is exported and can grow, so that it can take callbacks. */

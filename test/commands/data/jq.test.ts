@@ -97,3 +97,27 @@ test("another command can evaluate a filter", async () => {
     exitCode: 5,
   });
 });
+
+// A small call is first tried on the host's thread. These outgrow that, each in its own way.
+scripts([
+  [
+    "prints nothing twice when the work turns out long",
+    `echo 1 | jq -c '., debug, ([range(100000)] | add)'`,
+    { stdout: "1\n1\n4999950000\n", stderr: '["DEBUG:",1]\n', exitCode: 0 },
+  ],
+  ["prints much from little", "jq -n 'range(30000)' | sed -n '1p;$p;$='", "0\n29999\n30000\n"],
+  ["takes much memory for little", `jq -n '"x" * 30000000 | length'`, "30000000\n"],
+  ["reads stdin after -n", "echo 4 5 | jq -nc '[inputs]'", "[4,5]\n"],
+  ["formats many dates", "jq -n '[range(1200) | gmtime] | length'", "1200\n"],
+  ["works again after an attempt was cut short", "jq -n '[range(1e5)] | length'; jq -nc '[1]'", "100000\n[1]\n"],
+  ["is stopped at the deadline", "jq -n 'def f: f; f'", { limit: "timeoutMs" }, { limits: { timeoutMs: 300 } }],
+]);
+
+test("a loop of small calls lets the host run", async () => {
+  let turns = 0;
+  const timer = setInterval(() => turns++, 1);
+  const { limit } = await run("while :; do jq -n 1; done", { limits: { timeoutMs: 400 } });
+  clearInterval(timer);
+  expect(limit).toBe("timeoutMs");
+  expect(turns).toBeGreaterThan(1);
+});

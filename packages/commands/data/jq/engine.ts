@@ -1,5 +1,15 @@
-import { type GuestOptions, runGuest, type Supply } from "../../../guests/index.js";
-import { Collector, CommandError, ContentSource, type Context, Input, Output } from "../../../system/index.js";
+import type { GuestOptions } from "../../../guests/index.js";
+import { runJq } from "../../../guests/jq/run.js";
+import type { Supply } from "../../../guests/jq/supply.js";
+import {
+  type Awaitable,
+  Collector,
+  CommandError,
+  ContentSource,
+  type Context,
+  Input,
+  Output,
+} from "../../../system/index.js";
 
 export interface Invocation {
   filter: string;
@@ -11,12 +21,12 @@ export interface Invocation {
 }
 
 /** Runs the engine, and gives its exit status. */
-export function runEngine(ctx: Context, invocation: Invocation, streams?: GuestOptions): Promise<number> {
+export function runEngine(ctx: Context, invocation: Invocation, streams?: GuestOptions): Awaitable<number> {
   const { filter, options, operands = [], supply } = invocation;
-  const env = { ...ctx.env };
+  const { env } = ctx;
   const startup = `${env.HOME}/.jq`;
   const hasStartupFile = ctx.fs.existsSync(startup) || ctx.fs.existsSync(`${startup}.jq`);
-  return runGuest(ctx, "jq", { options, filter, operands, env, hasStartupFile, supply }, streams);
+  return runJq(ctx, { options, filter, operands, env, hasStartupFile, supply }, streams);
 }
 
 /**

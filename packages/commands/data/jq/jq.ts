@@ -1,6 +1,8 @@
-import { supplyInput } from "../../../guests/index.js";
+import { supplyInput } from "../../../guests/jq/supply.js";
 import {
   type Arguments,
+  type Awaitable,
+  andThen,
   CommandError,
   type Context,
   defineCommand,
@@ -74,15 +76,18 @@ function engineOperands({ operands, given }: Parsed): string[] {
   return [...files, "--jsonargs", ...values];
 }
 
-async function readFilter(ctx: Context, { flags, operands: [first] }: Parsed): Promise<string> {
+function readFilter(ctx: Context, { flags, operands: [first] }: Parsed): Awaitable<string> {
   if (first === undefined && (flags.fromFile || (ctx.stdin.isTerminal && ctx.stdout.isTerminal))) {
     throw new UsageError("no filter given");
   }
-  if (!flags.fromFile) return first ?? ".";
+  return flags.fromFile ? readFilterFile(ctx, first) : (first ?? ".");
+}
+
+async function readFilterFile(ctx: Context, path: string): Promise<string> {
   try {
-    return cleanSource(await ctx.fs.readFile(first, "utf8"));
+    return cleanSource(await ctx.fs.readFile(path, "utf8"));
   } catch (error) {
-    throw error instanceof SystemError ? new CommandError(`Could not open ${first}: ${error.reason}`) : error;
+    throw error instanceof SystemError ? new CommandError(`Could not open ${path}: ${error.reason}`) : error;
   }
 }
 
@@ -95,12 +100,14 @@ export const jq = defineCommand({
   isOperand: (arg) => /^-[^-A-Za-z]/.test(arg),
   rewrite: (args) => (args.length === 1 ? [args[0].replace(/^--version$/, "-V").replace(/^-h$/, "--help")] : args),
 
-  async run(ctx, parsed) {
+  run(ctx, parsed) {
     if (parsed.flags.showVersion) return ctx.stdout.write(VERSION);
-    const filter = await readFilter(ctx, parsed);
     const operands = engineOperands(parsed);
     const firstInput = operands[0] === "--jsonargs" ? "-" : operands[0];
-    const supply = parsed.flags.nullInput ? undefined : await supplyInput(ctx, firstInput);
-    return runEngine(ctx, { filter, options: engineOptions(ctx, parsed), operands, supply });
+    return andThen(readFilter(ctx, parsed), (filter) =>
+      andThen(parsed.flags.nullInput ? undefined : supplyInput(ctx, firstInput), (supply) =>
+        runEngine(ctx, { filter, options: engineOptions(ctx, parsed), operands, supply }),
+      ),
+    );
   },
 });

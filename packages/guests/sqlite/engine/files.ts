@@ -119,7 +119,7 @@ function controlFile({ heap, files }: Tenant & { files: Files }, fd: number, com
   file.lock(kind, start, length === 0 ? Infinity : start + length);
 }
 
-export function fileImports(tenant: Tenant & { files: Files }): Imports {
+export function fileImports(tenant: Tenant & { kernel: Kernel; files: Files }): Imports {
   const text = (address: number): string => tenant.heap.text(address);
   const stat = (path: number, address: number, follow: boolean): void =>
     writeStatus(tenant.heap, address, tenant.files.stat(text(path), follow));
