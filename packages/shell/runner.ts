@@ -47,7 +47,7 @@ export class Runner {
     const budget = new Budget(machine, timeoutMs === undefined ? limits : { ...limits, timeoutMs });
     const record = { script, cwd: interpreter.cwd, startedAt: Date.now(), dryRun };
     const abort = (): void => void budget.abort(new Aborted("the run was aborted", signalStatus(SIGINT)));
-    budget.onAbort = ({ message }) => this.notify(message);
+    budget.listener = this;
     console.begin(options);
     machine.onPage = onPage && ((stdout, view) => stdout === console.stdout && onPage(view));
     machine.tty = terminal && new TerminalChannel(terminal, console.stdout);
@@ -78,7 +78,7 @@ export class Runner {
     });
   }
 
-  private notify(message: string): void {
+  notify(message: string): void {
     this.console.write(2, `${NAME}: ${message}\n`);
   }
 
@@ -136,7 +136,7 @@ export class Runner {
   private async stopJobs(budget: Budget): Promise<void> {
     if (budget.jobs === 0) return;
     if (budget.failure === undefined) this.notify("background jobs were stopped, since the run is undone");
-    budget.onAbort = undefined;
+    budget.listener = undefined;
     budget.abort(new Aborted("the run was undone", signalStatus(SIGHUP)));
     await new Promise(setImmediate);
     this.machine.store.takeChanges();

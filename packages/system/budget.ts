@@ -17,7 +17,7 @@ export class Budget {
   /** Background jobs of this run that have not ended. */
   jobs = 0;
   /** Told of the failure, unless the run and its jobs had already ended. */
-  onAbort: ((error: Aborted) => void) | undefined = undefined;
+  listener: { notify(message: string): void } | undefined = undefined;
 
   private sliceStart = elapsedMs();
   private readonly deadline: number;
@@ -83,7 +83,7 @@ export class Budget {
     this.failure = error;
     const stopped = this.machine.processes().filter((process) => process.budget === this);
     for (const process of stopped) process.interrupt(error);
-    if (stopped.length > 0 || !this.hasEnded) this.onAbort?.(error);
+    if (stopped.length > 0 || !this.hasEnded) this.listener?.notify(error.message);
     return error;
   }
 
@@ -113,7 +113,7 @@ export class Budget {
   }
 
   /**
-   * Notes that up to `bytes` went into a store that a process's `measure` counts. Stores never report what they
+   * Notes that up to `bytes` went into a store that a process's `memory` measures. Stores never report what they
    * drop: when enough has been noted to matter, they are measured afresh.
    */
   grow(bytes: number): void {
@@ -128,7 +128,7 @@ export class Budget {
     this.measured = 0;
     this.grownSinceCensus = 0;
     for (const process of this.machine.processes()) {
-      this.measured += process.measure?.(seen) ?? 0;
+      this.measured += process.memory?.measure(seen) ?? 0;
       for (const channel of process.fds)
         if (channel?.heldBytes && seen.size < seen.add(channel).size) this.measured += channel.heldBytes;
     }

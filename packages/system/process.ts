@@ -49,8 +49,8 @@ export class Process implements Inheritance {
   resourceLimits: ReadonlyMap<string, ResourceLimit> | undefined;
   /** Offered each catchable signal; returns whether it took it. */
   onSignal: ((signal: number) => boolean) | undefined = undefined;
-  /** The size of its variables, for `Budget.grow`. What is in `seen` has been counted for another process. */
-  measure: ((seen: Set<object>) => number) | undefined = undefined;
+  /** What holds its variables, for `Budget.grow` to measure. What is in `seen` has been counted for another process. */
+  memory: { measure(seen: Set<object>): number } | undefined = undefined;
   /** Once set, each step that the process tries throws this. */
   interruption: Interruption | undefined = undefined;
   /** Set when the policy refuses it a file, so that its failure then has the status of a refusal. */

@@ -2,17 +2,17 @@ const LONGEST_CACHED_KEY = 4096;
 /** A full cache takes in one of this many new keys. */
 const ADMISSION_INTERVAL = 8;
 
-/** What is made from a key grows with it, so a long key counts as several. */
+/** What is made from a key takes memory in proportion to the key, and a little more. */
 function weightOf(key: string): number {
-  return 1 + (key.length >> 7);
+  return 8 + key.length;
 }
 
 /**
- * Remembers what `compute` gave for about `capacity` short keys. Once full it replaces its oldest entries slowly: more
+ * Remembers what `compute` gave for keys of about `capacity` characters in all. Once full it replaces its oldest entries slowly: more
  * keys than fit, used in turn, then still find some of their own, and keys that never return give the collector little
  * to keep.
  */
-export function memoize<T>(compute: (key: string) => T, capacity = 512): (key: string) => T {
+export function memoize<T>(compute: (key: string) => T, capacity = 16_384): (key: string) => T {
   const cache = new Map<string, T>();
   let weight = 0;
   let refusals = 0;

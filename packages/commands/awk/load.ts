@@ -41,8 +41,8 @@ function build(sources: readonly Source[], readLibrary?: (name: string) => Sourc
   return { program: compile(syntax, inPlace ? IN_PLACE_SETTINGS : []), inPlace, warnings: [...warnings.values()] };
 }
 
-const buildInline = memoize((text) => build([{ name: COMMAND_LINE, text }]));
-const buildListed = memoize((json) => build(JSON.parse(json)), 128);
+const buildInline = memoize((text) => build([{ name: COMMAND_LINE, text }]), 2 ** 16);
+const buildListed = memoize((json) => build(JSON.parse(json)));
 
 function findFile(ctx: Context, name: string): string {
   if (name.includes("/")) return name;

@@ -16,13 +16,16 @@ interface Compiled {
   readonly extglobLine: number | undefined;
 }
 
+/** At some 200 bytes a character, once compiled. */
+const CACHED_CHARACTERS = 2 ** 16;
+
 /**
  * Compiled code holds no shell's state, so every shell shares these. The key is the text, after the number of its first
  * line and a NUL unless that is 1.
  */
 const sightings = memoize(
   (key): { key: string; isRepeated: boolean; script?: Script } => ({ key, isRepeated: false }),
-  4096,
+  CACHED_CHARACTERS,
 );
 const cachedScripts = new WeakSet<Script>();
 

@@ -42,7 +42,7 @@ function escapeValue(shell: State, code: string): string | undefined {
   return FIXED[code];
 }
 
-const compileEmbedded = memoize((text) => compileText([{ kind: "quotes", pieces: embeddedPieces(text) }]), 64);
+const compileEmbedded = memoize((text) => compileText([{ kind: "quotes", pieces: embeddedPieces(text) }]));
 
 /** Expands text as PS1 and PS4 are: backslash codes first, then parameters and substitutions. */
 export function expandPrompt(shell: State, prompt: string): Awaitable<string> {

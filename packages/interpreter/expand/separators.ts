@@ -47,7 +47,7 @@ export function widthAt(text: string, at: number): number {
 
 export const NO_SEPARATORS = new Separators("");
 const DEFAULT = new Separators(DEFAULT_IFS);
-const separatorsFor = memoize((text) => new Separators(text), 32);
+const separatorsFor = memoize((text) => new Separators(text), 512);
 
 export function separatorsOf(shell: State): Separators {
   const text = getScalar(shell, "IFS");

@@ -178,10 +178,10 @@ export class State {
   attach(process: Process): void {
     this.process = process;
     process.environment = this;
-    process.measure = (seen) => this.bytes(seen);
+    process.memory = this;
   }
 
-  private bytes(seen: Set<object>): number {
+  measure(seen: Set<object>): number {
     const isNew = (value: object): boolean => seen.size < seen.add(value).size;
     let total = this.variables.bytes(seen) + (isNew(this.args) ? sizeOf(this.args) : 0);
     for (let { frame } = this; frame !== undefined && isNew(frame); frame = frame.caller)

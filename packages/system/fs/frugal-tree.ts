@@ -1,20 +1,15 @@
-// memfs's tree, with cheaper entries. For each file its own constructors make four system calls, eight dates and two
-// event emitters that nothing listens to. These classes set the same fields, and inherit every other method.
+// memfs's tree, made more cheaply. For each file its own constructors make four system calls, eight dates and two event
+// emitters that nothing listens to. These classes set the same fields, and inherit every other method.
 import type { Volume } from "memfs";
+import type { Link } from "./content.js";
+import { S_IFDIR, S_IFREG } from "./stats.js";
 
-export type Tree = Volume["_core"];
-type Link = Tree["root"];
+/** What links and the store use of memfs's `Superblock`. */
+export type Tree = Pick<Volume["_core"], "root" | "inodes" | "changes" | "createNode">;
 type Node = Link["node"];
 
-export interface Core {
-  Superblock: new () => Tree;
-  Node: { prototype: Node };
-  Link: { prototype: Link };
-}
-
 const EMPTY = Buffer.alloc(0);
-/** `volume.watch` listens to the tree, and never to a node or a link. */
-const UNHEARD = { changes: { emit(): void {} } };
+const UNHEARD = { listeners: new Set(), emit(): void {} } as unknown as Tree["changes"];
 
 class FrugalNode {
   _atime: Date;
@@ -26,6 +21,7 @@ class FrugalNode {
   size = 0;
   rdev = 0;
   _nlink = 1;
+  declare isDirectory: Node["isDirectory"];
 
   constructor(
     public ino: number,
@@ -43,27 +39,29 @@ class FrugalNode {
 
 class FrugalLink {
   children = new Map<string, FrugalLink>();
+  parent: FrugalLink;
   _steps: string[];
   ino: number;
   length = 0;
 
+  /** The root is its own parent. */
   constructor(
     public vol: Tree,
-    public parent: FrugalLink | undefined,
+    parent: FrugalLink | undefined,
     public name: string,
-    public node: Node,
+    public node: FrugalNode,
   ) {
+    this.parent = parent ?? this;
     this._steps = parent === undefined ? [name] : [...parent._steps, name];
-    this.ino = node?.ino;
+    this.ino = node.ino;
+    if (!node.isDirectory()) return;
+    this.children.set(".", this).set("..", this.parent);
+    node._nlink++;
   }
 
-  createChild(name: string, node = this.vol.createNode(0o100666)): FrugalLink {
-    const link = new FrugalLink(this.vol, this, name, node);
-    if (node.isDirectory()) {
-      link.children.set(".", link).set("..", this);
-      (node as unknown as FrugalNode)._nlink++;
-      (this.node as unknown as FrugalNode)._nlink++;
-    }
+  createChild(name: string, node = this.vol.createNode(S_IFREG | 0o666)): FrugalLink {
+    const link = new FrugalLink(this.vol, this, name, node as never);
+    if (node.isDirectory()) this.node._nlink++;
     this.children.set(name, link);
     this.length++;
     this.node.touch();
@@ -71,27 +69,30 @@ class FrugalLink {
   }
 }
 
-export function frugalTree({ Superblock, Node, Link }: Core): new () => Tree {
-  Object.assign(Object.setPrototypeOf(FrugalNode.prototype, Node.prototype), UNHEARD);
-  Object.assign(Object.setPrototypeOf(FrugalLink.prototype, Link.prototype), UNHEARD);
+export class FrugalTree implements Tree {
+  inodes: Tree["inodes"] = {};
+  changes = UNHEARD;
+  root: Link;
+  private lastIno = 0;
+  private readonly uid = process.getuid?.() ?? 0;
+  private readonly gid = process.getgid?.() ?? 0;
 
-  return class extends Superblock {
-    declare uid: number;
-    declare gid: number;
+  constructor() {
+    this.root = new FrugalLink(this, undefined, "", this.createNode(S_IFDIR | 0o755) as never) as never;
+    // memfs counts the dots of the root as entries, so that it is never empty enough to remove.
+    this.root.length = 2;
+  }
 
-    override createNode(mode: number): Node {
-      // The first call comes from the constructor of the superclass.
-      this.uid ??= process.getuid?.() ?? 0;
-      this.gid ??= process.getgid?.() ?? 0;
-      const node = new FrugalNode(++this.ino, mode, this.uid, this.gid) as unknown as Node;
-      this.inodes[node.ino] = node;
-      return node;
-    }
+  createNode(mode: number): Node {
+    const node = new FrugalNode(++this.lastIno, mode, this.uid, this.gid) as never;
+    this.inodes[this.lastIno] = node;
+    return node;
+  }
+}
 
-    override createLink(parent?: Link, name?: string, isDirectory?: boolean, mode?: number): Link {
-      if (parent !== undefined) return super.createLink(parent, name as string, isDirectory, mode);
-      // The superclass gives a root its node.
-      return new FrugalLink(this, undefined, "", undefined as never) as unknown as Link;
-    }
-  };
+/** Call it once, before a tree is made. */
+export function inheritFrom(core: Record<"Node" | "Link", { prototype: object }>): void {
+  // `volume.watch` listens to the tree, and never to a node or a link.
+  Object.setPrototypeOf(FrugalNode.prototype, core.Node.prototype).changes = UNHEARD;
+  Object.setPrototypeOf(FrugalLink.prototype, core.Link.prototype).changes = UNHEARD;
 }

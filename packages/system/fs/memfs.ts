@@ -2,22 +2,34 @@
 // tree, takes longer to load and to construct than the tree does, and many shells are never asked for it.
 import { createRequire } from "node:module";
 import type { Volume } from "memfs";
-import { type Core, frugalTree, type Tree } from "./frugal-tree.js";
+import { FrugalTree, inheritFrom, type Tree } from "./frugal-tree.js";
 
 export type { Tree };
 
-let FrugalTree: (new () => Tree) | undefined;
+let isCoreLoaded = false;
 let memfs: typeof import("memfs") | undefined;
 
 export function createTree(): Tree {
   // By way of memfs, so that it is the very copy which `Volume` uses.
-  FrugalTree ??= frugalTree(
-    createRequire(createRequire(import.meta.url).resolve("memfs"))("@jsonjoy.com/fs-core") as Core,
-  );
+  if (!isCoreLoaded)
+    inheritFrom(createRequire(createRequire(import.meta.url).resolve("memfs"))("@jsonjoy.com/fs-core"));
+  isCoreLoaded = true;
   return new FrugalTree();
 }
 
+/** A volume whose files are those of `tree`, from now on too. */
 export function volumeOver(tree: Tree): Volume {
   memfs ??= createRequire(import.meta.url)("memfs") as typeof import("memfs");
-  return new memfs.Volume(tree);
+  const volume = new memfs.Volume();
+  const shared = (name: keyof Tree): PropertyDescriptor => ({
+    get: () => tree[name],
+    set: (value) => Object.assign(tree, { [name]: value }),
+  });
+  Object.assign(tree, { changes: volume._core.changes });
+  Object.defineProperties(volume._core, {
+    root: shared("root"),
+    inodes: shared("inodes"),
+    createNode: { value: tree.createNode.bind(tree) },
+  });
+  return volume;
 }

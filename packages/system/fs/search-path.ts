@@ -14,7 +14,7 @@ export interface Program {
   executable: boolean;
 }
 
-const splitSearchPath = memoize((path) => path.split(":").map((directory) => directory || "."), 16);
+const splitSearchPath = memoize((path) => path.split(":").map((directory) => directory || "."));
 
 /** Whether the volume has nothing that could hide a command's virtual file. Then no look-up is needed. */
 function isPurelyVirtual(process: Process, directory: string): boolean {

@@ -108,9 +108,9 @@ export class Store {
     const core = this.given?._core ?? createTree();
     this.opened = core;
     const { node } = core.root;
-    this.hostUid = this.given === undefined ? node.uid : (core.process.getuid?.() ?? 0);
-    this.hostGid = this.given === undefined ? node.gid : (core.process.getgid?.() ?? 0);
-    if (this.given === undefined) node.mode = S_IFDIR | 0o755;
+    const host = this.given?._core.process;
+    this.hostUid = host === undefined ? node.uid : (host.getuid?.() ?? 0);
+    this.hostGid = host === undefined ? node.gid : (host.getgid?.() ?? 0);
     const directory = (parent: Link, name: string): Link => {
       const existing = parent.node.isDirectory() ? parent.children.get(name) : parent;
       if (existing === undefined) this.quota.add(0, 1);

@@ -49,7 +49,9 @@ export class PrintfArguments {
   }
 
   /** The number for a `*`. */
-  readonly size = (): number => Math.max(-(2 ** 31), Math.min(Number(this.integer(true)), 2 ** 31 - 1));
+  size(): number {
+    return Math.max(-(2 ** 31), Math.min(Number(this.integer(true)), 2 ** 31 - 1));
+  }
 
   float(): BinaryFloat | number {
     const word = this.string();

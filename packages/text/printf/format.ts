@@ -90,10 +90,10 @@ export const parseFormat: (format: string) => readonly FormatPart[] = memoize((f
 });
 
 /** Fills in each `*` with a number from `next`. A negative width aligns left; a negative precision is none. */
-export function resolveStars(conversion: Conversion, next: () => number): Conversion {
+export function resolveStars(conversion: Conversion, stars: { size(): number }): Conversion {
   if (!conversion.takesWidth && !conversion.takesPrecision) return conversion;
-  const width = conversion.takesWidth ? Math.trunc(next()) || 0 : conversion.width;
-  const precision = conversion.takesPrecision ? Math.max(Math.trunc(next()) || 0, -1) : conversion.precision;
+  const width = conversion.takesWidth ? Math.trunc(stars.size()) || 0 : conversion.width;
+  const precision = conversion.takesPrecision ? Math.max(Math.trunc(stars.size()) || 0, -1) : conversion.precision;
   return { ...conversion, left: conversion.left || width < 0, width: Math.abs(width), precision };
 }
 

@@ -116,7 +116,7 @@ class Printer {
     for (let at = 0; at < steps.length && !this.stopped; at++) {
       const step = steps[at];
       if (typeof step === "string") this.append(step);
-      else if ("letter" in step) this.append(this.convert(resolveStars(step, this.input.size)));
+      else if ("letter" in step) this.append(this.convert(resolveStars(step, this.input)));
       else {
         if (step.message && step.stops) this.input.fail(step.message);
         else if (step.message) this.input.errors.push(step.message);

@@ -103,7 +103,7 @@ export function sprintf(
     if (conversion.takesWidth || conversion.takesPrecision) {
       const stars = args.slice(used, used + 2).map(toNumber);
       used += Number(conversion.takesWidth) + Number(conversion.takesPrecision);
-      conversion = resolveStars(conversion, () => stars.shift() ?? 0);
+      conversion = resolveStars(conversion, { size: () => stars.shift() ?? 0 });
     }
     const position = part.position ?? used++;
     if (position >= args.length) ranOut(format, part.end);

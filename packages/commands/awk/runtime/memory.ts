@@ -30,7 +30,7 @@ export class Memory {
   private grown = 0;
 
   constructor(private readonly rt: Runtime) {
-    rt.ctx.process.measure = (seen) => this.measure(seen);
+    rt.ctx.process.memory = this;
   }
 
   /** Call it before building a text of that length. */
@@ -78,7 +78,7 @@ export class Memory {
     this.grown = 0;
   }
 
-  private measure(seen: Set<object>): number {
+  measure(seen: Set<object>): number {
     const { globals, frame, callers, record } = this.rt;
     const arrays: AwkArray[] = [];
     let total = 0;

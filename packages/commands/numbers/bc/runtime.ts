@@ -72,7 +72,7 @@ export class Runtime {
     private readonly lineWidth: number,
     private readonly nextLine: () => Awaitable<string | null>,
   ) {
-    ctx.process.measure = () => this.measure();
+    ctx.process.memory = this;
   }
 
   variable(name: string): Slot<Decimal> {
@@ -109,7 +109,7 @@ export class Runtime {
     return value;
   }
 
-  private measure(): number {
+  measure(): number {
     let bytes = 0;
     const count = (value: Decimal): void => {
       bytes += VALUE_BYTES + sizeOf(value) / 2;
