@@ -132,3 +132,17 @@ scripts([
     },
   ],
 ]);
+
+scripts([
+  [
+    "many lines that are not ASCII come out whole, with a name that is not ASCII either",
+    "seq 40000 | sed 's/$/ é/' >ü; grep -Hn 0 ü | tail -n 1; grep -v x ü | cmp - ü",
+    "ü:40000:40000 é\n",
+  ],
+  [
+    "a line that is not UTF-8 is withheld, however many lines came before",
+    "{ seq 40000; printf '7\\xff\\n'; } >f; grep -v x f | tail -n 1",
+    { stdout: "40000\n", stderr: "grep: f: binary file matches\n" },
+  ],
+  ["giving up on a binary file leaves it readable", "printf 'éé\\0\\n' >f; { grep -I x; wc -c; cat; } <f", "6\n"],
+]);

@@ -200,3 +200,29 @@ test("sweeping many lines at once gives what the cycle gives", async () => {
     { seed: 7, numRuns: 200 },
   );
 });
+
+test("skipping lines, sweeping them and leaving them undecoded change nothing", async () => {
+  const address = fc.constantFrom(
+    ...["", "", "3", "$", "/ab/", "/é/", "/b$/", "2,5", "/ab/,/c/", "9,+2", "700,/a/", "5,3", "/c/,$", "/ab/!"],
+  );
+  const command = fc.constantFrom(
+    ...["p", "d", "=", "s/ab/X/", "s/b/[&]/g", "s/é/e/", "s/a/ü/2", "y/abc/cab/", "y/aé/éa/", "{p;n;p}", "{N;P;D}"],
+    ...["h", "G", "x", "a new", "c néw", "{q}", "{s/c//;t\n=\n}", "s/[a-c][a-c]*/-/p"],
+  );
+  const script = fc.array(fc.tuple(address, command), { minLength: 1, maxLength: 3 });
+  const line = fc.string({ unit: fc.constantFrom(..."aabcxxxyyé🙂"), maxLength: 7 });
+  const sample = fc.array(line, { minLength: 12, maxLength: 30 });
+  await fc.assert(
+    fc.asyncProperty(script, sample, fc.constantFrom("", "-n", "-s", "-u"), async (parts, lines, option) => {
+      const text = parts.map((part) => part.join("")).join("\n");
+      const bytes = Buffer.from(`${lines.join("\n")}\n\0`.repeat(60));
+      // No shortcut applies to a script that tests every line for any character.
+      const files = { quick: text, plain: `/./{}\n${text}`, f: bytes.map((byte) => byte || 0xff) };
+      const [quick, plain] = await Promise.all(
+        ["quick", "plain"].map((name) => run(`{ sed ${option} -f ${name} - f; cat; } <f | base64`, { files })),
+      );
+      expect(quick.output).toBe(plain.output);
+    }),
+    { seed: 3, numRuns: 300 },
+  );
+});

@@ -1,5 +1,5 @@
 import type { Context, Input, Output } from "../../system/index.js";
-import { byteLength, type RegexMatch } from "../../text/index.js";
+import { byteLength, type RegexMatch, toByteString } from "../../text/index.js";
 import type { GrepFlags } from "./grep-options.js";
 import { allMatches, type Line, type Query, type Remainder, type Reporter } from "./scanner.js";
 
@@ -29,6 +29,7 @@ function wantsColor(ctx: Context, when = "never"): boolean {
 export class GrepPrinter implements Reporter {
   /** Whether a line of this file was left out because it is not valid text. */
   withheld = false;
+  readonly takesUndecoded = true;
   private readonly out: Output;
   private readonly palette: Map<string, string> | undefined;
   private readonly groupSeparator: string | undefined;
@@ -74,7 +75,10 @@ export class GrepPrinter implements Reporter {
       return matches ? this.printMatches(line, this.query.regex.exec(line.text), 0, line.offset) : undefined;
     if (this.admits(line.text)) {
       const text = this.palette ? this.highlight(line, matches) : line.text;
-      this.out.queue(this.prefix(line, line.offset, line.text) + text + this.query.delimiter);
+      const prefix = this.prefix(line, line.offset, line.text);
+      if (line.isUndecoded)
+        this.out.queueByteString((this.showsName ? toByteString(prefix) : prefix) + text + this.query.delimiter);
+      else this.out.queue(prefix + text + this.query.delimiter);
     }
   }
 
@@ -127,7 +131,8 @@ export class GrepPrinter implements Reporter {
   }
 
   private field(color: string, number: number, separator: string): string {
-    return this.paint(color, String(number).padStart(this.numberWidth)) + this.paint("se", separator);
+    const digits = this.numberWidth === 0 ? `${number}` : `${number}`.padStart(this.numberWidth);
+    return this.paint(color, digits) + this.paint("se", separator);
   }
 
   private control(attributes: string): string {

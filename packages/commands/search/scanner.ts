@@ -1,4 +1,5 @@
 // The engine of grep and rg. It searches many lines at once, and finds the edges of a line only around a match.
+import { isUtf8 } from "node:buffer";
 import {
   type Awaitable,
   andThen,
@@ -48,12 +49,16 @@ export interface Line {
   readonly offset: number;
   readonly selected: boolean;
   readonly terminated: boolean;
+  /** Whether `text` is a byte string, of valid UTF-8. */
+  readonly isUndecoded: boolean;
 }
 
 /** Goes on with a report that was too long to make in one go. It gives what is then left, if anything. */
 export type Remainder = () => Remainder | void;
 
 export interface Reporter {
+  /** Whether it can print lines without their being decoded. */
+  readonly takesUndecoded?: boolean;
   /** `startsGroup` says that the line before this one was not reported. */
   line(line: Line, startsGroup: boolean): Remainder | void;
 }
@@ -98,9 +103,10 @@ export class Scanner {
   /** Finds the text that every match contains. It is dropped if it turns out to skip too little. */
   private sieve: Regex | undefined = undefined;
   private sieveCredit = 16 * WORTHWHILE_SKIP;
-  /** Gives blocks undecoded, if the pattern cannot tell the difference. Only reported lines are then decoded. */
+  /** Gives blocks undecoded, if the pattern cannot tell the difference. */
   private readonly byteStrings: Sequence<string> | undefined;
-  private isUndecoded = false;
+  /** What becomes of a reported line. */
+  private form: "decoded" | "to decode" | "undecoded" = "decoded";
 
   constructor(
     private readonly ctx: Context,
@@ -142,8 +148,14 @@ export class Scanner {
     const { input, query, byteStrings } = this;
     if (query.multiline) return input.text();
     const reportsFew = !this.reporter || this.count * WORTHWHILE_SKIP <= this.consumed;
-    this.isUndecoded = byteStrings !== undefined && reportsFew;
-    return byteStrings && reportsFew ? byteStrings.pull() : input.readBlock(query.delimiter);
+    this.form = !byteStrings
+      ? "decoded"
+      : reportsFew
+        ? "to decode"
+        : this.reporter?.takesUndecoded
+          ? "undecoded"
+          : "decoded";
+    return byteStrings && this.form !== "decoded" ? byteStrings.pull() : input.readBlock(query.delimiter);
   }
 
   private catchUp(): void {
@@ -154,7 +166,8 @@ export class Scanner {
 
   /** Leaves a file positioned after the last line that was needed. */
   private stop(): true {
-    if (this.input.file && this.at < this.block.length) this.input.unread(this.block.slice(this.at));
+    const rest = this.block.slice(this.at);
+    if (this.input.file) this.input.unread(this.form === "decoded" ? rest : fromByteString(rest));
     this.ctx.release(this.held);
     return true;
   }
@@ -163,6 +176,7 @@ export class Scanner {
     const block = this.query.bytes ? splitIntoBytes(text) : text;
     const { regex, binary, delimiter, skipsByteOrderMark } = this.query;
     this.block = block;
+    if (this.form === "undecoded" && !isUtf8(Buffer.from(block, "latin1"))) this.form = "to decode";
     this.at = skipsByteOrderMark && this.consumed === 0 && block[0] === "\ufeff" ? 1 : 0;
     const nul = binary === "text" || delimiter === "\0" ? -1 : block.indexOf("\0");
     if (nul >= 0) {
@@ -259,8 +273,15 @@ export class Scanner {
   private take(window: string, from: number, to: number, selected: boolean): Line {
     const terminated = to <= window.length || !this.unterminated;
     const raw = window.slice(from, to - 1);
-    const text = this.isUndecoded ? toText(fromByteString(raw)) : raw;
-    const line = { text, number: this.number, offset: this.offset, selected, terminated };
+    const text = this.form === "to decode" ? toText(fromByteString(raw)) : raw;
+    const line = {
+      text,
+      number: this.number,
+      offset: this.offset,
+      selected,
+      terminated,
+      isUndecoded: this.form === "undecoded",
+    };
     this.skip(window, from, to);
     return line;
   }

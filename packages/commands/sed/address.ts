@@ -7,7 +7,7 @@ type Selector = (editor: Editor) => boolean;
 
 /** The states of a range. An open one holds the number of its last line, or `Infinity` if that is not known. */
 const UNOPENED = -1;
-const CLOSED = -2;
+export const CLOSED = -2;
 
 export function initialRange({ from, to }: Instruction): number {
   return to && from?.kind === "line" && from.line === 0 ? Infinity : UNOPENED;

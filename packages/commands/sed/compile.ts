@@ -1,11 +1,14 @@
 import { type Awaitable, andThen, repeat } from "../../system/index.js";
 import { concat } from "../../text/index.js";
 import { compileAddresses, initialRange, isRangeOpen } from "./address.js";
-import { compileBulk } from "./bulk.js";
+import { BulkEdit } from "./bulk.js";
 import { DELETE, type Editor, END_CYCLE, type Script, type Step } from "./editor.js";
 import { unambiguous } from "./escapes.js";
+import { triggersOf } from "./skip.js";
 import { compileSubstitution, runPatternSpace, runShell } from "./substitute.js";
 import type { Action, Instruction } from "./syntax.js";
+import { transliterator } from "./transliterate.js";
+import { worksUndecoded } from "./undecoded.js";
 
 const PIECE_LENGTH = 4096;
 
@@ -59,14 +62,16 @@ function inPieces({ space, ctx }: Editor, visit: (piece: string) => void): Await
   }, undefined);
 }
 
-function transliterate(editor: Editor, mapping: ReadonlyMap<string, string>): Awaitable<void> {
-  let result = "";
-  const translating = inPieces(editor, (piece) => {
-    result += Array.from(piece, (character) => mapping.get(character) ?? character).join("");
-  });
-  return andThen(translating, () => {
-    editor.space = result;
-  });
+function transliteration(translate: (text: string) => string): Effect {
+  return (editor) => {
+    let result = "";
+    const translating = inPieces(editor, (piece) => {
+      result += translate(piece);
+    });
+    return andThen(translating, () => {
+      editor.space = result;
+    });
+  };
 }
 
 function list(editor: Editor, width = editor.settings.lineLength): Awaitable<void> {
@@ -117,7 +122,7 @@ function effectOf(action: Action): Effect | undefined {
     case "x":
       return exchange;
     case "y":
-      return (editor) => transliterate(editor, action.mapping);
+      return transliteration(transliterator(action.mapping));
     case "z":
       return (editor) => {
         editor.space = "";
@@ -217,7 +222,9 @@ export function compileScript(instructions: readonly Instruction[]): Script {
   return {
     steps: instructions.map(compileInstruction),
     ranges: instructions.map(initialRange),
-    bulk: compileBulk(instructions),
+    bulk: BulkEdit.of(instructions),
+    triggers: triggersOf(instructions),
+    worksUndecoded: worksUndecoded(instructions),
     outputFiles: instructions.flatMap(outputFile),
   };
 }

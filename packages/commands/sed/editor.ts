@@ -9,7 +9,9 @@ import {
   repeat,
   SystemError,
 } from "../../system/index.js";
+import type { BulkEdit } from "./bulk.js";
 import type { Reader } from "./reader.js";
+import { skipIdleLines, type Trigger } from "./skip.js";
 import type { Pattern } from "./syntax.js";
 
 export const IO_FAILURE = 4;
@@ -22,14 +24,6 @@ const NEW_CYCLE = -3;
 /** One compiled instruction. It gives the place to go on from. */
 export type Step = (editor: Editor) => Awaitable<number>;
 
-/** Does to many lines at once what the steps would do to each. */
-export interface BulkEdit {
-  /** The most text to give it. */
-  readonly reach: number;
-  /** Gives undefined if the text grows too long to go on with. */
-  apply(lines: string): string | undefined;
-}
-
 export interface Script {
   readonly steps: readonly Step[];
   /** For each instruction, the state of its range before any input. */
@@ -37,6 +31,9 @@ export interface Script {
   readonly outputFiles: readonly string[];
   /** Set if the script only edits each line by itself. */
   readonly bulk: BulkEdit | undefined;
+  /** Set if the script leaves alone each line that none of these selects. */
+  readonly triggers: readonly Trigger[] | undefined;
+  readonly worksUndecoded: boolean;
 }
 
 export interface Settings {
@@ -103,10 +100,16 @@ export class Editor {
     for (const path of script.outputFiles) this.outputFile(path);
   }
 
+  /** Whether all text is in byte strings. */
+  get isUndecoded(): boolean {
+    return this.script.worksUndecoded;
+  }
+
   private sinkFor(output: Output): Sink {
     const mayWait = output === this.ctx.stdout;
     return new Sink((text) => {
-      if (output.queue(text) || !mayWait) this.backlog = output.flush() ?? this.backlog;
+      const isFull = this.isUndecoded ? output.queueByteString(text) : output.queue(text);
+      if (isFull || !mayWait) this.backlog = output.flush() ?? this.backlog;
     }, this.settings.delimiter);
   }
 
@@ -225,10 +228,18 @@ export class Editor {
   }
 
   private startCycle(): Awaitable<number> {
-    if (this.reader.needsFilling) return andThen(this.fill(), () => NEW_CYCLE);
-    if (this.bulk && this.editInBulk(this.bulk)) return NEW_CYCLE;
+    if (this.reader.needsFilling) return andThen(this.fill(), () => this.meetBlock());
+    if (this.bulk?.isReady && this.editInBulk(this.bulk)) return NEW_CYCLE;
+    const { triggers } = this.script;
+    const idle = triggers === undefined ? "" : skipIdleLines(this, triggers);
+    if (idle !== "" && !this.settings.quiet) this.output.write(idle);
     this.space = this.takeLine();
     return 0;
+  }
+
+  private meetBlock(): number {
+    this.bulk?.meet(this.reader.blockLength);
+    return NEW_CYCLE;
   }
 
   private editInBulk(bulk: BulkEdit): boolean {

@@ -9,7 +9,7 @@ import {
   joinPath,
   type Stats,
 } from "../../system/index.js";
-import { type Chunk, encode, joinBytes } from "../../text/index.js";
+import { type Chunk, fromByteString, joinBytes, toBytes } from "../../text/index.js";
 import { type Editor, IO_FAILURE, orAbort, Sink } from "./editor.js";
 import type { Reader } from "./reader.js";
 
@@ -54,15 +54,16 @@ export function editInPlace(editor: Editor, reader: Reader, path: string, suffix
   if (!stats.isFile()) throw new CommandError(`couldn't edit ${path}: not a regular file`, IO_FAILURE);
   const chunks: Buffer[] = [];
   let recent = "";
+  const recentChunk = (): Chunk => (editor.isUndecoded ? fromByteString(recent) : recent);
   editor.output = new Sink((text) => {
     recent += text;
     if (recent.length < CHUNK_BYTES) return;
     ctx.hold(recent.length);
-    chunks.push(encode(recent));
+    chunks.push(toBytes(recentChunk()));
     recent = "";
   }, editor.settings.delimiter);
   return andThen(editor.edit(reader), () => {
-    const content = chunks.length === 0 ? recent : joinBytes([...chunks, recent]);
+    const content = chunks.length === 0 ? recentChunk() : joinBytes([...chunks, recentChunk()]);
     replaceFile(ctx, path, stats, content, suffix);
     ctx.release(content.length - recent.length);
   });

@@ -1,5 +1,5 @@
 import { CommandError } from "../../system/index.js";
-import { compileRegex, splitIntoBytes, TextError } from "../../text/index.js";
+import { compileRegex, type Regex, splitIntoBytes, TextError } from "../../text/index.js";
 import { parseReplacement, patternText, plainText } from "./escapes.js";
 import {
   type Action,
@@ -274,7 +274,7 @@ export class ScriptParser {
     const isPlain = addsOnlyText && (occurrence ?? 1) === 1 && file === undefined && !/[pe]/.test(flags);
     return {
       name: "s",
-      linewise: isPlain ? this.pattern(source, flags, true) : undefined,
+      compileLinewise: isPlain && pattern ? () => this.pattern(source, flags, true) as Regex : undefined,
       pattern,
       replacement,
       occurrence: occurrence ?? 1,

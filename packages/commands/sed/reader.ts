@@ -1,5 +1,8 @@
 import { type Awaitable, andThen, type Input, repeat } from "../../system/index.js";
-import { splitIntoBytes } from "../../text/index.js";
+import { fromByteString, splitIntoBytes, toByteString } from "../../text/index.js";
+
+/** "bytes" is text with a character for each byte, and "undecoded" is a byte string. */
+export type Form = "text" | "bytes" | "undecoded";
 
 /** The lines of a series of inputs, taken one at a time from blocks. */
 export class Reader {
@@ -9,6 +12,8 @@ export class Reader {
   name = "-";
   private block = "";
   private at = 0;
+  /** What `find` has found in this block. */
+  private found: number[] = [];
   private ended = false;
   private input: Input | undefined = undefined;
 
@@ -17,7 +22,7 @@ export class Reader {
     private readonly delimiter: string,
     /** Never reads further than the line that it needs. */
     private readonly frugal: boolean,
-    private readonly splitsBytes: boolean,
+    private readonly form: Form,
   ) {}
 
   /** Whether `fill` must come before `isEmpty` or `take`. */
@@ -27,6 +32,14 @@ export class Reader {
 
   get isEmpty(): boolean {
     return this.at >= this.block.length;
+  }
+
+  get position(): number {
+    return this.at;
+  }
+
+  get blockLength(): number {
+    return this.block.length;
   }
 
   fill(): Awaitable<unknown> {
@@ -39,10 +52,13 @@ export class Reader {
   }
 
   private read(input: Input): Awaitable<string | null> {
-    if (!this.frugal) return input.readBlock(this.delimiter);
-    return andThen(input.readLine(this.delimiter), (line) =>
-      line === null || input.unterminated ? line : line + this.delimiter,
-    );
+    const { delimiter } = this;
+    const isUndecoded = this.form === "undecoded";
+    if (!this.frugal) return isUndecoded ? input.byteStrings(delimiter).pull() : input.readBlock(delimiter);
+    return andThen(input.readLine(delimiter), (line) => {
+      const whole = line === null || input.unterminated ? line : line + delimiter;
+      return whole !== null && isUndecoded ? toByteString(whole) : whole;
+    });
   }
 
   private receive(block: string | null): true | undefined {
@@ -51,14 +67,15 @@ export class Reader {
       this.input = undefined;
       return undefined;
     }
-    this.block = this.splitsBytes ? splitIntoBytes(block) : block;
+    this.block = this.form === "bytes" ? splitIntoBytes(block) : block;
+    this.found = [];
     this.at = 0;
     return true;
   }
 
   take(): string {
     const { block, at } = this;
-    if (at === 0) this.name = this.input?.name ?? "-";
+    this.name = this.input?.name ?? "-";
     const end = block.indexOf(this.delimiter, at);
     this.terminated = end >= 0;
     this.at = end < 0 ? block.length : end + 1;
@@ -76,8 +93,35 @@ export class Reader {
     this.at += length;
   }
 
+  /** Where `text` next occurs in the block, or else its end. The answer is kept in `slot` until it has been passed. */
+  find(text: string, slot: number): number {
+    const { found } = this;
+    if (slot < found.length && found[slot] >= this.at) return found[slot];
+    const position = this.block.indexOf(text, this.at);
+    found[slot] = position < 0 ? this.block.length : position;
+    return found[slot];
+  }
+
+  /** Passes up to `most` lines that end before `end`, but never the last of the block. Gives their number. */
+  skipLines(most: number, end: number): number {
+    const { block, delimiter } = this;
+    const limit = Math.min(end, block.length - 1);
+    let count = 0;
+    for (; count < most; count++) {
+      const lineEnd = block.indexOf(delimiter, this.at);
+      if (lineEnd < 0 || lineEnd >= limit) break;
+      this.at = lineEnd + 1;
+    }
+    return count;
+  }
+
+  since(position: number): string {
+    return this.block.slice(position, this.at);
+  }
+
   /** Leaves a file positioned after the line last taken, for whoever reads it next. */
   giveBack(): void {
-    if (this.input?.file) this.input.unread(this.block.slice(this.at));
+    const rest = this.block.slice(this.at);
+    if (this.input?.file) this.input.unread(this.form === "undecoded" ? fromByteString(rest) : rest);
   }
 }

@@ -71,7 +71,8 @@ export const sed = defineCommand({
       const quiet = flags.quiet || /^#n(\n|$)/.test(fragments[0].text);
       const editor = new Editor(ctx, script, { quiet, posix, bytes, delimiter, lineLength: flags.lineLength });
       const names = operands.length === 0 ? ["-"] : operands;
-      const readerOf = (next: () => Input | undefined): Reader => new Reader(next, delimiter, flags.unbuffered, bytes);
+      const form = editor.isUndecoded ? "undecoded" : bytes ? "bytes" : "text";
+      const readerOf = (next: () => Input | undefined): Reader => new Reader(next, delimiter, flags.unbuffered, form);
 
       const editAlone = (name: string): Awaitable<number | undefined> => {
         const pending = [open(ctx, name, inPlace !== undefined)];
@@ -124,13 +125,13 @@ function openNext(ctx: Context, names: string[]): Input | undefined {
   return input;
 }
 
-const compilers = new Map<number, (source: string) => Script>();
+const compilers: ((source: string) => Script)[] = [];
 
 function compilerFor(dialect: Dialect): (source: string) => Script {
-  const key = Object.values(dialect).reduce((bits, on) => 2 * bits + (on ? 1 : 0), 0);
-  const compile = compilers.get(key) ?? memoize((source) => compileScript(new ScriptParser(source, dialect).parse()));
-  compilers.set(key, compile);
-  return compile;
+  const { extended, posix, sandbox, nullData, bytes } = dialect;
+  const key = +extended | (+posix << 1) | (+sandbox << 2) | (+nullData << 3) | (+bytes << 4);
+  compilers[key] ??= memoize((source) => compileScript(new ScriptParser(source, dialect).parse()));
+  return compilers[key];
 }
 
 function load(fragments: readonly Fragment[], dialect: Dialect): Script {

@@ -15,8 +15,8 @@ export interface Substitution {
   readonly name: "s";
   readonly pattern: Pattern;
   readonly replacement: Replacement;
-  /** The pattern for many lines at once, if the command does no more than edit a line and leaves it one line. */
-  readonly linewise: Regex | undefined;
+  /** Gives the pattern for many lines at once, if the command does no more than edit a line and leaves it one line. */
+  readonly compileLinewise: (() => Regex) | undefined;
   readonly occurrence: number;
   readonly global: boolean;
   readonly prints: "never" | "beforeRunning" | "atEnd";
@@ -42,6 +42,13 @@ export interface Instruction {
   readonly to: Address | undefined;
   readonly negated: boolean;
   readonly action: Action;
+}
+
+export function patternsOf({ from, to, action }: Instruction): Pattern[] {
+  const patterns = action.name === "s" ? [action.pattern] : [];
+  if (from?.kind === "pattern") patterns.push(from.pattern);
+  if (to?.kind === "pattern") patterns.push(to.pattern);
+  return patterns;
 }
 
 export interface Dialect {

@@ -132,10 +132,11 @@ class Counter {
       file.position += this.bytes;
       return undefined;
     }
+    const needsBytes = measures.includes("bytes");
     const needsLines = measures.includes("lines");
     const needsCharacters = measures.some((measure) => measure !== "lines" && measure !== "bytes");
     return drain(input.chunks(), (chunk) => {
-      this.bytes += byteLength(chunk);
+      if (needsBytes) this.bytes += byteLength(chunk);
       if (needsLines) this.lines += countDelimiters(chunk, "\n");
       if (needsCharacters) this.addCharacters(chunk);
     });

@@ -1,4 +1,4 @@
-import { toBytes } from "../../text/index.js";
+import { fromByteString, toByteString, toBytes } from "../../text/index.js";
 import { type Awaitable, detach } from "../awaitable.js";
 import { OpenFile } from "../fs/open-file.js";
 import type { Stats } from "../fs/stats.js";
@@ -8,6 +8,7 @@ import { CHUNK_BYTES, type Channel } from "./channel.js";
 /** Where a command writes: stdout, stderr, a file or a pipe. */
 export class Output {
   private queued = "";
+  private isByteString = false;
 
   /** @internal */
   constructor(
@@ -21,6 +22,7 @@ export class Output {
    * command quietly. Bytes are not copied, so do not change them afterwards.
    */
   write(data: string | Uint8Array): Awaitable<void> {
+    if (this.isByteString) return this.writeAfterByteString(data);
     if (typeof data === "string") {
       const text = this.queued === "" ? data : this.queued + data;
       this.queued = "";
@@ -30,12 +32,28 @@ export class Output {
     return detach(this.process.writeTo(this.channel, toBytes(data)));
   }
 
+  private writeAfterByteString(data: string | Uint8Array): Awaitable<void> {
+    const bytes = fromByteString(this.queued);
+    this.queued = "";
+    this.isByteString = false;
+    const writing = detach(this.process.writeTo(this.channel, bytes));
+    return data.length === 0 ? writing : this.write(data);
+  }
+
   /**
    * Adds text to be written later, for commands that produce many small pieces. When it returns true, await
    * `flush()`. What is queued for stdout goes out before a message, a child command and the command's end.
    */
   queue(text: string): boolean {
-    this.queued += text;
+    this.queued += this.isByteString ? toByteString(text) : text;
+    return this.queued.length >= CHUNK_BYTES;
+  }
+
+  /** `queue` for a string with one unit for each byte, which is then written without being encoded. @internal */
+  queueByteString(units: string): boolean {
+    if (!this.isByteString) this.queued = toByteString(this.queued);
+    this.isByteString = true;
+    this.queued += units;
     return this.queued.length >= CHUNK_BYTES;
   }
 

@@ -142,11 +142,13 @@ export const options = {
 
 export type TarFlags = Flags<typeof options>;
 
+const TAKING_VALUES = new Set(Object.values(options as OptionTable).map(({ short, value }) => value && short));
+
 /** Spells out the old form, as in `tar xzf a.tgz`, whose letters take the following words in turn. */
 export function expandBundle(args: string[]): string[] {
   if (args.length === 0 || args[0].startsWith("-")) return args;
   const rest = args.slice(1);
-  const takesValue = (letter: string): boolean =>
-    Object.values(options as OptionTable).some(({ short, value }) => short === letter && value !== undefined);
-  return [...args[0]].flatMap((letter) => [`-${letter}`, ...rest.splice(0, takesValue(letter) ? 1 : 0)]).concat(rest);
+  return [...args[0]]
+    .flatMap((letter) => [`-${letter}`, ...rest.splice(0, TAKING_VALUES.has(letter) ? 1 : 0)])
+    .concat(rest);
 }

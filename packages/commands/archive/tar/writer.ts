@@ -1,6 +1,9 @@
 import { type Awaitable, CHUNK_BYTES, type Output } from "../../../system/index.js";
 import { BLOCK } from "./header.js";
 
+/** One record, which is all that a small archive has. */
+const FIRST_BYTES = 20 * BLOCK;
+
 /** Gathers small pieces into large writes. */
 export class TarWriter {
   private chunk = Buffer.alloc(0);
@@ -18,7 +21,7 @@ export class TarWriter {
     let flushing: Awaitable<void> | undefined;
     if (this.filled + length > this.chunk.length) {
       flushing = this.flush();
-      this.chunk = Buffer.alloc(Math.max(length, CHUNK_BYTES));
+      this.chunk = Buffer.alloc(Math.max(length, this.size < FIRST_BYTES ? FIRST_BYTES : CHUNK_BYTES));
     }
     this.chunk.set(bytes, this.filled);
     this.filled += length;

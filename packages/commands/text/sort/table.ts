@@ -52,7 +52,7 @@ export class LineTable {
     this.ctx.hold(bytes.length);
     this.chunks.push(bytes);
     this.size += bytes.length;
-    this.count += countDelimiters(chunk, this.ordering.delimiter);
+    this.count += countDelimiters(bytes, this.ordering.delimiter);
     if (this.size > LARGEST_INPUT) throw new CommandError("input is larger than 2 GiB");
   }
 
