@@ -9,11 +9,15 @@ export type { Tree };
 let isCoreLoaded = false;
 let memfs: typeof import("memfs") | undefined;
 
-export function createTree(): Tree {
+function loadCore(): void {
   // By way of memfs, so that it is the very copy which `Volume` uses.
-  if (!isCoreLoaded)
-    inheritFrom(createRequire(createRequire(import.meta.url).resolve("memfs"))("@jsonjoy.com/fs-core"));
+  const require = createRequire(createRequire(import.meta.url).resolve("memfs"));
+  inheritFrom({ ...require("@jsonjoy.com/fs-core/lib/Node.js"), ...require("@jsonjoy.com/fs-core/lib/Link.js") });
   isCoreLoaded = true;
+}
+
+export function createTree(): Tree {
+  if (!isCoreLoaded) loadCore();
   return new FrugalTree();
 }
 
