@@ -72,6 +72,42 @@ export interface Places {
   readonly root: string | undefined;
 }
 
+const AT_HOME: Places = { cwd: USER.home, realCwd: USER.home, root: undefined };
+
+function addMounts({ store }: Machine, mounts: NonNullable<ShellOptions["mounts"]>): void {
+  for (const [at, mount] of Object.entries(mounts).sort()) {
+    const { source, mode = "overlay" } = typeof mount === "string" ? { source: mount } : mount;
+    const directory = ensureDirectory(store, resolveLexically("/", at).split("/").filter(Boolean), at);
+    if (store.mountOf(directory) !== undefined || directory === store.root)
+      throw new Error(`cannot mount at ${at}: it is the root or inside another mount`);
+    store.mount(directory, source, mode);
+  }
+}
+
+/** Makes the cwd and the root. A cwd that is only `remembered` may have been removed or locked, and is left so. */
+function makePlaces(machine: Machine, cwd: string, isRemembered: boolean, givenRoot: string | undefined): Places {
+  const process = new Process(machine, new Budget(machine, machine.store.limits), 0, {
+    cwd: "/",
+    umask: 0o022,
+    fds: [],
+    environment: { exported: () => ({}) },
+  });
+  const { fs } = process;
+  const directoryAt = (path: string): string => {
+    fs.mkdirSync(path, { recursive: true });
+    return fs.realpathSync(path);
+  };
+  try {
+    const root = givenRoot === undefined ? undefined : directoryAt(givenRoot);
+    const realCwd = !isRemembered ? directoryAt(cwd) : fs.existsSync(cwd) ? fs.realpathSync(cwd) : cwd;
+    if (root !== undefined && !isWithin(root, realCwd))
+      throw new Error(`the cwd ${cwd} is outside the policy's root ${root}`);
+    return { cwd, realCwd, root };
+  } finally {
+    process.exit();
+  }
+}
+
 /** `saved` is where the shell of `image` was. */
 export function seed(
   machine: Machine,
@@ -79,52 +115,23 @@ export function seed(
   image?: Image,
   saved?: string,
 ): Places {
-  const wanted = given ?? saved;
-  if (!(files || mounts || fs || image || wanted !== undefined || policy?.root !== undefined))
-    return { cwd: USER.home, realCwd: USER.home, root: undefined };
   const { store } = machine;
-  const process = new Process(machine, new Budget(machine, store.limits), 0, {
-    cwd: "/",
-    umask: 0o022,
-    fds: [],
-    environment: { exported: () => ({}) },
-  });
-  const directoryAt = (path: string): string => {
-    process.fs.mkdirSync(path, { recursive: true });
-    return process.fs.realpathSync(path);
-  };
+  const root = policy?.root === undefined ? undefined : resolveLexically("/", policy.root);
+  const usual = saved ?? USER.home;
+  const base = root === undefined || isWithin(root, usual) ? usual : root;
+  const cwd = given === undefined && base === USER.home ? base : resolveLexically(base, given ?? "");
+  store.logsChanges = false;
   try {
-    for (const [at, mount] of Object.entries(mounts ?? {}).sort()) {
-      const { source, mode = "overlay" } = typeof mount === "string" ? { source: mount } : mount;
-      const directory = ensureDirectory(store, resolveLexically("/", at).split("/").filter(Boolean), at);
-      if (store.mountOf(directory) !== undefined || directory === store.root)
-        throw new Error(`cannot mount at ${at}: it is the root or inside another mount`);
-      store.mount(directory, source, mode);
-    }
+    if (mounts !== undefined) addMounts(machine, mounts);
     if (image !== undefined) applyImage(store, image);
-    const rootAsGiven = resolveLexically("/", policy?.root ?? "/");
-    const usual = saved ?? USER.home;
-    const cwd = resolveLexically(isWithin(rootAsGiven, usual) ? usual : rootAsGiven, given ?? "");
     if (files !== undefined) applyImage(store, imageOf(files, cwd));
-    const root = policy?.root === undefined ? undefined : directoryAt(rootAsGiven);
-    // A saved shell may have been in a directory that it had removed or locked.
-    const realCwd =
-      given === undefined && cwd === saved
-        ? process.fs.existsSync(cwd)
-          ? process.fs.realpathSync(cwd)
-          : cwd
-        : cwd === USER.home && !fs
-          ? cwd
-          : directoryAt(cwd);
-    if (root !== undefined && !isWithin(root, realCwd))
-      throw new Error(`the cwd ${cwd} is outside the policy's root ${root}`);
-    return { cwd, realCwd, root };
+    if (cwd === USER.home && root === undefined && !fs && saved === undefined) return AT_HOME;
+    return makePlaces(machine, cwd, given === undefined && cwd === saved, root);
   } catch (error) {
     throw error instanceof SystemError
       ? new Error(`cannot set up the shell's files: ${error.message}`, { cause: error })
       : error;
   } finally {
-    process.exit();
-    store.takeChanges();
+    store.logsChanges = true;
   }
 }

@@ -66,6 +66,8 @@ export class Store {
   readonly quota: Quota;
   epoch = 0;
   hasSuppliedFiles = false;
+  /** Off while the files that a shell starts with are laid out. */
+  logsChanges = true;
   /** Whether a file has ever had two names, so that a change may show at a path that the log does not give. */
   hasHardLinks = false;
   /** Told of each regular file that is opened for reading. */
@@ -180,7 +182,8 @@ export class Store {
     this.transaction.bytes += bytes;
   }
 
-  private record(): ChangeLog {
+  private record(): ChangeLog | undefined {
+    if (!this.logsChanges) return undefined;
     this.log ??= new ChangeLog();
     if (this.log.bytes + (this.transaction?.bytes ?? 0) > this.limits.memoryBytes) this.onOverflow();
     return this.log;
@@ -249,7 +252,7 @@ export class Store {
     if (this.mounts !== undefined) this.onDisk(directory, (mount) => mount.place(link, directory, name));
     transaction?.onRollback(() => takeOut(link));
     announce("create", link);
-    this.record().created(link);
+    this.record()?.created(link);
     return link;
   }
 
@@ -273,7 +276,7 @@ export class Store {
     this.transaction?.onRollback(() => attach(link, directory));
     takeOut(link);
     this.reserve(node.nlink > 0 ? 0 : -residentSize(node), -1, "write");
-    this.record().deleted(link);
+    this.record()?.deleted(link);
   }
 
   /** Gives a link a new place in the same mount, instead of `replaced`. */
@@ -287,7 +290,7 @@ export class Store {
     for (const { node } of [link, oldDirectory, directory]) this.transaction?.touch(node);
     this.transaction?.onRollback(() => relink(link, oldDirectory, oldName));
     relink(link, directory, name);
-    this.record().moved(link, from);
+    this.record()?.moved(link, from);
   }
 
   /** Brings deferred content into memory. It is no change, unless the content is a mounted file's. */
@@ -315,7 +318,7 @@ export class Store {
 
   private written(link: Link): void {
     announce("write", link);
-    this.record().changed(link, "write");
+    this.record()?.changed(link, "write");
   }
 
   private writeOnDisk(link: Link, bytes: Buffer, position: number, isEnd: boolean): void {
@@ -367,6 +370,6 @@ export class Store {
     if (atime !== undefined) node.atime = atime;
     if (mtime !== undefined) node.mtime = mtime;
     announce("attributes", link);
-    this.record().changed(link, "attributes");
+    this.record()?.changed(link, "attributes");
   }
 }
