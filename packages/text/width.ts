@@ -2,7 +2,6 @@
 import { eastAsianWidth } from "get-east-asian-width";
 import { hasUnprintable } from "./quote.js";
 
-const PLAIN_ASCII = /^[ -~]*$/;
 const INVISIBLE = /[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff\ud7b0-\ud7ff]/u;
 const VISIBLE_FORMAT_MARKS = /[\u00ad\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u{110bd}\u{110cd}]/u;
 
@@ -18,9 +17,9 @@ export function codePointWidth(point: number): number {
 
 /** Control characters take no room; anything else unprintable takes the column of its replacement mark. */
 export function displayWidth(text: string): number {
-  if (PLAIN_ASCII.test(text)) return text.length;
   let total = 0;
-  for (let at = 0; at < text.length; at++) {
+  while (total < text.length && text.charCodeAt(total) >= 0x20 && text.charCodeAt(total) < 0x7f) total++;
+  for (let at = total; at < text.length; at++) {
     const point = text.codePointAt(at) ?? 0;
     if (point > 0xffff) at++;
     const width = codePointWidth(point);

@@ -18,8 +18,8 @@ const MOST_TERMS = 24;
 const FEW = 8;
 
 function merge(left: Cost, right: Cost, combine: (a: number, b: number) => number): Cost {
-  const [long, short] = left.length < right.length ? [right, left] : [left, right];
-  return long.map((term, degree) => combine(term, short[degree] ?? 0));
+  if (left.length < right.length) return merge(right, left, combine);
+  return left.map((term, degree) => (degree < right.length ? combine(term, right[degree]) : term));
 }
 
 const plus = (left: Cost, right: Cost): Cost => merge(left, right, (a, b) => a + b);
@@ -223,6 +223,7 @@ export function loopCharacters(node: Node, inLoop = false): CharSet {
 
 /** How many times the analysis may visit a node, since it goes through a loop's body up to four times. */
 export function analysisPasses(node: Node): number {
+  if (node.kind === "set") return 1;
   const inner = children(node).reduce((most, child) => Math.max(most, analysisPasses(child)), 1);
   return node.kind === "repeat" && node.max - node.min > FEW ? 4 * inner : inner;
 }

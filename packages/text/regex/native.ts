@@ -2,17 +2,21 @@ import { analyse, analyseLeadingLoop, analysisPasses, type Bound, evaluate } fro
 import { tooCostly } from "./effort.js";
 import { Safety } from "./safety.js";
 import { nativeSource, setSource } from "./source.js";
-import { children, type Node, size, some } from "./tree.js";
+import { children, type Node } from "./tree.js";
 import type { Sweeper } from "./types.js";
 
 /** Compiling more nodes than this takes the engine too long. */
 const LARGEST_TREE = 10_000;
 
-/** Whether each back-reference follows a group that has surely matched: natively, one that has not matches nothing. */
-function referencesAreSet(node: Node, matched: Set<number>): boolean {
+/**
+ * Whether it has no atomic group, and each back-reference follows a group that has surely matched: natively, one that
+ * has not matches nothing.
+ */
+function isExpressible(node: Node, matched: Set<number>): boolean {
+  if (node.kind === "set" || node.kind === "atomic") return node.kind === "set";
   if (node.kind === "reference") return matched.has(node.index) && !node.ignoreCase;
   const optional = node.kind === "choice" || node.kind === "look" || (node.kind === "repeat" && node.min === 0);
-  const safe = children(node).every((child) => referencesAreSet(child, optional ? new Set(matched) : matched));
+  const safe = children(node).every((child) => isExpressible(child, optional ? new Set(matched) : matched));
   if (node.kind === "group") matched.add(node.index);
   return safe;
 }
@@ -50,10 +54,10 @@ export class NativePattern implements Sweeper {
     this.here = new RegExp(source, "uy");
   }
 
-  static of(tree: Node): NativePattern | undefined {
-    const nodes = size(tree);
+  /** `nodes` is the tree's `size`. */
+  static of(tree: Node, nodes: number): NativePattern | undefined {
     if (nodes > LARGEST_TREE || nodes * analysisPasses(tree) > 4 * LARGEST_TREE) return undefined;
-    if (some(tree, (node) => node.kind === "atomic") || !referencesAreSet(tree, new Set())) return undefined;
+    if (!isExpressible(tree, new Set())) return undefined;
     const { bound, findsLongest } = analyse(tree);
     return Number.isFinite(evaluate(bound.cost, 1, 1)) ? new NativePattern(tree, bound, findsLongest) : undefined;
   }

@@ -30,6 +30,8 @@ const BOUNDARIES = new Map<string, Boundary["side"]>([
   ["B", "neither"],
 ]);
 const AWK_ESCAPE = /\\(?:([abtnvfr])|([0-7]{1,3})|x([\da-fA-F]{1,2}))/y;
+/** Characters that stand for themselves in every dialect, and that no operator follows. */
+const PLAIN_RUN = /[\w =/,:;"'<>@#%&!~-]+(?![*+?{\\])/y;
 const COUNTS = /(\d*)(,?)(\d*)/y;
 
 /** Reads the basic, extended, awk, emacs and fixed dialects, as glibc and GNU's tools do. */
@@ -68,6 +70,9 @@ export class PosixParser extends Parser {
   private branch(): Node {
     const items: Node[] = [];
     while (!this.atBranchEnd()) {
+      const plain = this.scan(PLAIN_RUN)?.[0] ?? "";
+      for (let at = 0; at < plain.length; at++) items.push(this.literal(plain.charCodeAt(at)));
+      if (plain !== "") continue;
       const atom = this.atom(items.length === 0);
       const repeatable = atom.kind !== "anchor" || (this.extended && this.options.tool === "grep");
       items.push(repeatable ? this.repeats(atom) : atom);

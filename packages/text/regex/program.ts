@@ -53,11 +53,11 @@ export class Program implements Searcher {
   readonly isAscii: boolean;
   readonly matchesEmpty: boolean;
   private readonly native: NativePattern | undefined;
-  /** The native engine finds the very match that is wanted, not only where it starts. */
-  private readonly exact: boolean;
+  private isExact: boolean | undefined = undefined;
   private readonly tree: Node;
   private readonly longest: boolean;
-  private readonly linear: LinearPattern | undefined;
+  /** Null if the pattern is beyond it. */
+  private linearPattern: LinearPattern | null | undefined = undefined;
   private backtracker: Backtracker | undefined;
 
   constructor(source: string, options: RegexOptions, alphabet: Alphabet) {
@@ -66,7 +66,8 @@ export class Program implements Searcher {
     const parser = this.longest ? new PosixParser(options, alphabet) : new PerlParser(options, alphabet);
     const patterns = (options.patternList ? source.split("\n") : [source]).map((line) => parser.parse(line));
     this.tree = confine(this.longest ? factoredChoice(patterns) : choice(patterns), options, alphabet);
-    if (size(this.tree) > LARGEST_TREE) throw new TextError(TOO_BIG);
+    const nodes = size(this.tree);
+    if (nodes > LARGEST_TREE) throw new TextError(TOO_BIG);
     this.groupCount = parser.groupCount;
     this.groupNames = parser.groupNames;
     this.required = requiredText(this.tree);
@@ -74,12 +75,20 @@ export class Program implements Searcher {
     this.isAscii =
       !alphabet.abridged && !some(this.tree, (node) => node.kind === "set" && (node.set.at(-1) ?? 0) > 0x80);
     this.matchesEmpty = width(this.tree)[0] === 0;
-    this.native = NativePattern.of(this.tree);
-    this.linear = LinearPattern.of(this.tree, this.longest);
-    const findsSameText = this.longest
-      ? this.native?.findsLongest === true
-      : !some(this.tree, (node) => node.kind === "keep");
-    this.exact = findsSameText && !hasLingeringGroup(this.tree);
+    this.native = NativePattern.of(this.tree, nodes);
+  }
+
+  /** Whether the native engine finds the very match that is wanted, not only where it starts. */
+  private get exact(): boolean {
+    this.isExact ??=
+      (this.longest ? this.native?.findsLongest === true : !some(this.tree, (node) => node.kind === "keep")) &&
+      !hasLingeringGroup(this.tree);
+    return this.isExact;
+  }
+
+  private get linear(): LinearPattern | null {
+    if (this.linearPattern === undefined) this.linearPattern = LinearPattern.of(this.tree, this.longest) ?? null;
+    return this.linearPattern;
   }
 
   get fastLength(): number {

@@ -1,6 +1,6 @@
 // Writes a tree in the syntax of JavaScript's own engine.
 import { asciiClass } from "./alphabet.js";
-import { ANYTHING, type CharSet, onlyMember } from "./char-set.js";
+import { ANYTHING, type CharSet } from "./char-set.js";
 import type { Anchor, Boundary, Node } from "./tree.js";
 
 // The engine's own `m` flag would also take CR and U+2028 for line ends.
@@ -12,14 +12,19 @@ const ANCHORS: Readonly<Record<Anchor, string>> = {
   lineEnd: "(?=\\n|$)",
 };
 
+/** The ASCII characters that always stand for themselves. */
+const PLAIN = Array.from({ length: 0x80 }, (_, point) => /^[\w ]?/.exec(String.fromCharCode(point))?.[0]);
+
+function spell(point: number, prefix: string): string {
+  return (point < PLAIN.length && PLAIN[point]) || `\\${prefix}{${point.toString(16)}}`;
+}
+
 /** Writes a set for the native engine with its `u` flag, or, with the prefix `x`, for RE2. */
 export function setSource(set: CharSet, prefix = "u"): string {
-  const spell = (point: number): string => `\\${prefix}{${point.toString(16)}}`;
-  const character = onlyMember(set);
-  if (character !== undefined) return /\w/.test(character) ? character : spell(set[0]);
+  if (set.length === 2 && set[1] === set[0] + 1) return spell(set[0], prefix);
   if (set.length === 0) return `[^${setSource(ANYTHING, prefix).slice(1)}`;
   let source = "[";
-  for (let at = 0; at < set.length; at += 2) source += `${spell(set[at])}-${spell(set[at + 1] - 1)}`;
+  for (let at = 0; at < set.length; at += 2) source += `${spell(set[at], prefix)}-${spell(set[at + 1] - 1, prefix)}`;
   return `${source}]`;
 }
 

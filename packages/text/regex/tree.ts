@@ -30,6 +30,7 @@ export interface Boundary {
   readonly word: CharSet;
 }
 
+const NO_NODES: readonly Node[] = [];
 export const EMPTY: Node = { kind: "sequence", items: [] };
 
 export function sequence(items: readonly Node[]): Node {
@@ -49,11 +50,11 @@ export function notBeside(set: CharSet, behind: boolean): Node {
 }
 
 export function children(node: Node): readonly Node[] {
-  return "items" in node ? node.items : "body" in node ? [node.body] : [];
+  return node.kind === "set" ? NO_NODES : "items" in node ? node.items : "body" in node ? [node.body] : NO_NODES;
 }
 
 export function some(node: Node, test: (node: Node) => boolean): boolean {
-  return test(node) || children(node).some((child) => some(child, test));
+  return test(node) || (node.kind !== "set" && children(node).some((child) => some(child, test)));
 }
 
 /** The number of nodes once counted repeats are written out. A large set counts as several. */
@@ -64,13 +65,22 @@ export function size(node: Node): number {
   return 1 + (node.kind === "repeat" ? inner * (node.max === Infinity ? node.min + 1 : node.max) : inner);
 }
 
+const ONE_WIDE = [1, 1] as const;
+
 /** The fewest and the most characters that a match has. */
 export function width(node: Node): readonly [min: number, max: number] {
   switch (node.kind) {
     case "set":
-      return [1, 1];
-    case "sequence":
-      return node.items.map(width).reduce((a, b) => [a[0] + b[0], a[1] + b[1]], [0, 0]);
+      return ONE_WIDE;
+    case "sequence": {
+      const total: [number, number] = [0, 0];
+      for (let at = 0; at < node.items.length; at++) {
+        const part = width(node.items[at]);
+        total[0] += part[0];
+        total[1] += part[1];
+      }
+      return total;
+    }
     case "choice":
       return node.items.map(width).reduce((a, b) => [Math.min(a[0], b[0]), Math.max(a[1], b[1])]);
     case "repeat": {
