@@ -1,15 +1,20 @@
 import {
+  type Awaitable,
+  andThen,
   CommandError,
   type Context,
   defineCommand,
   type Flags,
   type Input,
+  ignore,
   integer,
   openOperand,
   type Plugin,
+  repeat,
   UsageError,
 } from "../../system/index.js";
-import { toByteString } from "../../text/index.js";
+import { joinBytes, toByteString } from "../../text/index.js";
+import { drain } from "../shared/streams.js";
 
 interface Encoding {
   /** A group of this many bytes becomes this many digits. */
@@ -29,6 +34,7 @@ interface Encoding {
   decode(digits: string): Buffer;
 }
 
+const NO_BYTES = Buffer.alloc(0);
 const BASE32_DIGITS = Buffer.from("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567");
 
 function encodeBase32(bytes: Buffer): string {
@@ -53,7 +59,7 @@ function decodeBase32(digits: string): Buffer {
   return bytes;
 }
 
-async function encodeInput(ctx: Context, input: Input, encoding: Encoding, width: number): Promise<void> {
+function encodeInput(ctx: Context, input: Input, encoding: Encoding, width: number): Awaitable<void> {
   let column = 0;
   const wrap = (digits: string): string => {
     if (width === 0) return digits;
@@ -63,42 +69,48 @@ async function encodeInput(ctx: Context, input: Input, encoding: Encoding, width
     column = (column + digits.length) % width;
     return text + digits.slice(at);
   };
-  let rest: Buffer = Buffer.alloc(0);
-  for await (const chunk of input) {
-    const bytes = rest.length === 0 ? chunk : Buffer.concat([rest, chunk]);
+  let rest: Buffer = NO_BYTES;
+  const copying = drain(input.chunks(), (chunk) => {
+    const bytes = joinBytes(rest.length === 0 ? [chunk] : [rest, chunk]);
     const end = bytes.length - (bytes.length % encoding.bytes);
     rest = bytes.subarray(end);
-    await ctx.stdout.write(wrap(encoding.encode(bytes.subarray(0, end))));
-  }
-  await ctx.stdout.write(wrap(encoding.encode(rest)) + (column > 0 ? "\n" : ""));
+    return ctx.stdout.write(wrap(encoding.encode(bytes.subarray(0, end))));
+  });
+  return andThen(copying, () => ctx.stdout.write(wrap(encoding.encode(rest)) + (column > 0 ? "\n" : "")));
 }
 
-async function decodeInput(ctx: Context, input: Input, encoding: Encoding, ignoresGarbage: boolean): Promise<void> {
-  const refuse = async (digits: string): Promise<never> => {
-    if (encoding.salvages) await ctx.stdout.write(encoding.decode(digits.split(encoding.nonDigit, 1)[0]));
-    throw new CommandError("invalid input");
-  };
+function decodeInput(ctx: Context, input: Input, encoding: Encoding, ignoresGarbage: boolean): Awaitable<void> {
   let rest = "";
-  for await (const chunk of input) {
+  const refuse = (): Awaitable<never> =>
+    andThen(
+      encoding.salvages ? ctx.stdout.write(encoding.decode(rest.split(encoding.nonDigit, 1)[0])) : undefined,
+      () => {
+        throw new CommandError("invalid input");
+      },
+    );
+  const writeAllAtOnce = (): Awaitable<void> => {
+    const groups = rest.slice(0, rest.length - (rest.length % encoding.digits));
+    const bytes = encoding.decode(groups);
+    if (encoding.encode(bytes) !== groups) return undefined;
+    rest = rest.slice(groups.length);
+    return ctx.stdout.write(bytes);
+  };
+  const writeNextRun = (): Awaitable<true | undefined> => {
+    if (rest.length < encoding.digits) return true;
+    const found = rest.search(encoding.nonDigit);
+    const clean = found < 0 ? rest.length : found;
+    const end = clean < encoding.digits ? encoding.digits : clean - (clean % encoding.digits);
+    if (clean < encoding.digits && !encoding.padded?.test(rest.slice(0, end))) return refuse();
+    const bytes = encoding.decode(rest.slice(0, Math.min(clean, end)));
+    rest = rest.slice(end);
+    return ctx.stdout.write(bytes) as Awaitable<undefined>;
+  };
+  const copying = drain(input.chunks(), (chunk) => {
     rest += toByteString(chunk).replace(ignoresGarbage ? encoding.garbage : /\n/g, "");
-    if (encoding.isNative) {
-      const groups = rest.slice(0, rest.length - (rest.length % encoding.digits));
-      const bytes = encoding.decode(groups);
-      if (encoding.encode(bytes) === groups) {
-        await ctx.stdout.write(bytes);
-        rest = rest.slice(groups.length);
-      }
-    }
-    while (rest.length >= encoding.digits) {
-      const found = rest.search(encoding.nonDigit);
-      const clean = found < 0 ? rest.length : found;
-      const end = clean < encoding.digits ? encoding.digits : clean - (clean % encoding.digits);
-      if (clean < encoding.digits && !encoding.padded?.test(rest.slice(0, end))) await refuse(rest);
-      await ctx.stdout.write(encoding.decode(rest.slice(0, Math.min(clean, end))));
-      rest = rest.slice(end);
-    }
-  }
-  if (rest !== "") await refuse(rest);
+    const writing = andThen(encoding.isNative ? writeAllAtOnce() : undefined, () => repeat(writeNextRun, undefined));
+    return andThen(writing, ignore);
+  });
+  return andThen(copying, () => (rest === "" ? undefined : refuse()));
 }
 
 const BASE64: Encoding = {
@@ -166,7 +178,7 @@ const OPTIONS = {
   },
 } as const;
 
-function convert(ctx: Context, encoding: Encoding, flags: Flags<typeof OPTIONS>, operand = "-"): Promise<void> {
+function convert(ctx: Context, encoding: Encoding, flags: Flags<typeof OPTIONS>, operand = "-"): Awaitable<void> {
   const input = openOperand(ctx, operand);
   return flags.decode
     ? decodeInput(ctx, input, encoding, flags.ignoreGarbage)

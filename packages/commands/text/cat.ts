@@ -1,8 +1,8 @@
 import { defineCommand, type Input, type Output } from "../../system/index.js";
 import { caretNotation, quoteNameIfNeeded, toByteString } from "../../text/index.js";
+import { drain, eachInput } from "../shared/streams.js";
 import { FILES } from "./arguments.js";
 import { writeByteString } from "./byte-strings.js";
-import { drain, eachInput } from "./streams.js";
 
 interface Style {
   numbering: "none" | "all" | "nonblank";

@@ -1,8 +1,8 @@
 import { CommandError, defineCommand, named } from "../../system/index.js";
 import { compareText } from "../../text/index.js";
+import { openLines } from "../shared/streams.js";
 import { lineEnd, ZERO_TERMINATED } from "./arguments.js";
 import { ORDER_OPTIONS, OrderCheck } from "./order-check.js";
-import { openLines } from "./streams.js";
 
 export const comm = defineCommand({
   name: "comm",

@@ -1,10 +1,10 @@
 import { andThen, defineCommand, named, splitLines, UsageError } from "../../system/index.js";
 import { type Chunk, toByteString } from "../../text/index.js";
 import { byteRanges, fieldRanges, type Range } from "../shared/ranges.js";
+import { drain, eachInput } from "../shared/streams.js";
 import { FILES, lineEnd, ZERO_TERMINATED } from "./arguments.js";
 import { ByteBuilder } from "./byte-builder.js";
 import { writeByteString } from "./byte-strings.js";
-import { drain, eachInput } from "./streams.js";
 
 const list = named("LIST");
 

@@ -1,6 +1,9 @@
 import { defineCommand } from "../../system/index.js";
 import { FILES } from "./arguments.js";
+import { ByteBuilder } from "./byte-builder.js";
 import { convertAll, isBareList, TABS_OPTION, TabStops } from "./tab-stops.js";
+
+const [BACKSPACE, TAB, NEWLINE, SPACE] = [8, 9, 10, 32];
 
 export const expand = defineCommand({
   name: "expand",
@@ -11,25 +14,26 @@ export const expand = defineCommand({
 
   run(ctx, { flags: { initial, tabs }, operands }) {
     const stops = new TabStops(tabs);
+    const text = new ByteBuilder(ctx);
     let column = 0;
     let isConverting = true;
     return convertAll(ctx, operands, (units) => {
-      let text = "";
       let copied = 0;
       for (let at = 0; at < units.length; at++) {
-        const unit = units[at];
-        if (unit === "\t" && isConverting) {
+        const unit = units.charCodeAt(at);
+        if (unit === TAB && isConverting) {
           const gap = (stops.after(column) ?? column + 1) - column;
-          ctx.admit(2 * (text.length + gap));
-          text += units.slice(copied, at) + " ".repeat(gap);
+          text.add(units, copied, at);
+          text.pad(gap);
           copied = at + 1;
           column += gap;
           continue;
         }
-        column = unit === "\n" ? 0 : unit === "\b" ? Math.max(0, column - 1) : column + 1;
-        if (initial && unit !== " ") isConverting = unit === "\n";
+        column = unit === NEWLINE ? 0 : unit === BACKSPACE ? Math.max(0, column - 1) : column + 1;
+        if (initial && unit !== SPACE) isConverting = unit === NEWLINE;
       }
-      return text + units.slice(copied);
+      text.add(units, copied);
+      return text.take();
     });
   },
 });

@@ -1,8 +1,8 @@
 import { andThen, defineCommand, integer } from "../../system/index.js";
 import { toByteString } from "../../text/index.js";
+import { drain, eachInput } from "../shared/streams.js";
 import { FILES } from "./arguments.js";
 import { writeByteString } from "./byte-strings.js";
-import { drain, eachInput } from "./streams.js";
 
 export const fold = defineCommand({
   name: "fold",

@@ -1,7 +1,7 @@
 import { type Awaitable, andThen, type Context, defineCommand, type Input } from "../../system/index.js";
+import { eachInput } from "../shared/streams.js";
 import { FILES, lineEnd, ZERO_TERMINATED } from "./arguments.js";
 import { amount, describeFailure, TEN_LINES, TITLE_OPTIONS, titler } from "./ends.js";
-import { eachInput } from "./streams.js";
 
 export const head = defineCommand({
   name: "head",

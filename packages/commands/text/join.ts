@@ -9,10 +9,10 @@ import {
   type ValueType,
 } from "../../system/index.js";
 import { byteLength, compareText, quoteValue } from "../../text/index.js";
+import { type BatchCursor, openLines } from "../shared/streams.js";
 import { lineEnd, ZERO_TERMINATED } from "./arguments.js";
 import { upperAscii } from "./byte-strings.js";
 import { ORDER_OPTIONS, OrderCheck } from "./order-check.js";
-import { type BatchCursor, openLines } from "./streams.js";
 
 interface Line {
   fields: string[];

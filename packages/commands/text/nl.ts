@@ -1,5 +1,16 @@
-import { CommandError, defineCommand, inputs, integer, named, UsageError, type ValueType } from "../../system/index.js";
+import {
+  type Awaitable,
+  andThen,
+  CommandError,
+  defineCommand,
+  each,
+  integer,
+  named,
+  UsageError,
+  type ValueType,
+} from "../../system/index.js";
 import { byteLength, compileRegex, quoteValue } from "../../text/index.js";
+import { drain, eachInput } from "../shared/streams.js";
 import { FILES } from "./arguments.js";
 
 /** Which lines get numbers: all, those with text, none, or those that match. */
@@ -81,18 +92,17 @@ export const nl = defineCommand({
     },
   },
 
-  async run(ctx, { flags, operands }) {
+  run(ctx, { flags, operands }) {
     const { numberWidth, numberSeparator, lineIncrement, joinBlankLines } = flags;
     const format = FORMATS.get(flags.numberFormat);
     if (format === undefined) throw new UsageError(`invalid line numbering format: ${quoteValue(flags.numberFormat)}`);
     ctx.admit(3 * numberWidth);
     const margin = " ".repeat(numberWidth + byteLength(numberSeparator));
     const mark = byteLength(flags.sectionDelimiter) === 1 ? `${flags.sectionDelimiter}:` : flags.sectionDelimiter;
-    const sections = new Map<string, Style>([
-      [mark, flags.footerNumbering],
-      [mark.repeat(2), flags.bodyNumbering],
-      [mark.repeat(3), flags.headerNumbering],
-    ]);
+    const sectionOf = (line: string): Style | undefined =>
+      [flags.footerNumbering, flags.bodyNumbering, flags.headerNumbering].find(
+        (_, index) => line === mark.repeat(index + 1),
+      );
     let current: Style = flags.bodyNumbering;
     let number: number | bigint = flags.startingLineNumber;
     let blanks = 0;
@@ -104,7 +114,7 @@ export const nl = defineCommand({
       return blanks === 0;
     };
     const convert = (line: string): string => {
-      const section = mark !== "" && line.startsWith(mark) ? sections.get(line) : undefined;
+      const section = mark !== "" && line.startsWith(mark) ? sectionOf(line) : undefined;
       if (section !== undefined) {
         current = section;
         if (!flags.noRenumber) number = flags.startingLineNumber;
@@ -117,11 +127,9 @@ export const nl = defineCommand({
       number = add(number, lineIncrement);
       return `${label}${numberSeparator}${line}\n`;
     };
-    for (const input of inputs(ctx, operands)) {
-      for await (const lines of input.batches()) {
-        for (const line of lines) if (ctx.stdout.queue(convert(line))) await ctx.flush();
-        await ctx.flush();
-      }
-    }
+    const print = (line: string): Awaitable<void> => (ctx.stdout.queue(convert(line)) ? ctx.flush() : undefined);
+    return eachInput(ctx, operands, (input) =>
+      drain(input.batches(), (lines) => andThen(each(lines, print, undefined), () => ctx.flush())),
+    );
   },
 });

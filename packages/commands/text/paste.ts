@@ -1,7 +1,7 @@
-import { CommandError, type Context, defineCommand, named } from "../../system/index.js";
-import { byteToText, toBytes } from "../../text/index.js";
+import { andThen, CommandError, type Context, defineCommand, named } from "../../system/index.js";
+import { splitIntoBytes } from "../../text/index.js";
+import { type BatchCursor, drain, eachInput, openLines } from "../shared/streams.js";
 import { FILES, lineEnd, ZERO_TERMINATED } from "./arguments.js";
-import { type BatchCursor, drain, eachInput, openLines } from "./streams.js";
 
 const ESCAPES = new Map(Object.entries({ 0: "", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" }));
 
@@ -24,19 +24,19 @@ export const paste = defineCommand({
     const gaps = parseDelimiters(flags.delimiters);
     const end = lineEnd(flags);
     if (!flags.serial) return pasteRows(ctx, operands.length > 0 ? operands : ["-"], gaps, end);
-    return eachInput(ctx, operands, async (input) => {
+    return eachInput(ctx, operands, (input) => {
       let count = 0;
-      await drain(input.batches(end), (lines) => {
+      const copying = drain(input.batches(end), (lines) => {
         for (const line of lines) ctx.stdout.queue(count++ === 0 ? line : gaps[(count - 2) % gaps.length] + line);
         return ctx.flush();
       });
-      await ctx.stdout.write(end);
+      return andThen(copying, () => ctx.stdout.write(end));
     });
   },
 });
 
 function parseDelimiters(list: string): string[] {
-  const units = Array.from(toBytes(list), byteToText);
+  const units = splitIntoBytes(list);
   const gaps: string[] = [];
   for (let at = 0; at < units.length; at++) {
     if (units[at] !== "\\") gaps.push(units[at]);

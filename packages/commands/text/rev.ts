@@ -1,7 +1,7 @@
 import { defineCommand } from "../../system/index.js";
 import { validSequenceLength } from "../../text/index.js";
+import { drain, eachInput } from "../shared/streams.js";
 import { FILES } from "./arguments.js";
-import { drain, eachInput } from "./streams.js";
 
 export const rev = defineCommand({
   name: "rev",

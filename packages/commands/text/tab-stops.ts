@@ -1,8 +1,7 @@
 // What expand and unexpand have in common.
 import { type Awaitable, CommandError, type Context, named } from "../../system/index.js";
-import { quoteValue, toByteString } from "../../text/index.js";
-import { writeByteString } from "./byte-strings.js";
-import { drain, eachInput } from "./streams.js";
+import { type Chunk, quoteValue, toByteString } from "../../text/index.js";
+import { drain, eachInput } from "../shared/streams.js";
 
 export const TABS_OPTION = {
   short: "t",
@@ -62,8 +61,8 @@ export class TabStops {
 }
 
 /** Passes all the files, as one stream, through a function of byte strings. */
-export function convertAll(ctx: Context, operands: string[], convert: (units: string) => string): Awaitable<void> {
+export function convertAll(ctx: Context, operands: string[], convert: (units: string) => Chunk): Awaitable<void> {
   return eachInput(ctx, operands, (input) =>
-    drain(input.chunks(), (chunk) => writeByteString(ctx.stdout, convert(toByteString(chunk)))),
+    drain(input.chunks(), (chunk) => ctx.stdout.write(convert(toByteString(chunk)))),
   );
 }

@@ -8,8 +8,8 @@ import {
   toByteString,
   toText,
 } from "../../text/index.js";
+import { eachInput } from "../shared/streams.js";
 import { FILES } from "./arguments.js";
-import { eachInput } from "./streams.js";
 
 /** The bounds of the last separator that ends at or before `limit`. */
 type Search = (text: string, limit: number) => readonly number[] | undefined;

@@ -1,4 +1,5 @@
 import { andThen, defineCommand } from "../../system/index.js";
+import { fromByteString } from "../../text/index.js";
 import { FILES } from "./arguments.js";
 import { convertAll, isBareList, TABS_OPTION, TabStops } from "./tab-stops.js";
 
@@ -23,7 +24,7 @@ export const unexpand = defineCommand({
     const tabber = new Tabber(new TabStops(flags.tabs), (flags.all || flags.tabs.length > 0) && !flags.firstOnly);
     const converting = convertAll(ctx, operands, (units) => {
       ctx.admit(tabber.spaces);
-      return tabber.convert(units);
+      return fromByteString(tabber.convert(units));
     });
     return andThen(converting, () => ctx.stdout.write(tabber.release()));
   },

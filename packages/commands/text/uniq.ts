@@ -9,9 +9,9 @@ import {
   type ValueType,
 } from "../../system/index.js";
 import { quoteName, quoteNameIfNeeded } from "../../text/index.js";
+import { drain } from "../shared/streams.js";
 import { lineEnd, ZERO_TERMINATED } from "./arguments.js";
 import { upperAscii, writeByteString } from "./byte-strings.js";
-import { drain } from "./streams.js";
 
 function amount(what: string): ValueType<number> {
   return {

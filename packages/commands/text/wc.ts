@@ -22,8 +22,8 @@ import {
   validSequenceLength,
 } from "../../text/index.js";
 import { countDelimiters } from "../shared/newlines.js";
+import { drain } from "../shared/streams.js";
 import { FILES, readNames } from "./arguments.js";
-import { drain } from "./streams.js";
 
 const MEASURES = ["lines", "words", "chars", "bytes", "maxLineLength"] as const;
 type Measure = (typeof MEASURES)[number];

@@ -127,6 +127,7 @@ function showInvalidBytes(line: string): string {
 function splitter({ separator, tableColumnsLimit: limit = Infinity }: Flags): (line: string) => string[] {
   const gap =
     separator === undefined ? /[ \t]+/g : new RegExp(`[${escapeRegex(separator).replaceAll("-", "\\-")}]`, "gu");
+  if (separator?.length === 1 && limit === Infinity) return (line) => line.split(separator);
   return (line) => {
     const text = separator === undefined ? line.replace(/^[ \t]+/, "") : line;
     const cells: string[] = [];

@@ -44,7 +44,8 @@ export function narrow({ columns, gap }: Layout, rows: Row[], limit: number): vo
 export function* tableLines(layout: Layout, rows: Row[]): Generator<string> {
   const { columns, headingInterval } = layout;
   const headings = columns.map(({ name }) => name ?? "");
-  for (const [index, { cells }] of rows.entries()) {
+  for (let index = 0; index < rows.length; index++) {
+    const { cells } = rows[index];
     if (headingInterval !== undefined && index % headingInterval === 0) yield formatLine(layout, [...headings]);
     const texts = columns.map((column) => cells[column.index] ?? "");
     do yield formatLine(layout, texts);
@@ -55,18 +56,22 @@ export function* tableLines(layout: Layout, rows: Row[]): Generator<string> {
 /** Leaves in `texts` what wraps to the next line. */
 function formatLine({ columns, gap }: Layout, texts: string[]): string {
   let line = "";
-  let margin = "";
-  for (const [index, { width, isRight, overflow }] of columns.entries()) {
+  for (let index = 0; index < columns.length; index++) {
+    const { width, isRight, overflow } = columns[index];
     const whole = texts[index];
     const text = overflow !== undefined ? fittingStart(whole, width) : whole;
     texts[index] = overflow === "wrap" ? whole.slice(text.length) : "";
     const missing = width - displayWidth(text);
     const padding = " ".repeat(Math.max(0, missing));
     if (index === columns.length - 1) return `${line}${isRight && text !== "" ? padding : ""}${text}\n`;
-    margin += " ".repeat(width) + gap;
-    line += missing < 0 ? `${text}\n${margin}` : (isRight ? padding + text : text + padding) + gap;
+    if (missing < 0) line += `${text}\n${marginAfter(columns.slice(0, index + 1), gap)}`;
+    else line += (isRight ? padding + text : text + padding) + gap;
   }
   return "";
+}
+
+function marginAfter(columns: readonly Column[], gap: string): string {
+  return columns.map(({ width }) => " ".repeat(width) + gap).join("");
 }
 
 /** At least one character, so that wrapping always gets on. */

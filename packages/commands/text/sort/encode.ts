@@ -14,6 +14,7 @@ export type Encoder = (data: Buffer, start: number, end: number, out: KeyBuilder
 
 /** Undefined if the key's own bytes will do. `salt` is for random order. */
 export function encoderFor(ctx: Context, letters: string, salt: Buffer | undefined): Encoder | undefined {
+  if (letters === "") return undefined;
   const encode = letters.includes("R") && salt ? randomEncoder(salt) : ENCODERS.get(/[ghMnV]/.exec(letters)?.[0]);
   const filter = /[dfi]/.test(letters) ? filterEncoder(letters) : undefined;
   if (encode === undefined || filter === undefined) return encode ?? filter;

@@ -59,6 +59,7 @@ export const parseKey: (spec: string) => Key = memoize((spec) => {
 
 /** Applies the global letters to keys that have none, and adds the comparison of last resort. */
 export function resolveKeys(given: readonly Key[], global: string, isStable: boolean): Key[] {
+  if (given.length === 0 && global === "") return [wholeLine("")];
   const letters = global.replace("b", "be");
   const keys = given.map((key) => (key.letters === "" ? { ...key, letters } : key));
   if (keys.length === 0 && /[^r]/.test(letters)) keys.push(wholeLine(letters));

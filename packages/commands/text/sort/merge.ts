@@ -2,7 +2,7 @@
 import { andThen, CHUNK_BYTES, type Context, type Input } from "../../../system/index.js";
 import { type Chunk, fromByteString, toByteString, toText } from "../../../text/index.js";
 import { KeyBuilder } from "../../shared/sort-key.js";
-import { BatchCursor } from "../streams.js";
+import { BatchCursor } from "../../shared/streams.js";
 import { encoderFor } from "./encode.js";
 import { KeyFinder, type Ordering } from "./keys.js";
 

@@ -18,10 +18,10 @@ import {
   type ValueType,
 } from "../../../system/index.js";
 import { type Chunk, perform, quoteName, quoteNameIfNeeded, quoteValue, toByteString } from "../../../text/index.js";
+import { drain } from "../../shared/streams.js";
 import { FILES, lineEnd, readNames, ZERO_TERMINATED } from "../arguments.js";
 import { deliver } from "../deliver.js";
 import { RandomSource } from "../random.js";
-import { drain } from "../streams.js";
 import { annotate } from "./debug.js";
 import { type Ordering, parseKey, resolveKeys } from "./keys.js";
 import { LineComparer } from "./merge.js";

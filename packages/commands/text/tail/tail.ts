@@ -17,9 +17,9 @@ import {
 } from "../../../system/index.js";
 import { type Chunk, quoteValue, toBytes } from "../../../text/index.js";
 import { countDelimiters } from "../../shared/newlines.js";
+import { drain, eachInput } from "../../shared/streams.js";
 import { FILES, lineEnd, ZERO_TERMINATED } from "../arguments.js";
 import { type Amount, amount, describeFailure, TEN_LINES, TITLE_OPTIONS, titler } from "../ends.js";
-import { drain, eachInput } from "../streams.js";
 import { Follower } from "./follow.js";
 
 const seconds: ValueType<number> = {

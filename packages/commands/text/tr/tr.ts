@@ -1,7 +1,7 @@
 import { CommandError, defineCommand, UsageError } from "../../../system/index.js";
 import { type Chunk, fromByteString, memoize, quoteValue, toByteString, toBytes } from "../../../text/index.js";
+import { drain } from "../../shared/streams.js";
 import { viewOf } from "../byte-strings.js";
-import { drain } from "../streams.js";
 import { ByteSet } from "./sets.js";
 
 /** Up to this length, building a string costs less than making two Buffers. */
