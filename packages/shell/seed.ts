@@ -58,7 +58,12 @@ function imageOf(files: Files, base: string): Image {
     return {
       path,
       mode: S_IFREG | ((mode ?? 0o644) & 0o7777),
-      content: typeof content === "function" ? deferredFrom(content, path) : toBytes(content),
+      content:
+        typeof content === "function"
+          ? deferredFrom(content, path)
+          : typeof content === "string"
+            ? content
+            : toBytes(content),
     };
   });
   return { entries, removed: [] };

@@ -13,6 +13,7 @@ import {
   S_IFMT,
   S_IFREG,
 } from "../system/index.js";
+import { type Chunk, toBytes } from "../text/index.js";
 import {
   arrayOf,
   type Check,
@@ -71,8 +72,8 @@ function writeTime(date: Date): Time {
   return nanosecondsOf(date) % 1e6 === 0 ? date.getTime() : [date.getTime(), nanosecondsOf(date)];
 }
 
-function bytesOf(path: string, content: Buffer | Deferred): Buffer {
-  const bytes = Buffer.isBuffer(content) ? content : content.load();
+function bytesOf(path: string, content: Chunk | Deferred): Buffer {
+  const bytes = typeof content === "string" || Buffer.isBuffer(content) ? toBytes(content) : content.load();
   if (!(bytes instanceof Promise)) return bytes;
   bytes.catch(() => {});
   throw new Error(`cannot take a snapshot until a script has read ${path}, which comes from an async function`);
@@ -80,7 +81,7 @@ function bytesOf(path: string, content: Buffer | Deferred): Buffer {
 
 function writeFile({ path, mode, times, content, target, sameAs, owner }: ImageEntry): SnapshotFile {
   if (sameAs !== undefined) return { path, type: "hardlink", target: sameAs };
-  const bytes = content && bytesOf(path, content);
+  const bytes = content === undefined ? undefined : bytesOf(path, content);
   return {
     path,
     type: (Object.keys(TYPES) as (keyof typeof TYPES)[]).find((type) => TYPES[type] === (mode & S_IFMT)) ?? "file",

@@ -1,5 +1,6 @@
 // A file's bytes, below memfs's methods: room for large files, and content that is not in memory yet.
 import type { Volume } from "memfs";
+import type { Chunk } from "../../text/index.js";
 import type { Awaitable } from "../awaitable.js";
 
 /** A name in a directory. */
@@ -43,6 +44,15 @@ export function residentSize(node: Node): number {
 /** Takes the buffer over, and leaves the times alone. */
 export function adopt(node: Node, bytes: Buffer = EMPTY): void {
   Object.assign(contentOf(node), { buf: bytes, capacity: bytes.length, size: bytes.length, deferred: undefined });
+}
+
+/** Gives a file the bytes of `data`. They are copied unless they were made from it just now, and fill their memory. */
+export function setContent(node: Node, bytes: Buffer, data: Chunk): void {
+  if (typeof data !== "string" || node.deferred !== undefined || !data.isWellFormed()) return node.setBuffer(bytes);
+  const content = contentOf(node);
+  content.buf = bytes;
+  content.capacity = content.size = bytes.length;
+  node.touch();
 }
 
 /**

@@ -295,7 +295,7 @@ export class FileSystem {
     const output = this.openOutput(path, "c", mode);
     const link: Link | undefined = output.file?.link;
     if (link === undefined) return writeAndClose(output, data);
-    this.store.replace(link, toBytes(data));
+    this.store.replace(link, typeof data === "string" ? data : toBytes(data));
     return undefined;
   }
 

@@ -1,4 +1,5 @@
 // The volume as a flat list and back: for the files that a shell starts with, for snapshots and for forks.
+import type { Chunk } from "../../text/index.js";
 import { SystemError } from "../errors.js";
 import { contentOf, type Deferred, defer, type Link, type Node } from "./content.js";
 import { MountedChildren, residentChildren } from "./mount.js";
@@ -20,7 +21,7 @@ export interface ImageEntry {
   /** With the type. */
   readonly mode: number;
   readonly times?: FileTimes;
-  readonly content?: Buffer | Deferred;
+  readonly content?: Chunk | Deferred;
   /** Of a symbolic link. */
   readonly target?: string;
   /** An earlier entry of which this is a hard link. */
@@ -167,7 +168,7 @@ export function applyImage(store: Store, { entries, removed }: Image): void {
     }
     const link = place(store, entry);
     if (entry.sameAs !== undefined) continue;
-    if (Buffer.isBuffer(content)) store.replace(link, content);
+    if (typeof content === "string" || Buffer.isBuffer(content)) store.replace(link, content);
     else if (content !== undefined) {
       defer(link.node, content, 0);
       store.hasSuppliedFiles = true;

@@ -1,4 +1,4 @@
-import { byteLength, type Chunk, toBytes } from "../../text/index.js";
+import { byteLength, type Chunk } from "../../text/index.js";
 import { SystemError } from "../errors.js";
 import { CHUNK_BYTES, Channel } from "../io/channel.js";
 import { type Link, type Node, residentSize } from "./content.js";
@@ -94,16 +94,13 @@ export class OpenFile extends Channel {
   }
 
   override write(chunk: Chunk): undefined {
-    const bytes = toBytes(chunk);
-    const position = this.mode.append ? this.size : this.position;
-    this.writeAt(position, bytes);
-    this.position = position + bytes.length;
+    this.position = this.writeAt(this.mode.append ? this.size : this.position, chunk);
   }
 
-  /** The offset stays where it is. */
-  writeAt(position: number, bytes: Buffer): void {
+  /** Gives the position after what it wrote. The offset stays where it is. */
+  writeAt(position: number, data: Chunk): number {
     if (!this.mode.write) throw new SystemError("EBADF", "write");
-    if (bytes.length > 0) this.store.write(this.link, bytes, position);
+    return data.length > 0 ? this.store.write(this.link, data, position) : position;
   }
 
   truncate(size: number): void {

@@ -1,11 +1,12 @@
 import type { Volume } from "memfs";
+import { type Chunk, toBytes } from "../../text/index.js";
 import { type Awaitable, andThen, detach } from "../awaitable.js";
 import { SystemError } from "../errors.js";
 import { USER } from "../identity.js";
 import { Pipe } from "../io/pipe.js";
 import type { Limits } from "../limits.js";
 import { type Change, ChangeLog } from "./change-log.js";
-import { adopt, type Link, makeRoom, type Node, residentSize } from "./content.js";
+import { adopt, type Link, makeRoom, type Node, residentSize, setContent } from "./content.js";
 import { createTree, type Tree, volumeOver } from "./memfs.js";
 import { Mount, type MountMode } from "./mount.js";
 import { Quota } from "./quota.js";
@@ -326,20 +327,23 @@ export class Store {
     this.onDisk(link, (mount) => mount.disk.write(mount.pathOf(link), kept, position, isEnd), bytes.length);
   }
 
-  write(link: Link, bytes: Buffer, position: number): void {
+  /** Gives the position after what it wrote. */
+  write(link: Link, data: Chunk, position: number): number {
     const { node } = link;
+    const bytes = toBytes(data);
     const end = position + bytes.length;
     this.resize(node, Math.max(node.getSize(), end), true);
     const size = node.getSize();
     if (this.mounts !== undefined) this.writeOnDisk(link, bytes, position, false);
     this.transaction?.overwrite(node, Math.min(position, size), end);
     // Most files are written in one piece, and this way get no spare capacity.
-    if (size === 0 && position === 0) node.setBuffer(bytes);
+    if (size === 0 && position === 0) setContent(node, bytes, data);
     else {
       makeRoom(node, end, position, this.quota.freeBytes);
       node.write(bytes, 0, bytes.length, position);
     }
     this.written(link);
+    return end;
   }
 
   truncate(link: Link, size: number): void {
@@ -355,10 +359,11 @@ export class Store {
   }
 
   /** Swaps a file's whole content, or fails and leaves it as it was. */
-  replace(link: Link, bytes: Buffer): void {
+  replace(link: Link, data: Chunk): void {
+    const bytes = toBytes(data);
     this.resize(link.node, bytes.length, false);
     if (this.mounts !== undefined) this.writeOnDisk(link, bytes, 0, true);
-    link.node.setBuffer(bytes);
+    setContent(link.node, bytes, data);
     this.written(link);
   }
 
