@@ -111,6 +111,7 @@ describe("as yq 4.53 does", () => {
         'printf \'\\xef\\xbb\\xbfa,b\\r\\n1,"x,""y"\\r\\n\' > a.csv; yq -oy a.csv; yq -ot a.csv; yq a.csv',
         '- a: 1\n  b: x,"y\na\tb\n1\t"x,""y"\na,b\n1,"x,""y"\n',
       ],
+      ["YAML whose lines end in CR alone", "printf 'a: 1\\rb: x\\r' | yq .", "a: 1\nb: x\n"],
       ["YAML with a BOM and CRLF", "printf '\\xef\\xbb\\xbfa: 1 # c\\r\\nb: x' | yq .", "a: 1 # c\nb: x\n"],
       [
         "properties and variables",

@@ -213,7 +213,7 @@ function preambleLength(text: string): number {
 
 export function* readYaml(source: string, keepsPreamble = false): Generator<Node> {
   meter.admit(source.length * BYTES_PER_CHARACTER);
-  const text = source.replaceAll("\r\n", "\n");
+  const text = source.replace(/\r\n?/g, "\n");
   const length = keepsPreamble ? preambleLength(text) : 0;
   let preamble = text.slice(0, length).replace(/^--- /m, "---\n");
   if (preamble !== "" && !preamble.endsWith("\n")) preamble += "\n";
