@@ -4,15 +4,19 @@ function smallCalls(count, make) {
   return (i) => ({ files: { ...i.tree(20), "a.txt": i.source() }, scripts: i.times(count, (n) => make(n, i)) });
 }
 
+const FIXTURE = { fresh: true, files: { "names.txt": "bo\nal\n", "etc/app.conf": "workers=4\n" } };
+
+function buildScript(workers) {
+  return `mkdir build && sed s/4/${workers}/ etc/app.conf > build/app.conf && cat names.txt build/app.conf | sort`;
+}
+
 export const calls = {
   "calls/new-shell": (i) => ({ fresh: true, scripts: i.times(200, (n) => `echo hello ${n}`) }),
-  "calls/fixture": (i) => ({
-    fresh: true,
-    files: { "names.txt": "bo\nal\n", "etc/app.conf": "workers=4\n" },
-    scripts: i.times(
-      100,
-      (n) => `mkdir build && sed s/4/${n}/ etc/app.conf > build/app.conf && cat names.txt build/app.conf | sort`,
-    ),
+  "calls/fixture": (i) => ({ ...FIXTURE, scripts: i.times(100, buildScript) }),
+  // A script that is a function gets the number of the repetition, so that no cache can help.
+  "calls/new-fixture": (i) => ({
+    ...FIXTURE,
+    scripts: i.times(100, (n) => (run) => buildScript(`${n}_${run}`)),
   }),
   "calls/explore": smallCalls(200, (n, i) =>
     [
@@ -25,7 +29,6 @@ export const calls = {
   "calls/write": smallCalls(200, (n) => `cat > n${n}.txt <<EOF\nnote ${n}\nEOF\nwc -c < n${n}.txt`),
   "calls/sed-in-place": smallCalls(200, (n, i) => `sed -i 's/${i.word()}/name${n}/g' a.txt; sed -n 3p a.txt`),
   "calls/grep": smallCalls(200, (_, i) => `grep -nE '${i.word()}|TODO' a.txt`),
-  // A script that is a function gets the number of the repetition, so that no cache can help.
   "calls/new-patterns": smallCalls(
     100,
     (n) => (run) => `grep -cE '^(const|let) [a-z]+ =|x${n}_${run}' a.txt; sed 's/y${n}_${run}//' a.txt | wc -l`,

@@ -4,6 +4,7 @@ import { calls } from "./calls.mjs";
 import { data } from "./data.mjs";
 import { files } from "./files.mjs";
 import { language } from "./language.mjs";
+import { often } from "./often.mjs";
 import { text } from "./text.mjs";
 
-export const workloads = { ...language, ...text, ...files, ...data, ...calls };
+export const workloads = { ...language, ...text, ...files, ...data, ...often, ...calls };

@@ -60,6 +60,22 @@ export const language = {
     files: { f: i.prose(3000) },
     script: "mapfile -t a < f; n=0; for w in $(cat f); do n=$((n + ${#w})); done; echo ${#a[@]} $n",
   }),
+  "language/getopts": loop(
+    2000,
+    "f() { local OPTIND=1 o; while getopts ab: o; do r=$OPTARG; done; }",
+    "f -b $k -a",
+    "echo $k",
+  ),
+  "language/process-substitution": loop(500, "", "read x < <(echo $k)", "echo $x"),
+  "language/jobs": loop(500, "", "echo $k > f$k &\n:", "wait; cat f7"),
+  "language/source": loop(1000, "echo 'x=$((x + 1))' > lib.sh", ". ./lib.sh", "echo $x"),
+  "language/traps": loop(2000, "n=0; trap 'n=$((n + 1))' ERR", "false", "echo $n"),
+  "language/references": loop(4000, "f() { local -n r=$1; r=$2; }", "f v $k; p=v; w=${!p}", "echo $w"),
+  "language/read-array": loop(3000, "", 'IFS=: read -ra p <<< "a:b:$k:d"', "echo ${p[2]}"),
+  "language/defaults": loop(8000, "", "x=${none:-d$k}; y=${x:+yes}; : ${z:=1}", "echo $x $y $z"),
+  "language/directories": loop(2000, "mkdir -p a/b", "cd a/b; cd ../..", "ls"),
+  "language/descriptors": loop(3000, "exec 3>out", "echo $k >&3; echo x >/dev/null 2>&1", "exec 3>&-; wc -l < out"),
+  "language/look-ups": loop(3000, "", "command -v ls >/dev/null && type -t cd >/dev/null && n=$k", "echo $n"),
   "language/long-script": (i) => ({
     // Each run has a text of its own, so that no cache of parsed scripts helps.
     scripts: [(run) => `# ${run}\n${'x=$((x + 1)); if [ $x -gt 5 ]; then y="a $x"; fi\n'.repeat(i.size(1000))}echo $y`],

@@ -8,7 +8,7 @@ const BODIES = {
   comm: "comm -12 sorted sorted",
   cp: "cp a.txt c$k; cp -r src/d1 d$k; echo $k",
   diff: "diff a.txt b.txt | wc -l",
-  du: "du -s src | cut -f2",
+  du: "du -a src | wc -l",
   env: "env N=$k printenv N",
   find: "find src -name 'f1*' -type f | wc -l",
   gzip: "gzip -c a.txt | gunzip -c",
