@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { CommandError, type Context, type Input } from "../../system/index.js";
 import { quoteValue } from "../../text/index.js";
 
@@ -18,7 +17,7 @@ export class RandomSource {
   }
 
   async bytes(count: number): Promise<Buffer> {
-    if (this.input === undefined) return randomBytes(count);
+    if (this.input === undefined) return crypto.getRandomValues(Buffer.alloc(count));
     if (this.used + count > this.pool.length) {
       this.pool = Buffer.concat([this.pool.subarray(this.used), await this.input.readBytes(POOL_BYTES)]);
       this.used = 0;
