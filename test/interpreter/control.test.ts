@@ -88,3 +88,16 @@ scripts([
   ["a command that is missing", "nope", { exitCode: 127, stderr: "memsh: line 1: nope: command not found\n" }],
   ["deep but finite recursion", "f() { (($1)) && f $(($1-1)) || :; }; f 4000; echo ok", "ok\n"],
 ]);
+
+scripts([
+  [
+    "a job keeps the shell's own variables as they were when it started, unset ones too",
+    'unset PS4; HOSTNAME=a; { sleep 0.01; echo "${PS4-gone} $HOSTNAME $OSTYPE"; } & PS4=x HOSTNAME=b OSTYPE=c; wait',
+    "gone a linux-gnu\n",
+  ],
+  [
+    "subshells share an environment only until one side changes it",
+    "export A=1; (printenv A); (A=2; printenv A); printenv A; A=3; : | printenv A; (unset A; printenv A) || printenv A",
+    "1\n2\n1\n3\n3\n",
+  ],
+]);

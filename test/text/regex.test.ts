@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compileRegex, escapeRegex, TextError } from "../../packages/text/index.js";
 
@@ -92,4 +93,26 @@ test("a long list of words finds what a short one does", () => {
 test("one field can be cut out of a line of megabytes", () => {
   const filler = '"key":"value",'.repeat(100_000);
   expect(extended('.*"id":([0-9]+).*').replace(`${filler}"id":12,${filler}`, [1], false)).toBe("12");
+});
+
+test("plain text is found as the same text in a group is", () => {
+  const text = fc.string({ unit: fc.constantFrom(..."ab é$🙂\n"), maxLength: 12 });
+  const word = fc.string({ unit: fc.constantFrom(..."ab é🙂"), minLength: 1, maxLength: 3 });
+  fc.assert(
+    fc.property(word, text, fc.nat(4), (source, subject, from) => {
+      const [plain, grouped] = [source, `(?:${source})`].map((pattern) => {
+        const regex = compileRegex(pattern, { dialect: "perl", withinLines: true });
+        const start = [...subject].slice(0, from).join("").length;
+        return [
+          regex.test(subject),
+          regex.spans(subject, start),
+          regex.split(subject),
+          regex.replace(subject, ["<$", 0, ">"], true),
+          regex.replaceFirstInLines(subject, ["$&"]),
+        ];
+      });
+      expect(plain).toEqual(grouped);
+    }),
+    { seed: 5, numRuns: 500 },
+  );
 });

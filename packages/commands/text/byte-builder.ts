@@ -4,8 +4,6 @@ import { type Chunk, fromByteString, SHORT_TEXT } from "../../text/index.js";
 /** A piece at least this long is worth a call into the engine to copy. */
 const LONG_PIECE = 48;
 
-const SPACES = " ".repeat(4096);
-
 /** Gathers pieces of byte strings. Past a short start it fills a Buffer, which spares a string for each piece. */
 export class ByteBuilder {
   private text = "";
@@ -24,11 +22,6 @@ export class ByteBuilder {
     if (bytes === undefined || this.length > bytes.length) bytes = this.grow(length);
     if (end - start >= LONG_PIECE) bytes.write(units.slice(start, end), length, "latin1");
     else for (let at = start; at < end; at++) bytes[length++] = units.charCodeAt(at);
-  }
-
-  pad(count: number): void {
-    this.ctx.admit(count);
-    for (let left = count; left > 0; left -= SPACES.length) this.add(SPACES, 0, Math.min(left, SPACES.length));
   }
 
   private grow(filled: number): Buffer {

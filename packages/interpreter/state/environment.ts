@@ -5,7 +5,7 @@ import { exportedFunctionText } from "../syntax/print.js";
 import { findOption, isSupported, SET_OPTIONS, SHOPT_OPTIONS } from "./options.js";
 import { BUILT_IN_VARIABLES } from "./special-variables.js";
 import type { State } from "./state.js";
-import { EXPORTED, READONLY, type Variable } from "./variables.js";
+import { EXPORTED, READONLY } from "./variables.js";
 
 const FUNCTION_KEY = /^BASH_FUNC_(.+)%%$/s;
 /** Those that a shell sets for itself, whatever it inherits. */
@@ -14,8 +14,8 @@ const NOT_IMPORTED = new Set(["IFS", "OPTIND", "PWD", "BASH_VERSION", "_"]);
 export function buildEnvironment(shell: State): Environment {
   const environment: Record<string, string> = Object.create(null);
   // None of the built-in variables is exported until a script has changed it.
-  for (const [name, top] of shell.variables.entries(BUILT_IN_VARIABLES)) {
-    let variable: Variable | undefined = top;
+  for (const [name, top] of shell.variables.changesTo(BUILT_IN_VARIABLES)) {
+    let variable = top ?? undefined;
     while (
       variable !== undefined &&
       !(variable.flags & EXPORTED && (variable.value !== undefined || variable.computed))

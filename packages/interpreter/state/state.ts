@@ -145,7 +145,9 @@ export class State {
       stdin: process.fds[0],
     };
     this.variables =
-      parent && isConcurrent ? parent.variables.snapshot() : new Variables(parent?.variables ?? BUILT_IN_VARIABLES);
+      parent && isConcurrent
+        ? parent.variables.snapshot(BUILT_IN_VARIABLES)
+        : new Variables(parent?.variables ?? BUILT_IN_VARIABLES);
     this.options = parent?.options ?? DEFAULT_OPTIONS;
     this.tables = parent?.tables ?? NO_TABLES;
     this.scriptName = parent?.scriptName ?? "bash";

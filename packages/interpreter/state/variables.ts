@@ -181,18 +181,20 @@ export class Variables {
     }
   }
 
-  /** Every visible variable, in no order. Those of the table `base` are left out. */
-  entries(base?: Variables): Map<string, Variable> {
+  /** Every visible variable, in no order. */
+  entries(): Map<string, Variable> {
+    const all = this.changesTo(undefined);
+    for (const [name, variable] of all) if (variable === null) all.delete(name);
+    return all as Map<string, Variable>;
+  }
+
+  /** How it differs from a table that it lies over. Null stands for a name that is unset. */
+  changesTo(base: Variables | undefined): Map<string, Variable | null> {
     const layers: Variables[] = [];
     for (let table: Variables | undefined = this; table !== undefined && table !== base; table = table.below)
       layers.push(table);
-    const all = new Map<string, Variable>();
-    for (const table of layers.reverse()) {
-      for (const [name, variable] of table.own ?? []) {
-        if (variable === null) all.delete(name);
-        else all.set(name, variable);
-      }
-    }
+    const all = new Map<string, Variable | null>();
+    for (const table of layers.reverse()) table.own?.forEach((variable, name) => void all.set(name, variable));
     return all;
   }
 
@@ -208,14 +210,15 @@ export class Variables {
     return below;
   }
 
-  /** An independent copy. Arrays are still shared until one side changes them. */
-  snapshot(): Variables {
-    const copy = new Variables();
+  /** An independent copy over `base`, which never changes. Arrays are still shared until one side changes them. */
+  snapshot(base: Variables): Variables {
+    const copy = new Variables(base);
     copy.scope = this.scope;
     copy.exportVersion = this.exportVersion;
-    for (const [name, top] of this.entries()) {
+    for (const [name, top] of this.changesTo(base)) {
+      if (top === null) copy.put(name, undefined);
       let above: Variable | undefined;
-      for (let variable: Variable | undefined = top; variable !== undefined; variable = variable.hidden) {
+      for (let variable = top ?? undefined; variable !== undefined; variable = variable.hidden) {
         const twin = variable.copyFor(copy);
         if (twin.sharesArray) variable.sharesArray = true;
         if (above === undefined) copy.put(name, twin);
