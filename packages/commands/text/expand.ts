@@ -1,7 +1,8 @@
-import { defineCommand } from "../../system/index.js";
+import { type Context, defineCommand } from "../../system/index.js";
+import { toBytes } from "../../text/index.js";
+import { drain, eachInput } from "../shared/streams.js";
 import { FILES } from "./arguments.js";
-import { ByteBuilder } from "./byte-builder.js";
-import { convertAll, isBareList, TABS_OPTION, TabStops } from "./tab-stops.js";
+import { isBareList, TABS_OPTION, TabStops } from "./tab-stops.js";
 
 const [BACKSPACE, TAB, NEWLINE, SPACE] = [8, 9, 10, 32];
 
@@ -13,27 +14,50 @@ export const expand = defineCommand({
   rewrite: (args) => args.map((arg, index) => (isBareList(arg, index, args) ? `-t${arg.slice(1)}` : arg)),
 
   run(ctx, { flags: { initial, tabs }, operands }) {
-    const stops = new TabStops(tabs);
-    const text = new ByteBuilder(ctx);
-    let column = 0;
-    let isConverting = true;
-    return convertAll(ctx, operands, (units) => {
-      let copied = 0;
-      for (let at = 0; at < units.length; at++) {
-        const unit = units.charCodeAt(at);
-        if (unit === TAB && isConverting) {
-          const gap = (stops.after(column) ?? column + 1) - column;
-          text.add(units, copied, at);
-          text.pad(gap);
-          copied = at + 1;
-          column += gap;
-          continue;
-        }
-        column = unit === NEWLINE ? 0 : unit === BACKSPACE ? Math.max(0, column - 1) : column + 1;
-        if (initial && unit !== SPACE) isConverting = unit === NEWLINE;
-      }
-      text.add(units, copied);
-      return text.take();
-    });
+    const expander = new Expander(ctx, new TabStops(tabs), initial);
+    return eachInput(ctx, operands, (input) =>
+      drain(input.chunks(), (chunk) => ctx.stdout.write(expander.convert(toBytes(chunk)))),
+    );
   },
 });
+
+class Expander {
+  private column = 0;
+  private isConverting = true;
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly stops: TabStops,
+    private readonly onlyInitial: boolean,
+  ) {}
+
+  convert(bytes: Buffer): Buffer {
+    let { column, isConverting } = this;
+    // A tab then only has to move past the spaces that stand for it.
+    let output = Buffer.alloc(2 * bytes.length, SPACE);
+    let filled = 0;
+    for (let at = 0; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (byte === TAB && isConverting) {
+        const stop = this.stops.after(column) ?? column + 1;
+        filled += stop - column;
+        column = stop;
+        if (filled + bytes.length - at > output.length) output = this.enlarge(output, 2 * (filled + bytes.length - at));
+        continue;
+      }
+      output[filled++] = byte;
+      column = byte === NEWLINE ? 0 : byte === BACKSPACE ? Math.max(0, column - 1) : column + 1;
+      if (this.onlyInitial && byte !== SPACE) isConverting = byte === NEWLINE;
+    }
+    this.column = column;
+    this.isConverting = isConverting;
+    return output.subarray(0, filled);
+  }
+
+  private enlarge(output: Buffer, size: number): Buffer<ArrayBuffer> {
+    this.ctx.admit(size);
+    const larger = Buffer.alloc(size, SPACE);
+    output.copy(larger);
+    return larger;
+  }
+}

@@ -1,7 +1,6 @@
 // What expand and unexpand have in common.
-import { type Awaitable, CommandError, type Context, named } from "../../system/index.js";
-import { type Chunk, quoteValue, toByteString } from "../../text/index.js";
-import { drain, eachInput } from "../shared/streams.js";
+import { CommandError, named } from "../../system/index.js";
+import { quoteValue } from "../../text/index.js";
 
 export const TABS_OPTION = {
   short: "t",
@@ -55,14 +54,7 @@ export class TabStops {
 
   /** The first stop after a column, if there is one. */
   after(column: number): number | undefined {
-    for (const stop of this.stops) if (stop > column) return stop;
+    if (column < (this.stops.at(-1) ?? 0)) return this.stops.find((stop) => stop > column);
     return this.step === 0 ? undefined : column + this.step - ((column - this.base) % this.step);
   }
-}
-
-/** Passes all the files, as one stream, through a function of byte strings. */
-export function convertAll(ctx: Context, operands: string[], convert: (units: string) => Chunk): Awaitable<void> {
-  return eachInput(ctx, operands, (input) =>
-    drain(input.chunks(), (chunk) => ctx.stdout.write(convert(toByteString(chunk)))),
-  );
 }

@@ -1,7 +1,9 @@
 import { andThen, defineCommand } from "../../system/index.js";
-import { fromByteString } from "../../text/index.js";
+import { toByteString } from "../../text/index.js";
+import { drain, eachInput } from "../shared/streams.js";
 import { FILES } from "./arguments.js";
-import { convertAll, isBareList, TABS_OPTION, TabStops } from "./tab-stops.js";
+import { writeByteString } from "./byte-strings.js";
+import { isBareList, TABS_OPTION, TabStops } from "./tab-stops.js";
 
 export const unexpand = defineCommand({
   name: "unexpand",
@@ -22,10 +24,12 @@ export const unexpand = defineCommand({
 
   run(ctx, { flags, operands }) {
     const tabber = new Tabber(new TabStops(flags.tabs), (flags.all || flags.tabs.length > 0) && !flags.firstOnly);
-    const converting = convertAll(ctx, operands, (units) => {
-      ctx.admit(tabber.spaces);
-      return fromByteString(tabber.convert(units));
-    });
+    const converting = eachInput(ctx, operands, (input) =>
+      drain(input.chunks(), (chunk) => {
+        ctx.admit(tabber.spaces);
+        return writeByteString(ctx.stdout, tabber.convert(toByteString(chunk)));
+      }),
+    );
     return andThen(converting, () => ctx.stdout.write(tabber.release()));
   },
 });

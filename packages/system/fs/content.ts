@@ -48,7 +48,8 @@ export function adopt(node: Node, bytes: Buffer = EMPTY): void {
 
 /** Gives a file the bytes of `data`. They are copied unless they were made from it just now, and fill their memory. */
 export function setContent(node: Node, bytes: Buffer, data: Chunk): void {
-  if (typeof data !== "string" || node.deferred !== undefined || !data.isWellFormed()) return node.setBuffer(bytes);
+  const isOwn = typeof data === "string" && bytes.buffer.byteLength <= bytes.length + Buffer.poolSize;
+  if (!isOwn || node.deferred !== undefined) return node.setBuffer(bytes);
   const content = contentOf(node);
   content.buf = bytes;
   content.capacity = content.size = bytes.length;
