@@ -6,17 +6,17 @@ function smallCalls(count, make) {
 
 const FIXTURE = { fresh: true, files: { "names.txt": "bo\nal\n", "etc/app.conf": "workers=4\n" } };
 
-function buildScript(workers) {
-  return `mkdir build && sed s/4/${workers}/ etc/app.conf > build/app.conf && cat names.txt build/app.conf | sort`;
+function buildScript(edit) {
+  return `mkdir build && sed ${edit} etc/app.conf > build/app.conf && cat names.txt build/app.conf | sort`;
 }
 
 export const calls = {
   "calls/new-shell": (i) => ({ fresh: true, scripts: i.times(200, (n) => `echo hello ${n}`) }),
-  "calls/fixture": (i) => ({ ...FIXTURE, scripts: i.times(100, buildScript) }),
+  "calls/fixture": (i) => ({ ...FIXTURE, scripts: i.times(100, (n) => buildScript(`s/4/${n}/`)) }),
   // A script that is a function gets the number of the repetition, so that no cache can help.
   "calls/new-fixture": (i) => ({
     ...FIXTURE,
-    scripts: i.times(100, (n) => (run) => buildScript(`${n}_${run}`)),
+    scripts: i.times(100, (n) => (run) => buildScript(`'s/4/${n}/ # ${run}'`)),
   }),
   "calls/explore": smallCalls(200, (n, i) =>
     [

@@ -66,7 +66,7 @@ export const language = {
     "f -b $k -a",
     "echo $k",
   ),
-  "language/process-substitution": loop(500, "", "read x < <(echo $k)", "echo $x"),
+  "language/fd-substitution": loop(500, "", "read x < <(echo $k)", "echo $x"),
   "language/jobs": loop(500, "", "echo $k > f$k &\n:", "wait; cat f7"),
   "language/source": loop(1000, "echo 'x=$((x + 1))' > lib.sh", ". ./lib.sh", "echo $x"),
   "language/traps": loop(2000, "n=0; trap 'n=$((n + 1))' ERR", "false", "echo $n"),
