@@ -1,6 +1,7 @@
 // V8 forgets the layout of a class when a full collection finds no instance of it, and throws away all the code that
 // it compiled for that layout. A program whose shells are short-lived, as in a test suite, would then keep starting
-// cold. So one small shell is kept for good, with an instance of each class that every command goes through.
+// cold. So one small shell is kept for good, stopped in the middle of a command, with an instance of each class that
+// every command goes through.
 import type { Plugin } from "../system/index.js";
 import type { ShellOptions } from "./options.js";
 import type { Shell } from "./shell.js";
@@ -13,14 +14,19 @@ let shellsMade = 0;
 
 const collect: Plugin = {
   name: "collect",
-  run(ctx) {
+  async run(ctx) {
     const file = ctx.fs.openInput("file");
-    specimens.push(ctx, ctx.stdout, ctx.pipe(), file, file.chunks(), file.stat());
+    const forever = new Promise<void>(() => {});
+    specimens.push(forever, ctx, ctx.stdout, file, file.chunks(), file.stat());
+    // By then the run has set the timer for its deadline, which would keep Node alive.
+    await undefined;
+    ctx.process.budget.leaveToJobs();
+    return forever;
   },
 };
 
 export function noteNewShell(open: (options: ShellOptions) => Shell): void {
   if (++shellsMade !== MANY_SHELLS) return;
   const shell = open({ plugins: [collect] });
-  specimens.push(shell, shell.run(": > file; : | collect"));
+  specimens.push(shell, shell.run(":"), shell.run("collect 2> file | :"));
 }

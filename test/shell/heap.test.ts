@@ -37,3 +37,12 @@ test("1,000 idle shells take under 100 MB", () => {
     growth("const kept = []; const step = (i) => kept[kept.push(new Shell()) - 1].run(script(i))", 10, 1000),
   ).toBeLessThan(100 * MB);
 });
+
+test("a program that has made many shells is left with nothing to wait for", () => {
+  const code = `
+    import { Shell } from "memsh";
+    for (let i = 0; i < 50; i++) await new Shell().run("echo > f");
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    setImmediate(() => console.log(process.getActiveResourcesInfo().includes("Timeout")));`;
+  expect(execFileSync(process.execPath, ["--input-type=module", "-e", code], { encoding: "utf8" })).toBe("false\n");
+});
