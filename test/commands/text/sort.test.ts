@@ -1,4 +1,5 @@
-import { scripts } from "../../support/run.js";
+import { expect, test } from "vitest";
+import { run, scripts } from "../../support/run.js";
 
 scripts([
   ["orders bytes", "printf 'é\\nb\\n\\nB\\na' | sort", "\nB\na\nb\né\n"],
@@ -70,3 +71,13 @@ scripts([
     { stdout: "", stderr: "sort: cannot read: nope: No such file or directory\n", exitCode: 2 },
   ],
 ]);
+
+test("so many lines that groups are sorted apart keep every key, direction and tie", async () => {
+  const rows = Array.from({ length: 150_000 }, (_, n) => [`k${(n * 7919) % 503}`, (n * 104_729) % 97, n]);
+  const text = (sorted) => sorted.map((row) => `${row.join(",")}\n`).join("");
+  const byKeys = rows.toSorted((a, b) => (a[0] === b[0] ? a[1] - b[1] : a[0] < b[0] ? 1 : -1));
+  const firsts = byKeys.filter((row, at) => row[0] !== byKeys[at - 1]?.[0] || row[1] !== byKeys[at - 1][1]);
+  const files = { f: text(rows), stable: text(byKeys), unique: text(firsts) };
+  const script = "sort -t, -k1,1r -k2,2n -s f | cmp - stable; sort -t, -k1,1r -k2,2n -u f | cmp - unique";
+  expect(await run(script, { files })).toMatchObject({ output: "", exitCode: 0 });
+});

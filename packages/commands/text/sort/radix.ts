@@ -7,6 +7,13 @@ const SLICE = 8192;
 /** One for each byte, after one for keys that have ended. */
 const BUCKETS = 257;
 const BYTES_PER_LINE = 19;
+/** Of many more lines than this, a group of so many or fewer is sorted apart, where it stays in the processor's cache. */
+const GROUP = 16_384;
+const MANY = 8 * GROUP;
+
+function ownSize(lineCount: number): number {
+  return lineCount * BYTES_PER_LINE + BUCKETS * 4;
+}
 
 /** A stable sort of lines by ranges of bytes, from the first byte on. It takes time in proportion to the bytes. */
 export class RadixSorter {
@@ -20,17 +27,18 @@ export class RadixSorter {
   private readonly spare: Int32Array;
   private readonly buckets: Uint16Array;
   private readonly counts: Int32Array;
+  private readonly apart: RadixSorter | undefined;
   private lowest = 0;
   private highest = 0;
   private data: Buffer;
   private direction = 1;
 
   static size(lineCount: number): number {
-    return lineCount * BYTES_PER_LINE + BUCKETS * 4;
+    return ownSize(lineCount) + (lineCount > MANY ? ownSize(GROUP) : 0);
   }
 
   constructor(count: number, data: Buffer) {
-    const size = RadixSorter.size(count);
+    const size = ownSize(count);
     // A part of Node's shared pool costs far less than a buffer of its own.
     const { buffer: memory, byteOffset } =
       size < Buffer.poolSize ? Buffer.allocUnsafe(size).fill(0) : Buffer.alloc(size);
@@ -44,6 +52,7 @@ export class RadixSorter {
     this.tied = new Uint8Array(memory, base + 18 * count, count).fill(1, 1);
     for (let line = 0; line < count; line++) this.order[line] = line;
     this.data = data;
+    this.apart = count > MANY ? new RadixSorter(GROUP, data) : undefined;
   }
 
   /** Sorts places `from` to `to`, which are all tied, by keys in `data`. Those that differ are then no longer tied. */
@@ -56,9 +65,38 @@ export class RadixSorter {
       const high = pending.pop() as number;
       const low = pending.pop() as number;
       if (high - low < FEW) this.insertionSort(low, high, depth);
+      else if (high - low <= GROUP && this.apart) yield* this.sortApart(this.apart, low, high, depth);
       else yield* this.partition(low, high, depth, pending);
       yield 1;
     }
+  }
+
+  private *sortApart(apart: RadixSorter, low: number, high: number, depth: number): Work {
+    yield apart.borrow(this, low, high, depth);
+    yield* apart.sort(0, high - low, this.data, this.direction < 0);
+    apart.giveBack(this, low, high);
+  }
+
+  /** Takes the bounds of a group's keys. In so tight a loop the waits for memory overlap, those for the keys too. */
+  private borrow(owner: RadixSorter, low: number, high: number, depth: number): number {
+    const { order, starts, ends, buckets } = this;
+    const { data } = owner;
+    for (let at = 0; at < high - low; at++) {
+      const line = owner.order[low + at];
+      order[at] = at;
+      starts[at] = owner.starts[line] + depth;
+      ends[at] = owner.ends[line];
+    }
+    for (let at = 0; at < high - low; at++) buckets[at] = data[Math.min(starts[at], data.length - 1)];
+    this.tied.fill(1, 1, high - low);
+    return (high - low) >> 6;
+  }
+
+  private giveBack(owner: RadixSorter, low: number, high: number): void {
+    const { order, spare, tied } = this;
+    for (let at = 0; at < high - low; at++) spare[at] = owner.order[low + order[at]];
+    owner.order.set(spare.subarray(0, high - low), low);
+    owner.tied.set(tied.subarray(1, high - low), low + 1);
   }
 
   /** Skips what all the keys share, then groups them by their next byte. */
