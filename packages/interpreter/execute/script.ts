@@ -17,7 +17,7 @@ interface Compiled {
 }
 
 /** At some 200 bytes a character, once compiled. */
-const CACHED_CHARACTERS = 2 ** 16;
+const CACHED_CHARACTERS = 2 ** 17;
 
 /**
  * Compiled code holds no shell's state, so every shell shares these. The key is the text, after the number of its first
