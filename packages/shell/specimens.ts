@@ -28,5 +28,5 @@ const collect: Plugin = {
 export function noteNewShell(open: (options: ShellOptions) => Shell): void {
   if (++shellsMade !== MANY_SHELLS) return;
   const shell = open({ plugins: [collect] });
-  specimens.push(shell, shell.run(":"), shell.run("collect 2> file | :"));
+  specimens.push(shell, shell.run(":"), shell.run("eval 'collect 2> file' | :"));
 }
