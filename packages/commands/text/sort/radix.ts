@@ -21,9 +21,8 @@ export class RadixSorter {
   readonly order: Int32Array;
   /** For each place in `order`, whether its line is so far equal to the one before. */
   readonly tied: Uint8Array;
-  /** The bounds of each line's key, by line number. */
-  readonly starts: Int32Array;
-  readonly ends: Int32Array;
+  /** Where the key of line n starts is at 2n, and where it ends at 2n + 1, so that one read of memory brings both. */
+  readonly bounds: Int32Array;
   private readonly spare: Int32Array;
   private readonly buckets: Uint16Array;
   private readonly counts: Int32Array;
@@ -45,8 +44,7 @@ export class RadixSorter {
     this.counts = new Int32Array(memory, byteOffset, BUCKETS);
     const base = byteOffset + BUCKETS * 4;
     this.order = new Int32Array(memory, base, count);
-    this.starts = new Int32Array(memory, base + 4 * count, count);
-    this.ends = new Int32Array(memory, base + 8 * count, count);
+    this.bounds = new Int32Array(memory, base + 4 * count, 2 * count);
     this.spare = new Int32Array(memory, base + 12 * count, count);
     this.buckets = new Uint16Array(memory, base + 16 * count, count);
     this.tied = new Uint8Array(memory, base + 18 * count, count).fill(1, 1);
@@ -79,15 +77,15 @@ export class RadixSorter {
 
   /** Takes the bounds of a group's keys. In so tight a loop the waits for memory overlap, those for the keys too. */
   private borrow(owner: RadixSorter, low: number, high: number, depth: number): number {
-    const { order, starts, ends, buckets } = this;
+    const { order, bounds, buckets } = this;
     const { data } = owner;
     for (let at = 0; at < high - low; at++) {
       const line = owner.order[low + at];
       order[at] = at;
-      starts[at] = owner.starts[line] + depth;
-      ends[at] = owner.ends[line];
+      bounds[2 * at] = owner.bounds[2 * line] + depth;
+      bounds[2 * at + 1] = owner.bounds[2 * line + 1];
     }
-    for (let at = 0; at < high - low; at++) buckets[at] = data[Math.min(starts[at], data.length - 1)];
+    for (let at = 0; at < high - low; at++) buckets[at] = data[Math.min(bounds[2 * at], data.length - 1)];
     this.tied.fill(1, 1, high - low);
     return (high - low) >> 6;
   }
@@ -102,7 +100,7 @@ export class RadixSorter {
   /** Skips what all the keys share, then groups them by their next byte. */
   private *partition(low: number, high: number, known: number, pending: number[]): Work {
     const model = this.order[low];
-    let depth = this.ends[model] - this.starts[model];
+    let depth = this.bounds[2 * model + 1] - this.bounds[2 * model];
     for (let at = low; at < high && depth > known; at += SLICE) {
       depth = this.sharedLength(model, at, Math.min(at + SLICE, high), known, depth);
       yield (Math.min(SLICE, high - at) * (depth - known)) >> 8;
@@ -120,12 +118,12 @@ export class RadixSorter {
   }
 
   private count(from: number, to: number, depth: number): number {
-    const { order, starts, ends, data, buckets, counts } = this;
+    const { order, bounds, data, buckets, counts } = this;
     let { lowest, highest } = this;
     for (let at = from; at < to; at++) {
       const line = order[at];
-      const position = starts[line] + depth;
-      const bucket = position < ends[line] ? data[position] + 1 : 0;
+      const position = bounds[2 * line] + depth;
+      const bucket = position < bounds[2 * line + 1] ? data[position] + 1 : 0;
       buckets[at] = bucket;
       if (counts[bucket]++ > 0) continue;
       if (bucket < lowest) lowest = bucket;
@@ -158,14 +156,14 @@ export class RadixSorter {
 
   /** How many bytes, up to `most`, the keys all share with that of line `model`. They are known to share `least`. */
   private sharedLength(model: number, from: number, to: number, least: number, most: number): number {
-    const { order, starts, ends, data } = this;
-    const modelStart = starts[model];
+    const { order, bounds, data } = this;
+    const modelStart = bounds[2 * model];
     let shared = most;
     for (let at = from; at < to && shared > least; at++) {
       const line = order[at];
       if (line === model) continue;
-      const start = starts[line];
-      const limit = Math.min(shared, ends[line] - start);
+      const start = bounds[2 * line];
+      const limit = Math.min(shared, bounds[2 * line + 1] - start);
       for (shared = least; shared < limit && data[start + shared] === data[modelStart + shared]; ) shared++;
     }
     return shared;
@@ -190,11 +188,11 @@ export class RadixSorter {
   }
 
   private compare(left: number, right: number, depth: number): number {
-    const { starts, ends, data } = this;
-    const leftEnd = ends[left];
-    const rightEnd = ends[right];
-    let a = starts[left] + depth;
-    let b = starts[right] + depth;
+    const { bounds, data } = this;
+    const leftEnd = bounds[2 * left + 1];
+    const rightEnd = bounds[2 * right + 1];
+    let a = bounds[2 * left] + depth;
+    let b = bounds[2 * right] + depth;
     for (; a < leftEnd && b < rightEnd; a++, b++) if (data[a] !== data[b]) return (data[a] - data[b]) * this.direction;
     return (leftEnd - a - (rightEnd - b)) * this.direction;
   }

@@ -196,9 +196,12 @@ function dispatch(ctx: Context, flags: Parsed["flags"], ordering: Ordering, name
   const reading = each(sources, (input) => table.read(input), undefined);
   const sorting = andThen(reading, () => perform(table.sort(), ctx));
   const blocks = new Sequence(() => table.nextBlock());
-  return andThen(sorting, () =>
-    target === undefined && !flags.debug ? drain(blocks, (block) => ctx.stdout.write(block)) : write(blocks),
-  );
+  return andThen(sorting, () => {
+    // With -o the whole output is held too, and a later stage of the pipeline may need the room.
+    const { headroom, limits } = ctx.process.budget;
+    if (target !== undefined || headroom < limits.memoryBytes / 2) table.compact();
+    return target === undefined && !flags.debug ? drain(blocks, (block) => ctx.stdout.write(block)) : write(blocks);
+  });
 }
 
 async function check(ctx: Context, ordering: Ordering, name: string, isAloud: boolean): Promise<number> {

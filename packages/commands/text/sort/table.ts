@@ -6,7 +6,7 @@ import { KeyBuilder } from "../../shared/sort-key.js";
 import { drain } from "../../shared/streams.js";
 import { viewOf } from "../byte-strings.js";
 import { type Encoder, encoderFor } from "./encode.js";
-import { KeyFinder, type Ordering } from "./keys.js";
+import { isWholeLine, KeyFinder, type Ordering } from "./keys.js";
 import { RadixSorter } from "./radix.js";
 
 /** Offsets are 32-bit. */
@@ -27,6 +27,8 @@ export class LineTable {
   private offsets!: Int32Array;
   /** The numbers of the lines to print, in order. */
   private result!: Int32Array;
+  /** For each place in `result`, whether its line is the very same as the one before. */
+  private repeats: Uint8Array | undefined = undefined;
   private written = 0;
   /** Only so that the reads of `fetchAhead` are not optimised away. */
   checksum = 0;
@@ -82,10 +84,17 @@ export class LineTable {
     let kept = ordering.isUnique ? 0 : count;
     if (ordering.isUnique)
       for (let place = 0; place < count; place++) if (tied[place] === 0) order[kept++] = order[place];
-    this.result = order.slice(0, kept);
-    // With -o the whole output is held too, and needs the room.
-    ctx.release(RadixSorter.size(count) - this.result.byteLength);
+    this.result = order.subarray(0, kept);
+    // Unless -s or -u is given, the last key is the whole line.
+    if (!ordering.isUnique && isWholeLine(ordering.keys[ordering.keys.length - 1])) this.repeats = tied;
     scratch.release();
+  }
+
+  /** Frees the sorter's memory, at the cost of copying the result out of it. */
+  compact(): void {
+    this.result = this.result.slice();
+    this.repeats = undefined;
+    this.ctx.release(RadixSorter.size(this.count) - this.result.byteLength);
   }
 
   private *index(): Work {
@@ -107,11 +116,12 @@ export class LineTable {
 
   /** Reads a byte of each of some lines. In so tight a loop the waits for memory overlap, and later reads find them. */
   private fetchAhead(lines: Int32Array, from: number, to: number): void {
-    const { data, offsets } = this;
+    const { data, offsets, repeats } = this;
     if (data.length <= CACHED_BYTES) return;
     let sum = 0;
     for (let at = from, end = Math.min(to, from + LINES_AHEAD); at < end; at++)
-      sum ^= data[offsets[lines[at]]] ^ data[offsets[lines[at] + 1] - 1];
+      if (repeats === undefined || repeats[at] === 0)
+        sum ^= data[offsets[lines[at]]] ^ data[offsets[lines[at] + 1] - 1];
     this.checksum = sum;
   }
 
@@ -125,15 +135,15 @@ export class LineTable {
     scratch: KeyBuilder,
   ): number {
     const { data, offsets } = this;
-    const { order, starts, ends } = sorter;
+    const { order, bounds } = sorter;
     let at = from;
     for (let left = CHUNK_BYTES; at < to && left > 0; at++) {
       if ((at - from) % LINES_AHEAD === 0) this.fetchAhead(order, at, to);
       const line = order[at];
       finder.find(data, offsets[line], offsets[line + 1] - 1);
-      starts[line] = encode === undefined ? finder.start : scratch.length;
+      bounds[2 * line] = encode === undefined ? finder.start : scratch.length;
       encode?.(data, finder.start, finder.end, scratch);
-      ends[line] = encode === undefined ? finder.end : scratch.length;
+      bounds[2 * line + 1] = encode === undefined ? finder.end : scratch.length;
       left -= 32 + finder.end - offsets[line];
     }
     return at;
@@ -141,17 +151,20 @@ export class LineTable {
 
   /** The next part of the sorted output, or null at the end. */
   nextBlock(): Buffer | null {
-    const { data, offsets, result } = this;
+    const { data, offsets, result, repeats } = this;
     if (this.written === result.length) return null;
     const block = Buffer.allocUnsafe(Math.min(this.size, CHUNK_BYTES));
     const source = viewOf(data);
     const target = viewOf(block);
     let filled = 0;
     let place = this.written;
-    for (; place < result.length; place++) {
+    for (let start = 0, end = 0; place < result.length; place++) {
       if ((place - this.written) % LINES_AHEAD === 0) this.fetchAhead(result, place, result.length);
-      const start = offsets[result[place]];
-      const end = offsets[result[place] + 1];
+      // A repeat is copied from the first of its kind, which is in the processor's cache by now.
+      if (filled === 0 || repeats === undefined || repeats[place] === 0) {
+        start = offsets[result[place]];
+        end = offsets[result[place] + 1];
+      }
       if (filled + end - start > block.length) {
         if (filled > 0) break;
         this.written = place + 1;
