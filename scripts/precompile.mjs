@@ -22,12 +22,14 @@ function bindings(list) {
 function loader(imports, parameters, names) {
   return `${imports.join("\n")}
 const { readFileSync } = process.getBuiltinModule("fs");
-const { Script } = process.getBuiltinModule("vm");
+const { Script, runInThisContext } = process.getBuiltinModule("vm");
 const filename = process.getBuiltinModule("url").fileURLToPath(new URL("./shell.js", import.meta.url));
 const cachedData = readFileSync(new URL("./shell.bytecode", import.meta.url));
-export const compiledShell = new Script(readFileSync(filename, "utf8"), { filename, cachedData });
-export const { ${names.join(", ")} } =
-  compiledShell.runInThisContext()(import.meta.url, (chunk) => import(chunk), ${parameters.join(", ")});
+const source = readFileSync(filename, "utf8");
+export const compiledShell = new Script(source, { filename, cachedData });
+// A test runner may load modules in a context of its own, whose Promise and Error the shell must share.
+const start = runInThisContext("Object") === Object ? compiledShell.runInThisContext() : (0, eval)(source);
+export const { ${names.join(", ")} } = start(import.meta.url, (chunk) => import(chunk), ${parameters.join(", ")});
 `;
 }
 

@@ -12,6 +12,15 @@ function isPlugin(value: unknown, name: string): value is Plugin {
   return typeof value === "object" && value !== null && "run" in value && (value as Plugin).name === name;
 }
 
+let lastLoad: Promise<unknown> = Promise.resolve();
+
+/** Jest fails to link two modules that are imported at once and share a third, as the stages of a pipeline would be. */
+function loadInTurn(loader: Loader): ReturnType<Loader> {
+  const loading = lastLoad.then(loader, loader);
+  lastLoad = loading;
+  return loading;
+}
+
 /** The programs of a shell. One made by `with` adds to or hides from another without copying it. */
 export class Registry {
   private constructor(
@@ -55,7 +64,7 @@ export class Registry {
   }
 
   private async import(name: string, loader: Loader): Promise<Plugin> {
-    const plugin = Object.values(await loader()).find((value) => isPlugin(value, name));
+    const plugin = Object.values(await loadInTurn(loader)).find((value) => isPlugin(value, name));
     if (plugin === undefined) throw new Error(`the module listed for ${name} exports no command of that name`);
     this.entries.set(name, plugin);
     return plugin;
