@@ -148,14 +148,12 @@ export class Scanner {
     const { input, query, byteStrings } = this;
     if (query.multiline) return input.text();
     const reportsFew = !this.reporter || this.count * WORTHWHILE_SKIP <= this.consumed;
-    this.form = !byteStrings
-      ? "decoded"
-      : reportsFew
-        ? "to decode"
-        : this.reporter?.takesUndecoded
-          ? "undecoded"
-          : "decoded";
-    return byteStrings && this.form !== "decoded" ? byteStrings.pull() : input.readBlock(query.delimiter);
+    if (byteStrings && (reportsFew || this.reporter?.takesUndecoded)) {
+      this.form = reportsFew ? "to decode" : "undecoded";
+      return byteStrings.pull();
+    }
+    this.form = "decoded";
+    return input.readBlock(query.delimiter);
   }
 
   private catchUp(): void {

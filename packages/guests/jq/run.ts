@@ -5,14 +5,15 @@ import { isolated } from "../protocol.js";
 import { attemptJq, type Outcome } from "./attempt.js";
 import type { JqRequest } from "./engine.js";
 
-/** With more input and arguments than this, an attempt would too often be in vain. */
+/** With more input, arguments and environment than this, an attempt would too often be in vain. */
 const SMALL_BYTES = 16_384;
 /** What an attempt is charged, in the budget's units. */
 const ATTEMPT_WORK = 128;
 
-function isSmall({ filter, options, operands, supply }: JqRequest): boolean {
+function isSmall({ filter, options, operands, env, supply }: JqRequest): boolean {
   const input = supply?.bytes.length ?? (options.includes("--null-input") ? 0 : Infinity);
-  return [filter, ...options, ...operands].reduce((size, arg) => size + arg.length, input) <= SMALL_BYTES;
+  const texts = [filter, ...options, ...operands, ...Object.entries(env).flat()];
+  return texts.reduce((size, text = "") => size + text.length, input) <= SMALL_BYTES;
 }
 
 function replay({ fd, bytes }: Outcome["writes"][number], ctx: Context): Awaitable<void> {
