@@ -235,7 +235,8 @@ export function flatten(text: string): string {
 
 /**
  * `left + right`, for a string that a script may keep adding to. V8 only links the two, at 32 bytes a link, so the
- * result is flattened each time that it has grown by about a sixteenth.
+ * result is flattened before the links take twice its own size: after growing by a sixteenth in single characters, or
+ * by a half in pieces of eight or more.
  */
 export function concat(left: string, right: string): string {
   const whole = left + right;
@@ -243,7 +244,8 @@ export function concat(left: string, right: string): string {
   if (left === measured.text && right.length < left.length && right.isWellFormed())
     measured = { text: whole, count: measured.count + characterCount(right) };
   if (whole.length < 4096) return whole;
-  const shift = 27 - Math.clz32(whole.length);
   const longer = Math.max(left.length, right.length);
-  return whole.length - longer < 1024 && whole.length >> shift !== longer >> shift ? flatten(whole) : whole;
+  const added = whole.length - longer;
+  const shift = 27 - Math.clz32(whole.length) + Math.min(3, 31 - Math.clz32(added));
+  return added < 1024 && whole.length >> shift !== longer >> shift ? flatten(whole) : whole;
 }
