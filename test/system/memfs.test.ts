@@ -35,6 +35,12 @@ test("scripts and the volume stay together after a reset, and watchers hear scri
   expect(heard).toContain("f");
 });
 
+test("a file takes no entries, even from memfs's own methods", () => {
+  const [one, other] = [0, 1].map(() => new Shell({ files: { "/a": "", "/b": "" } }).fs);
+  expect(() => one.linkSync("/a", "/b/c")).toThrow("Not a directory");
+  expect(other.existsSync("/b/c")).toBe(false);
+});
+
 test("a volume over the tree is a memfs Volume", () => {
   const volume = volumeOver(createTree());
   volume.writeFileSync("/a", "text");

@@ -1,6 +1,7 @@
 // memfs's tree, made more cheaply. For each file its own constructors make four system calls, eight dates and two event
 // emitters that nothing listens to. These classes set the same fields, and inherit every other method.
 import type { Volume } from "memfs";
+import { SystemError } from "../errors.js";
 import type { Link } from "./content.js";
 import { S_IFDIR, S_IFREG } from "./stats.js";
 
@@ -10,6 +11,13 @@ type Node = Link["node"];
 
 const EMPTY = Buffer.alloc(0);
 const UNHEARD = { listeners: new Set(), emit(): void {} } as unknown as Tree["changes"];
+
+/** Shared by all links but directories, since a Map is a third of a small file's memory. */
+const NO_CHILDREN: Map<string, FrugalLink> = Object.assign(new Map(), {
+  set(name: string): never {
+    throw new SystemError("ENOTDIR", { path: name });
+  },
+});
 
 class FrugalNode {
   _atime: Date;
@@ -38,7 +46,7 @@ class FrugalNode {
 }
 
 class FrugalLink {
-  children = new Map<string, FrugalLink>();
+  children = NO_CHILDREN;
   parent: FrugalLink;
   _steps: string[];
   ino: number;
@@ -55,7 +63,7 @@ class FrugalLink {
     this._steps = parent === undefined ? [name] : [...parent._steps, name];
     this.ino = node.ino;
     if (!node.isDirectory()) return;
-    this.children.set(".", this).set("..", this.parent);
+    this.children = new Map<string, FrugalLink>().set(".", this).set("..", this.parent);
     node._nlink++;
   }
 
