@@ -119,7 +119,7 @@ function showGrowth(jobs) {
     const [small] = contest(job, ["memsh"]) ?? [];
     if (small === undefined) continue;
     // Only the smaller answer is checked, since bash itself is quadratic on some of these.
-    const grown = measure({ ...job, scale: 10 * job.scale }, "memsh");
+    const grown = measure({ ...job, scale: 10 * job.scale, ms: 10 * job.ms }, "memsh");
     const large = grown?.complaint === "" ? grown : "failed";
     const results = [small, large];
     const memory = results.map((result) => (result.isProgram === false ? result.megabytes.toFixed(0) : ""));
