@@ -7,6 +7,10 @@ export const files = {
     script: `for ((k=0; k<${i.size(1000)}; k++)); do mkdir -p t/$((k % 50)); echo $k > t/$((k % 50))/$k; done
       cat t/*/* | wc -l`,
   }),
+  "files/temporary": (i) => ({
+    files: i.tree(i.size(2000)),
+    script: `for ((k=0; k<${i.size(1000)}; k++)); do echo $k > scratch; read -r n < scratch; rm scratch; done; echo $n`,
+  }),
   "files/find": inTree(2000, "find src -name '*.ts' | wc -l; find src -type d | wc -l"),
   "files/search": inTree(2000, "grep -rn TODO src | wc -l"),
   "files/list": inTree(2000, "ls -R src | grep -c ts; ls -l src/d1/* | grep -c md"),

@@ -21,6 +21,21 @@ export function createTree(): Tree {
   return new FrugalTree();
 }
 
+const sparseTables = new WeakSet<Tree["inodes"]>();
+const FAR_INDEX = 2 ** 30;
+
+/** Not `deleteNode`: that would hand the number to a new file while this one may still be open. */
+export function forgetNode({ inodes }: Tree, ino: number): void {
+  // V8 keeps consecutive numbers in a list, which it shortens and copies whenever the last one goes and another comes.
+  // One far index turns the list into a hash table for good.
+  if (!sparseTables.has(inodes)) {
+    sparseTables.add(inodes);
+    inodes[FAR_INDEX] = inodes[ino];
+    delete inodes[FAR_INDEX];
+  }
+  delete inodes[ino];
+}
+
 /** A volume whose files are those of `tree`, from now on too. */
 export function volumeOver(tree: Tree): Volume {
   memfs ??= createRequire(import.meta.url)("memfs") as typeof import("memfs");

@@ -3,6 +3,7 @@
 import { SystemError } from "../errors.js";
 import { defer, type Link, type Node } from "./content.js";
 import { HostDirectory, type HostPath, type HostStats } from "./host-directory.js";
+import { forgetNode } from "./memfs.js";
 
 /** "overlay" keeps writes in memory, "ro" refuses them, and "rw" also makes them on the disk. */
 export type MountMode = "overlay" | "ro" | "rw";
@@ -173,7 +174,7 @@ export class Mount {
       if (origin.stamp !== stampOf(stats)) this.mirror(link, origin, stats);
     } else if (this.mode === "rw" || !this.holdsChanges(link)) {
       link.parent?.deleteChild(link);
-      delete link.vol.inodes[link.ino];
+      forgetNode(link.vol, link.ino);
       siblings.shown.delete(link.name);
     }
   }

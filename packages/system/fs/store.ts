@@ -7,7 +7,7 @@ import { Pipe } from "../io/pipe.js";
 import type { Limits } from "../limits.js";
 import { type Change, ChangeLog } from "./change-log.js";
 import { adopt, type Link, makeRoom, type Node, residentSize, setContent } from "./content.js";
-import { createTree, type Tree, volumeOver } from "./memfs.js";
+import { createTree, forgetNode, type Tree, volumeOver } from "./memfs.js";
 import { Mount, type MountMode } from "./mount.js";
 import { Quota } from "./quota.js";
 import { grants, type Inode, S_IFDIR, S_IFLNK, S_IFMT, Stats, VOLUME_DEVICE } from "./stats.js";
@@ -43,9 +43,8 @@ function takeOut(link: Link): void {
   link.parent?.deleteChild(link);
   node.nlink = node.isDirectory() ? 0 : node.nlink - 1;
   if (node.nlink > 0) return;
-  // Not `deleteNode`: it would hand the number to a new file while this one may still be open.
   node.del();
-  delete link.vol.inodes[node.ino];
+  forgetNode(link.vol, node.ino);
 }
 
 function relink(link: Link, directory: Link, name: string): void {
@@ -230,7 +229,7 @@ export class Store {
     try {
       return this.addEntry(directory, name, node, path);
     } catch (error) {
-      delete directory.vol.inodes[node.ino];
+      forgetNode(directory.vol, node.ino);
       throw error;
     }
   }
