@@ -177,13 +177,15 @@ interface Replacing extends Pick<Replacement, "parts"> {
 }
 
 const MATCHES_PER_STEP = 1024;
+/** A step ends early when its result is this long. */
+const CHARACTERS_PER_STEP = 2 ** 20;
 
 function replaceSome(work: Replacing): Awaitable<string | undefined> {
   const { text, glob, parts, isGlobal, shell } = work;
   const { process } = shell;
   let { from } = work;
   let piece = "";
-  for (let count = 0; count < MATCHES_PER_STEP; count++) {
+  for (let count = 0; count < MATCHES_PER_STEP && piece.length < CHARACTERS_PER_STEP; count++) {
     const match = glob.find(text, from);
     if (match === null) return work.result + piece + text.slice(from);
     piece +=
