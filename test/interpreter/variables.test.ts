@@ -15,6 +15,11 @@ scripts([
   ["readonly", "readonly r=1; r=2; echo same\nunset r; echo $? $r", { stdout: "1 1\n" }],
   ["scope is dynamic", "g() { echo $v; v=3; }; f() { local v=2; g; echo $v; }; v=1; f; echo $v", "2\n3\n1\n"],
   ["declare -g reaches past a local", "f() { local v=1; declare -g v=2; echo $v; }; f; echo $v", "1\n2\n"],
+  [
+    "a list is added after the last element, with the array's attributes",
+    'a=(1); a+=("${a[@]}" x); a+=(y); (a+=(z)); b=s; b+=(t); declare -i c; c+=(2*3); echo ${a[@]} ${!a[@]} ${b[@]} $c',
+    "1 1 x y 0 1 2 3 s t 6\n",
+  ],
   ["namerefs", "f() { local -n r=$1; r+=(z); }; a=(y); f a; echo ${a[@]}", "y z\n"],
   ["a binding lasts one command", "v=1; v=2 printenv v; echo $v; printenv v || echo private", "2\n1\nprivate\n"],
   ["a binding becomes the local of its name", "f() { local v; echo $v; }; v=1 f", "1\n"],

@@ -38,6 +38,20 @@ test("awk splits a huge record in steps", async () => {
   expect((await shell.run("awk '{ $2 = \"b\"; print NF, $2, $NF }' f")).stdout).toBe("500000 b a\n");
 });
 
+test("a replacement with a huge result is made in steps, however few its matches", async () => {
+  const shell = new Shell();
+  await shell.run("long=$(printf %0100000d 0); short=$(printf %0200d 0)");
+  expect(await turnsBeforeOutput(shell, "s=${short//0/$long}; echo done")).toBeGreaterThan(15);
+  expect((await shell.run("echo ${#s}")).stdout).toBe("20000000\n");
+});
+
+test("a huge list is expanded in one step and stored in another", async () => {
+  const shell = new Shell();
+  await shell.run("a=({1..4000})");
+  const baseline = await turnsBeforeOutput(shell, "b=(1); echo done");
+  expect(await turnsBeforeOutput(shell, 'b=("${a[@]}"); echo done')).toBeGreaterThan(baseline);
+});
+
 test("tsort sorts in steps", async () => {
   const pairs = (name) => Array.from({ length: 30_000 }, (_, at) => `${name(at)} ${name(at)}\n`).join("");
   const files = { sorted: pairs((at) => 100_000 + at), mixed: pairs((at) => 100_000 + ((at * 7919) % 30_000)) };

@@ -8,8 +8,17 @@ import { addWord, compileWord, type FieldSource } from "../expand/fields.js";
 import { FieldSink } from "../expand/sinks.js";
 import { compileSubscript } from "../expand/subscript.js";
 import { compileText, type Text } from "../expand/word.js";
-import { arrayOf, editArray, isAll, isAssociative, setElement, setScalar, storeElement } from "../state/access.js";
-import { AssociativeArray, type IndexedArray } from "../state/arrays.js";
+import {
+  arrayOf,
+  CONVERTING,
+  editArray,
+  isAll,
+  isAssociative,
+  setElement,
+  setScalar,
+  storeElement,
+} from "../state/access.js";
+import { AssociativeArray, type IndexedArray, sizeOf } from "../state/arrays.js";
 import type { State } from "../state/state.js";
 import { ASSOCIATIVE, type Variable } from "../state/variables.js";
 import { parseBraces } from "../syntax/braces.js";
@@ -20,6 +29,9 @@ import { trace, tracing } from "./trace.js";
 /** An element of `(…)`, expanded: a value, or `[key]=value`. */
 export type ArrayItem = string | { key: string; value: string; append: boolean };
 export type ArrayItems = (shell: State, isForAssociative: boolean) => Awaitable<ArrayItem[]>;
+
+/** How many items take about as long to expand as a simple command takes to run. */
+const ITEMS_PER_UNIT = 16;
 
 export function compileValue(word: Word, source: Source): Text {
   return compileText(withTildes(wordPieces(word, source), "value"));
@@ -95,7 +107,7 @@ export function compileArrayItems({ elements }: ArrayValue, source: Source): Arr
     const sink = new ItemSink(shell, isForAssociative);
     return andThen(
       each(steps, (step) => step(sink), undefined),
-      () => sink.all,
+      () => andThen(shell.process.tick(Math.floor(sink.all.length / ITEMS_PER_UNIT)), () => sink.all),
     );
   };
 }
@@ -117,6 +129,11 @@ export function assignItems(
     return;
   }
   const list = array as IndexedArray;
+  if (!(variable.flags & CONVERTING) && list.end === list.size && items.every(isPlain)) {
+    list.append(items);
+    shell.process.budget.grow(sizeOf(items));
+    return;
+  }
   let next = list.end;
   for (const item of items) {
     const index = typeof item === "string" ? next : item.key === "" ? -1 : list.indexFor(evaluateText(shell, item.key));
@@ -125,6 +142,10 @@ export function assignItems(
     else storeElement(shell, name, variable, index, item.value, item.append);
     if (index >= 0) next = add(index, 1);
   }
+}
+
+function isPlain(item: ArrayItem): item is string {
+  return typeof item === "string";
 }
 
 function textOf(item: ArrayItem = ""): string {

@@ -35,7 +35,7 @@ export interface Reference {
 }
 
 export const ARRAY = INDEXED | ASSOCIATIVE;
-const CONVERTING = INTEGER | LOWERCASE | UPPERCASE | CAPITALIZED;
+export const CONVERTING = INTEGER | LOWERCASE | UPPERCASE | CAPITALIZED;
 const MAX_NAMEREF_HOPS = 8;
 const NAME = /^[A-Za-z_]\w*$/;
 const ELEMENT = /^([A-Za-z_]\w*)\[(.+)\]$/s;

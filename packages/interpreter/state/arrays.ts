@@ -44,6 +44,12 @@ export class IndexedArray {
     table.set(index, value);
   }
 
+  append(values: readonly string[]): void {
+    // Adding to the list one by one is cheaper than a copy only while the list is the longer part.
+    if (this.sparse === undefined && values.length >= this.dense.length) this.dense = this.dense.concat(values);
+    else for (const value of values) this.set(this.end, value);
+  }
+
   delete(index: Integer): void {
     if (this.get(index) === undefined) return;
     if (this.sparse === undefined && index === this.dense.length - 1) this.dense.pop();
@@ -92,7 +98,7 @@ export class IndexedArray {
   }
 
   bytes(): number {
-    return sizeOf(this.sparse?.values() ?? this.dense);
+    return sizeOf(this.sparse === undefined ? this.dense : [...this.sparse.values()]);
   }
 }
 
@@ -141,15 +147,15 @@ export class AssociativeArray {
   }
 
   bytes(): number {
-    return sizeOf(this.table.keys()) + sizeOf(this.table.values());
+    return sizeOf([...this.table.keys()]) + sizeOf([...this.table.values()]);
   }
 }
 
 export type ShellArray = IndexedArray | AssociativeArray;
 
-export function sizeOf(texts: Iterable<string>): number {
-  let total = 0;
-  for (const text of texts) total += text.length + ENTRY_BYTES;
+export function sizeOf(texts: readonly string[]): number {
+  let total = texts.length * ENTRY_BYTES;
+  for (let index = 0; index < texts.length; index++) total += texts[index].length;
   return total;
 }
 
