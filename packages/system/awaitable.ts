@@ -1,6 +1,7 @@
 // Work stays synchronous until something blocks: a step returns its value, or a promise only if it had to wait.
 // These combinators are the one place that tells the two apart. They take a `context` so that hot callers can pass
 // a function made once, at compile time, where a closure would otherwise be made on each call.
+// They ask `typeof` first, because `instanceof` is slow until V8 has optimised the code around it.
 
 export type Awaitable<T> = T | Promise<T>;
 
@@ -15,7 +16,7 @@ export function andThen<T, C, R>(
   next: (value: T, context?: C) => Awaitable<R>,
   context?: C,
 ): Awaitable<R> {
-  return value instanceof Promise ? resume(value, next, context) : next(value, context);
+  return typeof value === "object" && value instanceof Promise ? resume(value, next, context) : next(value, context);
 }
 
 // Apart from `andThen`, because a function that holds a closure allocates its scope even when the closure is not made.
@@ -31,7 +32,8 @@ export function each<T, C, R>(
 ): Awaitable<R | undefined> {
   for (let index = 0; index < items.length; index++) {
     const outcome = visit(items[index], context, index);
-    if (outcome instanceof Promise) return finishEach(outcome, items, visit, context, index + 1);
+    if (typeof outcome === "object" && outcome instanceof Promise)
+      return finishEach(outcome, items, visit, context, index + 1);
     if (outcome !== undefined) return outcome;
   }
   return undefined;
@@ -56,7 +58,7 @@ async function finishEach<T, C, R>(
 export function repeat<C, R>(step: (context: C) => Awaitable<R | undefined>, context: C): Awaitable<R> {
   for (;;) {
     const outcome = step(context);
-    if (outcome instanceof Promise) return finishRepeat(outcome, step, context);
+    if (typeof outcome === "object" && outcome instanceof Promise) return finishRepeat(outcome, step, context);
     if (outcome !== undefined) return outcome;
   }
 }
@@ -86,7 +88,7 @@ export function recover<C, R>(
   } catch (error) {
     return handle(error, context);
   }
-  return outcome instanceof Promise ? recoverLater(outcome, handle, context) : outcome;
+  return typeof outcome === "object" && outcome instanceof Promise ? recoverLater(outcome, handle, context) : outcome;
 }
 
 function recoverLater<C, R>(
@@ -110,7 +112,7 @@ export function ensure<C, R>(
     cleanUp(context);
     throw error;
   }
-  if (outcome instanceof Promise) return ensureLater(outcome, cleanUp, context);
+  if (typeof outcome === "object" && outcome instanceof Promise) return ensureLater(outcome, cleanUp, context);
   cleanUp(context);
   return outcome;
 }

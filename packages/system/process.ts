@@ -78,7 +78,7 @@ export class Process implements Inheritance {
     this.umask = from.umask;
     this.environment = from.environment;
     this.fds = from.fds.slice();
-    for (const channel of this.fds) channel?.retain();
+    for (let fd = 0; fd < this.fds.length; fd++) this.fds[fd]?.retain();
     this.argv = parent?.argv ?? ["bash"];
     this.depth = parent?.depth ?? 0;
     this.niceness = parent?.niceness ?? 0;
@@ -108,7 +108,7 @@ export class Process implements Inheritance {
     else this.newer.older = this.older;
     this.older = this.newer = undefined;
     this.release(this.held);
-    for (const channel of this.fds) channel?.release();
+    for (let fd = 0; fd < this.fds.length; fd++) this.fds[fd]?.release();
     this.fds.length = 0;
     if (this.owned !== undefined) for (const channel of this.owned) this.disown(channel);
   }

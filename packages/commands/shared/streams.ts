@@ -21,6 +21,11 @@ export function drain<T>(source: Sequence<T>, visit: (item: T) => Awaitable<void
   );
 }
 
+interface Visiting {
+  readonly opened: Iterator<Input>;
+  readonly visit: (input: Input) => Awaitable<unknown>;
+}
+
 /** A loop over `inputs`. */
 export function eachInput(
   ctx: Context,
@@ -30,11 +35,12 @@ export function eachInput(
 ): Awaitable<void> {
   if (operands.length === 0) return andThen(visit(ctx.stdin), nothing);
   const opened = inputs(ctx, operands, what)[Symbol.iterator]();
-  const step = (): Awaitable<true | undefined> => {
-    const { done, value } = opened.next();
-    return done ? true : andThen(visit(value), nothing);
-  };
-  return andThen(repeat(step, undefined), nothing);
+  return andThen(repeat(visitNextInput, { opened, visit }), nothing);
+}
+
+function visitNextInput({ opened, visit }: Visiting): Awaitable<true | undefined> {
+  const { done, value } = opened.next();
+  return done ? true : andThen(visit(value), nothing);
 }
 
 /** Hands out the items of batches one by one: `cursor.take() ?? (await cursor.refill())` is the next, or null. */

@@ -60,7 +60,8 @@ class FrugalLink {
     public node: FrugalNode,
   ) {
     this.parent = parent ?? this;
-    this._steps = parent === undefined ? [name] : [...parent._steps, name];
+    // A spread would leave room for 16 more.
+    this._steps = parent === undefined ? [name] : parent._steps.toSpliced(parent._steps.length, 0, name);
     this.ino = node.ino;
     if (!node.isDirectory()) return;
     this.children = new Map<string, FrugalLink>().set(".", this).set("..", this.parent);

@@ -48,7 +48,8 @@ function workingDirectory(process: Process): Entry | undefined {
     lastCwdNames = lastCwd.split("/").filter(Boolean);
   }
   let entry: Entry | undefined = process.machine.store.root;
-  for (const name of lastCwdNames) entry = entry && childOf(process, entry, name);
+  for (let at = 0; entry !== undefined && at < lastCwdNames.length; at++)
+    entry = childOf(process, entry, lastCwdNames[at]);
   return entry;
 }
 

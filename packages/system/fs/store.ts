@@ -113,15 +113,16 @@ export class Store {
     const host = this.given?._core.process;
     this.hostUid = host === undefined ? node.uid : (host.getuid?.() ?? 0);
     this.hostGid = host === undefined ? node.gid : (host.getgid?.() ?? 0);
-    const directory = (parent: Link, name: string): Link => {
-      const existing = parent.node.isDirectory() ? parent.children.get(name) : parent;
-      if (existing === undefined) this.quota.add(0, 1);
-      return existing ?? parent.createChild(name, core.createNode(S_IFDIR | 0o755));
-    };
-    directory(core.root, "tmp");
-    directory(directory(core.root, "home"), USER.name);
+    this.provideDirectory(core.root, "tmp");
+    this.provideDirectory(this.provideDirectory(core.root, "home"), USER.name);
     if (this.given !== undefined) this.quota.recount();
     return core;
+  }
+
+  private provideDirectory(parent: Link, name: string): Link {
+    const existing = parent.node.isDirectory() ? parent.children.get(name) : parent;
+    if (existing === undefined) this.quota.add(0, 1);
+    return existing ?? parent.createChild(name, parent.vol.createNode(S_IFDIR | 0o755));
   }
 
   /** Notes that the host has had the chance to change the volume and the mounted directories. */
