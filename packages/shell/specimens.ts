@@ -1,8 +1,7 @@
-// V8 forgets the layout of a class when a full collection finds no instance of it, and throws away all the code that
-// it compiled for that layout. A program whose shells are short-lived, as in a test suite, would then keep starting
-// cold. So one small shell is kept for good, stopped in the middle of a command, with an instance of each class that
-// every command goes through.
-import type { Plugin } from "../system/index.js";
+// A program whose shells are short-lived, as in a test suite, would keep starting cold, for the reason that
+// system/kit/layouts.ts gives. So one small shell is kept for good, stopped in the middle of a command, with an instance
+// of each class that every command goes through.
+import { type Plugin, startKeepingLayouts } from "../system/index.js";
 import type { ShellOptions } from "./options.js";
 import type { Shell } from "./shell.js";
 
@@ -18,6 +17,7 @@ const collect: Plugin = {
     const file = ctx.fs.openInput("file");
     const forever = new Promise<void>(() => {});
     specimens.push(forever, ctx, ctx.stdout, file, file.chunks(), file.stat());
+    startKeepingLayouts(ctx);
     // By then the run has set the timer for its deadline, which would keep Node alive.
     await undefined;
     ctx.process.budget.leaveToJobs();

@@ -10,7 +10,7 @@ import {
   SystemError,
 } from "../../system/index.js";
 import type { BulkEdit } from "./bulk.js";
-import type { Reader } from "./reader.js";
+import { Reader } from "./reader.js";
 import { skipIdleLines, type Trigger } from "./skip.js";
 import type { Pattern } from "./syntax.js";
 
@@ -64,6 +64,8 @@ export class Sink {
   }
 }
 
+const NO_INPUT = new Reader(() => undefined, "\n", false, "text");
+
 /** The state of a running script, and the cycle that drives it. */
 export class Editor {
   space = "";
@@ -77,7 +79,7 @@ export class Editor {
   ranges: number[] = [];
   /** Set by `q` and `Q`. */
   exitStatus: number | undefined = undefined;
-  reader!: Reader;
+  reader = NO_INPUT;
   output: Sink;
   readonly stdout: Sink;
   private appended: (string | { path: string })[] = [];

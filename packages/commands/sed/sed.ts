@@ -1,4 +1,5 @@
 import {
+  type Arguments,
   type Awaitable,
   andThen,
   CommandError,
@@ -7,6 +8,7 @@ import {
   defineCommand,
   each,
   type Input,
+  keepLayouts,
   named,
   openOperand,
   path,
@@ -29,69 +31,78 @@ interface Fragment {
   readonly file?: string;
 }
 
+const options = {
+  quiet: { short: "n", long: ["quiet", "silent"], help: "print only what the script asks for" },
+  expression: { short: "e", value: named("SCRIPT"), many: true, help: "add SCRIPT to the commands" },
+  file: { short: "f", value: path, many: true, help: "add the commands in FILE" },
+  followSymlinks: { help: "with -i, edit a link's target and keep the link" },
+  inPlace: {
+    short: "i",
+    value: named("SUFFIX"),
+    implied: "",
+    help: "replace each file with its output; with SUFFIX, keep a backup (* stands for the name)",
+  },
+  lineLength: { short: "l", value: count, default: 70, help: "fold the output of the l command at NUM columns" },
+  posix: { help: "refuse GNU's commands, flags and step addresses" },
+  regexpExtended: { short: "Er", help: "use extended regular expressions" },
+  separate: { short: "s", help: "treat each file as a stream of its own" },
+  sandbox: { help: "refuse the e, r and w commands" },
+  unbuffered: { short: "u", help: "read no more input than is needed" },
+  nullData: { short: "z", long: ["null-data", "zero-terminated"], help: "lines end in NUL" },
+  binary: { short: "b", help: "leave carriage returns alone, as sed always does" },
+} as const;
+
 export const sed = defineCommand({
   name: "sed",
   summary: "Edit a stream of lines with a script",
   details: "Without -e or -f, the first operand is the script. The language is that of GNU sed 4.9.",
   operands: { name: "[SCRIPT] [FILE]", many: true, complete: "path" },
-  options: {
-    quiet: { short: "n", long: ["quiet", "silent"], help: "print only what the script asks for" },
-    expression: { short: "e", value: named("SCRIPT"), many: true, help: "add SCRIPT to the commands" },
-    file: { short: "f", value: path, many: true, help: "add the commands in FILE" },
-    followSymlinks: { help: "with -i, edit a link's target and keep the link" },
-    inPlace: {
-      short: "i",
-      value: named("SUFFIX"),
-      implied: "",
-      help: "replace each file with its output; with SUFFIX, keep a backup (* stands for the name)",
-    },
-    lineLength: { short: "l", value: count, default: 70, help: "fold the output of the l command at NUM columns" },
-    posix: { help: "refuse GNU's commands, flags and step addresses" },
-    regexpExtended: { short: "Er", help: "use extended regular expressions" },
-    separate: { short: "s", help: "treat each file as a stream of its own" },
-    sandbox: { help: "refuse the e, r and w commands" },
-    unbuffered: { short: "u", help: "read no more input than is needed" },
-    nullData: { short: "z", long: ["null-data", "zero-terminated"], help: "lines end in NUL" },
-    binary: { short: "b", help: "leave carriage returns alone, as sed always does" },
-  },
+  options,
 
-  run(ctx, { flags, operands, given }) {
+  run(ctx, parsed) {
+    const { given } = parsed;
     const fragments: Fragment[] = [];
     const gather = ({ key, value }: (typeof given)[number]): Awaitable<void> => {
       if (key === "expression") fragments.push({ text: value as string });
       return key === "file" ? readFragment(ctx, value as string, fragments) : undefined;
     };
-    return andThen(each(given, gather, undefined), () => {
-      if (fragments.length === 0) fragments.push({ text: operands.shift() ?? missingScript() });
-      const { posix, sandbox, nullData, inPlace } = flags;
-      const bytes = ctx.hasByteLocale;
-      const script = load(fragments, { extended: flags.regexpExtended, posix, sandbox, nullData, bytes });
-      if (inPlace !== undefined && operands.length === 0) throw new CommandError("no input files", IO_FAILURE);
-      const delimiter = nullData ? "\0" : "\n";
-      const quiet = flags.quiet || /^#n(\n|$)/.test(fragments[0].text);
-      const editor = new Editor(ctx, script, { quiet, posix, bytes, delimiter, lineLength: flags.lineLength });
-      const names = operands.length === 0 ? ["-"] : operands;
-      const form = editor.isUndecoded ? "undecoded" : bytes ? "bytes" : "text";
-      const readerOf = (next: () => Input | undefined): Reader => new Reader(next, delimiter, flags.unbuffered, form);
-
-      const editAlone = (name: string): Awaitable<number | undefined> => {
-        const pending = [open(ctx, name, inPlace !== undefined)];
-        if (!pending[0]) return undefined;
-        const reader = readerOf(() => pending.pop());
-        const editing =
-          inPlace === undefined
-            ? editor.edit(reader)
-            : editInPlace(editor, reader, flags.followSymlinks ? ctx.fs.realpathSync(name) : name, inPlace);
-        return andThen(editing, () => editor.exitStatus);
-      };
-      const editing =
-        flags.separate || inPlace !== undefined
-          ? each(names, editAlone, undefined)
-          : editor.edit(readerOf(() => openNext(ctx, names)));
-      return andThen(editing, () => ctx.status || editor.exitStatus);
-    });
+    return andThen(each(given, gather, undefined), () => editOperands(ctx, parsed, fragments));
   },
 });
+
+function editOperands(
+  ctx: Context,
+  { flags, operands }: Arguments<typeof options>,
+  fragments: Fragment[],
+): Awaitable<number | undefined> {
+  if (fragments.length === 0) fragments.push({ text: operands.shift() ?? missingScript() });
+  const { posix, sandbox, nullData, inPlace } = flags;
+  const bytes = ctx.hasByteLocale;
+  const script = load(fragments, { extended: flags.regexpExtended, posix, sandbox, nullData, bytes });
+  if (inPlace !== undefined && operands.length === 0) throw new CommandError("no input files", IO_FAILURE);
+  const delimiter = nullData ? "\0" : "\n";
+  const quiet = flags.quiet || /^#n(\n|$)/.test(fragments[0].text);
+  const editor = new Editor(ctx, script, { quiet, posix, bytes, delimiter, lineLength: flags.lineLength });
+  const names = operands.length === 0 ? ["-"] : operands;
+  const form = editor.isUndecoded ? "undecoded" : bytes ? "bytes" : "text";
+  const readerOf = (next: () => Input | undefined): Reader => new Reader(next, delimiter, flags.unbuffered, form);
+
+  const editAlone = (name: string): Awaitable<number | undefined> => {
+    const pending = [open(ctx, name, inPlace !== undefined)];
+    if (!pending[0]) return undefined;
+    const reader = readerOf(() => pending.pop());
+    const editing =
+      inPlace === undefined
+        ? editor.edit(reader)
+        : editInPlace(editor, reader, flags.followSymlinks ? ctx.fs.realpathSync(name) : name, inPlace);
+    return andThen(editing, () => editor.exitStatus);
+  };
+  const editing =
+    flags.separate || inPlace !== undefined
+      ? each(names, editAlone, undefined)
+      : editor.edit(readerOf(() => openNext(ctx, names)));
+  return andThen(editing, () => ctx.status || editor.exitStatus);
+}
 
 function missingScript(): never {
   throw new UsageError("no script given");
@@ -154,3 +165,14 @@ function locate(fragments: readonly Fragment[], offset: number): string {
   const ordinal = fragments.slice(0, index + 1).filter((fragment) => fragment.file === undefined).length;
   return `-e expression #${ordinal}, char ${Math.min(rest, text.length)}`;
 }
+
+keepLayouts((ctx) => {
+  const script = load([{ text: "p" }], {
+    extended: false,
+    posix: false,
+    sandbox: false,
+    nullData: false,
+    bytes: false,
+  });
+  return [new Editor(ctx, script, { quiet: false, posix: false, bytes: false, delimiter: "\n", lineLength: 0 })];
+});

@@ -1,4 +1,12 @@
-import { type Awaitable, andThen, CHUNK_BYTES, CommandError, type Context, type Input } from "../../../system/index.js";
+import {
+  type Awaitable,
+  andThen,
+  CHUNK_BYTES,
+  CommandError,
+  type Context,
+  type Input,
+  keepLayouts,
+} from "../../../system/index.js";
 import type { Work } from "../../../text/index.js";
 import { type Chunk, toBytes } from "../../../text/index.js";
 import { countDelimiters } from "../../shared/newlines.js";
@@ -6,7 +14,7 @@ import { KeyBuilder } from "../../shared/sort-key.js";
 import { drain } from "../../shared/streams.js";
 import { viewOf } from "../byte-strings.js";
 import { type Encoder, encoderFor } from "./encode.js";
-import { isWholeLine, KeyFinder, type Ordering } from "./keys.js";
+import { isWholeLine, KeyFinder, type Ordering, resolveKeys } from "./keys.js";
 import { RadixSorter } from "./radix.js";
 
 /** Offsets are 32-bit. */
@@ -16,17 +24,19 @@ const LONG_LINE = 128;
 /** Lines are fetched this many at a time, once there are too many to stay in the processor's cache. */
 const LINES_AHEAD = 256;
 const CACHED_BYTES = 2 ** 21;
+const NO_BYTES = Buffer.alloc(0);
+const NO_LINES = new Int32Array(0);
 
 /** All the lines to sort, in one Buffer, at a cost of 23 bytes more for each. */
 export class LineTable {
   private chunks: Buffer[] = [];
   private size = 0;
   private count = 0;
-  private data: Buffer = Buffer.alloc(0);
+  private data: Buffer = NO_BYTES;
   /** Where each line starts, and then where the last one ends. */
-  private offsets!: Int32Array;
+  private offsets: Int32Array = NO_LINES;
   /** The numbers of the lines to print, in order. */
-  private result!: Int32Array;
+  private result: Int32Array = NO_LINES;
   /** For each place in `result`, whether its line is the very same as the one before. */
   private repeats: Uint8Array | undefined = undefined;
   private written = 0;
@@ -185,3 +195,9 @@ function findLines(chunk: Buffer, delimiter: number, base: number, offsets: Int3
   for (let at = 0; at < chunk.length; at++) if (chunk[at] === delimiter) offsets[++line] = base + at + 1;
   return line;
 }
+
+keepLayouts((ctx) => {
+  const keys = resolveKeys([], "", false);
+  const table = new LineTable(ctx, { keys, separator: -1, delimiter: "\n", isUnique: false, salt: undefined });
+  return [table, new RadixSorter(0, NO_BYTES), new KeyFinder(keys[0], -1), new KeyBuilder(ctx)];
+});
