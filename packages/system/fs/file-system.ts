@@ -82,6 +82,11 @@ export class FileSystem {
     return typeof find(this.process, path, true) !== "string";
   }
 
+  /** Whether `lstatSync` would fail with ENOENT. Asking costs far less than that error. @internal */
+  isVacant(path: string): boolean {
+    return find(this.process, path, false) === "ENOENT";
+  }
+
   private list(path: string): Listing {
     const directory = existing(this.process, path, true);
     if (!isDirectory(directory)) fail("ENOTDIR", path);

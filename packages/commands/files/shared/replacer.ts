@@ -51,10 +51,11 @@ export class Replacer {
   /** What is at a destination: undefined if nothing, and null, once reported, if that cannot be told. */
   occupant(destination: string, follow: boolean): Stats | undefined | null {
     const { ctx } = this;
+    if (ctx.fs.isVacant(destination)) return undefined;
     const stats = ctx.fs.tryStat(destination, follow);
     if (stats !== undefined) return stats;
     const error = failureOf(() => ctx.fs.lstatSync(destination));
-    if (error === undefined || error.code === "ENOENT") return undefined;
+    if (error === undefined) return undefined;
     ctx.fail(`cannot stat ${quoteName(destination)}: ${error.reason}`);
     return null;
   }
