@@ -9,6 +9,9 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 const PROGRAM = ["dist/memsh.js", "mcp"];
 const [WARM_UP, CALLS] = [500, 2000];
 
+// The SDK's client gives one signal to all its fetches, and Node warns of each after the 1,500th.
+process.removeAllListeners("warning");
+
 async function measure(name, transport) {
   const client = new Client({ name: "bench", version: "1" });
   await client.connect(transport);
