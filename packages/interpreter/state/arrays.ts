@@ -98,7 +98,7 @@ export class IndexedArray {
   }
 
   bytes(): number {
-    return sizeOf(this.sparse === undefined ? this.dense : [...this.sparse.values()]);
+    return sizeOf(this.sparse?.values() ?? this.dense);
   }
 }
 
@@ -147,15 +147,17 @@ export class AssociativeArray {
   }
 
   bytes(): number {
-    return sizeOf([...this.table.keys()]) + sizeOf([...this.table.values()]);
+    return sizeOf(this.table.keys()) + sizeOf(this.table.values());
   }
 }
 
 export type ShellArray = IndexedArray | AssociativeArray;
 
-export function sizeOf(texts: readonly string[]): number {
-  let total = texts.length * ENTRY_BYTES;
-  for (let index = 0; index < texts.length; index++) total += texts[index].length;
+export function sizeOf(texts: Iterable<string>): number {
+  let total = 0;
+  // A `for…of` that sees several kinds of iterator is too slow for a list of millions.
+  if (Array.isArray(texts)) for (let at = 0; at < texts.length; at++) total += texts[at].length + ENTRY_BYTES;
+  else for (const text of texts) total += text.length + ENTRY_BYTES;
   return total;
 }
 

@@ -190,7 +190,7 @@ export class State {
       total += isNew(frame.args) ? sizeOf(frame.args) : 0;
     if (!isNew(this.tables)) return total;
     for (const definition of this.tables.functions.values()) total += functionBytes(definition);
-    return total + sizeOf([...this.tables.aliases.values()]);
+    return total + sizeOf(this.tables.aliases.values());
   }
 
   private inheritTraps({ traps, inheritedTraps, options, runningTraps }: State): void {
