@@ -5,6 +5,8 @@ import { isAscii, isUtf8, transcode } from "node:buffer";
 /** What streams carry. Text stays text from writer to reader, which saves converting it twice. */
 export type Chunk = string | Buffer;
 
+export const NO_BYTES = Buffer.alloc(0);
+
 const ESCAPE_BASE = 0xdc00;
 const ESCAPED_BYTES = /[\udc80-\udcff]/gu;
 const SURROGATE = /[\ud800-\udfff]/;

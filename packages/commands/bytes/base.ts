@@ -13,7 +13,7 @@ import {
   repeat,
   UsageError,
 } from "../../system/index.js";
-import { joinBytes, toByteString } from "../../text/index.js";
+import { joinBytes, NO_BYTES, toByteString } from "../../text/index.js";
 import { drain } from "../shared/streams.js";
 
 interface Encoding {
@@ -34,7 +34,6 @@ interface Encoding {
   decode(digits: string): Buffer;
 }
 
-const NO_BYTES = Buffer.alloc(0);
 const BASE32_DIGITS = Buffer.from("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567");
 
 function encodeBase32(bytes: Buffer): string {

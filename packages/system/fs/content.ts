@@ -1,6 +1,6 @@
 // A file's bytes, below memfs's methods: room for large files, and content that is not in memory yet.
 import type { Volume } from "memfs";
-import type { Chunk } from "../../text/index.js";
+import { type Chunk, NO_BYTES } from "../../text/index.js";
 import type { Awaitable } from "../awaitable.js";
 
 /** A name in a directory. */
@@ -25,7 +25,6 @@ export interface Content {
 
 const LARGE_FILE_BYTES = 16 * 2 ** 20;
 const LARGE_CAPACITY = 512 * 2 ** 20;
-const EMPTY = Buffer.alloc(0);
 
 export function contentOf(node: Node): Content {
   return node as unknown as Content;
@@ -42,7 +41,7 @@ export function residentSize(node: Node): number {
 }
 
 /** Takes the buffer over, and leaves the times alone. */
-export function adopt(node: Node, bytes: Buffer = EMPTY): void {
+export function adopt(node: Node, bytes: Buffer = NO_BYTES): void {
   Object.assign(contentOf(node), { buf: bytes, capacity: bytes.length, size: bytes.length, deferred: undefined });
 }
 
@@ -86,7 +85,7 @@ function loadingFirst(name: string): Method {
     if (this.deferred === undefined) return method.apply(this, args);
     const isReplacing = name === "setBuffer" || name === "setString" || (name === "truncate" && !args[0]);
     const target: Node = isReading && this.deferred.readAt !== undefined ? Object.create(this) : this;
-    adopt(target, isReplacing ? EMPTY : Buffer.from(loadNow(this)));
+    adopt(target, isReplacing ? NO_BYTES : Buffer.from(loadNow(this)));
     return method.apply(target, args);
   };
 }
@@ -96,5 +95,5 @@ const LOADING_METHODS = Object.fromEntries(
 );
 
 export function defer(node: Node, deferred: Deferred, size: number): void {
-  Object.assign(node, LOADING_METHODS, { buf: EMPTY, capacity: 0, size, deferred });
+  Object.assign(node, LOADING_METHODS, { buf: NO_BYTES, capacity: 0, size, deferred });
 }

@@ -1,6 +1,7 @@
 // memfs's tree, made more cheaply. For each file its own constructors make four system calls, eight dates and two event
 // emitters that nothing listens to. These classes set the same fields, and inherit every other method.
 import type { Volume } from "memfs";
+import { NO_BYTES } from "../../text/index.js";
 import { SystemError } from "../errors.js";
 import type { Link } from "./content.js";
 import { S_IFDIR, S_IFREG } from "./stats.js";
@@ -9,7 +10,6 @@ import { S_IFDIR, S_IFREG } from "./stats.js";
 export type Tree = Pick<Volume["_core"], "root" | "inodes" | "changes" | "createNode">;
 type Node = Link["node"];
 
-const EMPTY = Buffer.alloc(0);
 const UNHEARD = { listeners: new Set(), emit(): void {} } as unknown as Tree["changes"];
 
 /** Shared by all links but directories, since a Map is a third of a small file's memory. */
@@ -24,7 +24,7 @@ class FrugalNode {
   _mtime: Date;
   _ctime: Date;
   _btime: Date;
-  buf = EMPTY;
+  buf = NO_BYTES;
   capacity = 0;
   size = 0;
   rdev = 0;

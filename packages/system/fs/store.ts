@@ -1,5 +1,5 @@
 import type { Volume } from "memfs";
-import { type Chunk, toBytes } from "../../text/index.js";
+import { type Chunk, NO_BYTES, toBytes } from "../../text/index.js";
 import { type Awaitable, andThen, detach } from "../awaitable.js";
 import { SystemError } from "../errors.js";
 import { USER } from "../identity.js";
@@ -17,7 +17,6 @@ type VolumeEvent = Parameters<Tree["changes"]["emit"]>[0];
 
 /** memfs's numbers for the events behind `volume.watch`. */
 const EVENTS = { create: 0, delete: 1, write: 2, attributes: 3, move: 4 } as const;
-const NO_BYTES = Buffer.alloc(0);
 
 export interface Attributes {
   permissions?: number;

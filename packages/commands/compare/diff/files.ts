@@ -8,7 +8,16 @@ import {
   lineKey,
   startsFunction,
 } from "../../../text/diff/index.js";
-import { compileRegex, decode, encode, escapeUnprintable, expandTabs, perform, strftime } from "../../../text/index.js";
+import {
+  compileRegex,
+  decode,
+  encode,
+  escapeUnprintable,
+  expandTabs,
+  NO_BYTES,
+  perform,
+  strftime,
+} from "../../../text/index.js";
 import { holdLines, isBinary, linesOf } from "../text-file.js";
 import { type Comparison, contextHunk, ed, normal, rcs, unifiedHunk } from "./formats.js";
 import type { DiffFlags } from "./options.js";
@@ -25,7 +34,6 @@ export interface Operand {
 }
 
 const HEADING_BYTES = 40;
-const EMPTY = Buffer.alloc(0);
 
 function keyFor(flags: DiffFlags): ((line: string) => string) | undefined {
   const steps: ((line: string) => string)[] = [];
@@ -97,7 +105,7 @@ export class FileComparer {
   }
 
   private async read({ name, stats }: Operand): Promise<Buffer> {
-    if (stats === undefined) return EMPTY;
+    if (stats === undefined) return NO_BYTES;
     return name === "-" ? openOperand(this.ctx, name).bytes() : this.ctx.fs.readFile(name);
   }
 

@@ -7,8 +7,7 @@ import {
   type Input,
   keepLayouts,
 } from "../../../system/index.js";
-import type { Work } from "../../../text/index.js";
-import { type Chunk, toBytes } from "../../../text/index.js";
+import { type Chunk, NO_BYTES, toBytes, type Work } from "../../../text/index.js";
 import { countDelimiters } from "../../shared/newlines.js";
 import { KeyBuilder } from "../../shared/sort-key.js";
 import { drain } from "../../shared/streams.js";
@@ -24,7 +23,6 @@ const LONG_LINE = 128;
 /** Lines are fetched this many at a time, once there are too many to stay in the processor's cache. */
 const LINES_AHEAD = 256;
 const CACHED_BYTES = 2 ** 21;
-const NO_BYTES = Buffer.alloc(0);
 const NO_LINES = new Int32Array(0);
 
 /** All the lines to sort, in one Buffer, at a cost of 23 bytes more for each. */
