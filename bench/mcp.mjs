@@ -10,7 +10,9 @@ const PROGRAM = ["dist/memsh.js", "mcp"];
 const [WARM_UP, CALLS] = [500, 2000];
 
 // The SDK's client gives one signal to all its fetches, and Node warns of each after the 1,500th.
-process.removeAllListeners("warning");
+process.removeAllListeners("warning").on("warning", (warning) => {
+  if (warning.name !== "MaxListenersExceededWarning") console.warn(warning);
+});
 
 async function measure(name, transport) {
   const client = new Client({ name: "bench", version: "1" });
