@@ -7,6 +7,8 @@ import type { Machine } from "./machine.js";
 const FUEL = 128;
 /** How long scripts may run before the host's timers and I/O get a turn. */
 const SLICE_MS = 4;
+/** How much may grow in a shell that an earlier run left over its memory limit: enough to look around and to unset. */
+const SPARE_BYTES = 65_536;
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** What one run may spend. Its subshells and jobs share it, so nesting never refills it. */
@@ -26,7 +28,6 @@ export class Budget {
   private hasEnded = false;
   private held = 0;
   private measured = 0;
-  private grownSinceCensus = 0;
 
   constructor(
     private readonly machine: Machine,
@@ -117,20 +118,32 @@ export class Budget {
    * drop: when enough has been noted to matter, they are measured afresh.
    */
   grow(bytes: number): void {
-    this.grownSinceCensus += bytes;
-    if (this.grownSinceCensus <= Math.max(this.headroom, this.limits.memoryBytes / 8)) return;
+    const { tally } = this.machine;
+    const { memoryBytes } = this.limits;
+    const left = memoryBytes - tally.measured;
+    tally.grown += bytes;
+    if (
+      tally.grown <= (left < 0 ? Math.min(SPARE_BYTES, memoryBytes / 8) : Math.max(left - this.held, memoryBytes / 8))
+    )
+      return;
     this.census();
     if (this.headroom < 0) throw this.exceed("memoryBytes");
+  }
+
+  /** `grow` for something large that is about to be stored at once. It is refused unless it fits too. */
+  makeRoom(bytes: number): void {
+    this.grow(bytes);
+    this.admit(bytes);
   }
 
   private census(): void {
     const seen = new Set<object>();
     this.measured = 0;
-    this.grownSinceCensus = 0;
     for (const process of this.machine.processes()) {
       this.measured += process.memory?.measure(seen) ?? 0;
       for (const channel of process.fds)
         if (channel?.heldBytes && seen.size < seen.add(channel).size) this.measured += channel.heldBytes;
     }
+    Object.assign(this.machine.tally, { measured: this.measured, grown: 0 });
   }
 }

@@ -21,6 +21,8 @@ export type Launcher = (process: Process, argv: readonly string[]) => Awaitable<
 export class Machine {
   readonly store: Store;
   readonly jobEnded = new Condition();
+  /** What the last census found, and the growth noted since. Variables outlive a run, so these do too. */
+  readonly tally = { measured: 0, grown: 0 };
   policy: Policy = NO_POLICY;
   /** Set while a run must have no effect outside the volume. */
   isDryRun = false;

@@ -130,8 +130,8 @@ export function assignItems(
   }
   const list = array as IndexedArray;
   if (!(variable.flags & CONVERTING) && list.end === list.size && items.every(isPlain)) {
+    shell.process.budget.makeRoom(sizeOf(items));
     list.append(items);
-    shell.process.budget.grow(sizeOf(items));
     return;
   }
   let next = list.end;

@@ -1,0 +1,29 @@
+import { expect, test } from "vitest";
+import { Shell } from "../../packages/shell/index.js";
+
+const limits = { memoryBytes: 4 * 2 ** 20 };
+
+test.for([
+  ["strings", (n) => `v${n}=$big`, "v{0..999}"],
+  ["elements", (n) => `list[${n}]=$big`, "list"],
+  ["lists", () => 'list+=("$big")', "list"],
+  ["functions", (n) => `f${n}() { : ${"0".repeat(5000)}; }`, "f{0..999}"],
+])("%s that are added run by run meet the memory limit, and can be unset", async ([, add, names]) => {
+  const shell = new Shell({ limits, files: { kept: "kept\n" } });
+  await shell.run("big=$(printf %0300000d 0)");
+  const limitsMet = [];
+  for (let n = 0; n < 1000 && limitsMet.length < 20; n++) {
+    const { limit } = await shell.run(add(n));
+    if (limit !== undefined || limitsMet.length > 0) limitsMet.push(limit);
+  }
+  expect(limitsMet.filter((limit) => limit === "memoryBytes").length).toBeGreaterThan(15);
+  expect((await shell.run("x=1; cat kept | cat")).stdout).toBe("kept\n");
+  await shell.run(`unset ${names}`);
+  expect(await shell.run(add(0))).toMatchObject({ exitCode: 0, stderr: "" });
+});
+
+test("a value that each run replaces is counted once", async () => {
+  const shell = new Shell({ limits });
+  for (let run = 0; run < 40; run++)
+    expect(await shell.run('v=$(printf %0900000d 0); list=("$v")')).toMatchObject({ exitCode: 0, stderr: "" });
+});
