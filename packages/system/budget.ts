@@ -27,6 +27,7 @@ export class Budget {
   private readonly paused: (() => void)[] = [];
   private hasEnded = false;
   private held = 0;
+  /** Unlike the machine's tally it starts at zero, so that a shell which is over its limit can still run `unset`. */
   private measured = 0;
 
   constructor(
@@ -119,13 +120,8 @@ export class Budget {
    */
   grow(bytes: number): void {
     const { tally } = this.machine;
-    const { memoryBytes } = this.limits;
-    const left = memoryBytes - tally.measured;
     tally.grown += bytes;
-    if (
-      tally.grown <= (left < 0 ? Math.min(SPARE_BYTES, memoryBytes / 8) : Math.max(left - this.held, memoryBytes / 8))
-    )
-      return;
+    if (tally.grown <= this.growthBetweenCensuses()) return;
     this.census();
     if (this.headroom < 0) throw this.exceed("memoryBytes");
   }
@@ -134,6 +130,13 @@ export class Budget {
   makeRoom(bytes: number): void {
     this.grow(bytes);
     this.admit(bytes);
+  }
+
+  private growthBetweenCensuses(): number {
+    const { memoryBytes } = this.limits;
+    const left = memoryBytes - this.machine.tally.measured;
+    if (left < 0) return Math.min(SPARE_BYTES, memoryBytes / 8);
+    return Math.max(left - this.held, memoryBytes / 8);
   }
 
   private census(): void {
