@@ -1,14 +1,14 @@
 import type { Context } from "../../../system/index.js";
+import { NO_BYTES } from "../../../text/index.js";
 import type { Settings } from "./settings.js";
 
 const [NEWLINE, SPACE] = [10, 32];
 const CASE_BIT = 0x20;
-const NOTHING: Buffer = Buffer.alloc(0);
 
 /** The conversions of `conv=`, on a stream that arrives in pieces of any size. */
 export class Converter {
   truncatedRecords = 0;
-  private oddByte = NOTHING;
+  private oddByte: Buffer = NO_BYTES;
   private column = 0;
   private pendingSpaces = 0;
   private readonly records: "block" | "unblock" | undefined;
