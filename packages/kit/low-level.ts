@@ -18,6 +18,7 @@ export {
   helpText,
   InformationRequest,
   ignore,
+  inputOf,
   isStackOverflow,
   leaveCall,
   limitDepth,

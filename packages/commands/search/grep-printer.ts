@@ -1,6 +1,6 @@
 import { byteLength, type Context, type Input, type Output, type RegexMatch, toByteString } from "../../kit/index.js";
+import { allMatches, type Line, type Query, type Remainder, type Reporter } from "../shared/scanner.js";
 import type { GrepFlags } from "./grep-options.js";
-import { allMatches, type Line, type Query, type Remainder, type Reporter } from "./scanner.js";
 
 const DEFAULT_COLORS = "ms=01;31:mc=01;31:fn=35:ln=32:bn=32:se=36";
 /** The digits of the largest offset, for which -T leaves room when the input's size is unknown. */

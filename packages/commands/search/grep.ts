@@ -20,9 +20,9 @@ import {
 } from "../../kit/index.js";
 import { andThen, each } from "../../kit/low-level.js";
 import { listedLines } from "../shared/lists.js";
+import { type Query, Scanner } from "../shared/scanner.js";
 import { GREP_LAST_WINS, GREP_OPTIONS, type GrepFlags } from "./grep-options.js";
 import { GrepPrinter } from "./grep-printer.js";
-import { type Query, Scanner } from "./scanner.js";
 import { DECOMPRESS, NO_PATTERNS, readLists, readThrough } from "./sources.js";
 
 type Given = Arguments<typeof GREP_OPTIONS>["given"];

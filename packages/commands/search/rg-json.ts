@@ -1,6 +1,6 @@
 import { byteLength, encode } from "../../kit/index.js";
+import type { Line, Scanner } from "../shared/scanner.js";
 import { matchesIn, RgPrinter, type Totals } from "./rg-printer.js";
-import type { Line, Scanner } from "./scanner.js";
 
 function data(text: string): object {
   return text.isWellFormed() ? { text } : { bytes: encode(text).toString("base64") };

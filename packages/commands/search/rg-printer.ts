@@ -8,8 +8,8 @@ import {
   type RegexMatch,
 } from "../../kit/index.js";
 import { sliceCharacters } from "../../kit/low-level.js";
+import { allMatches, type Line, type Query, type Reporter, type Scanner } from "../shared/scanner.js";
 import type { RgFlags } from "./rg-options.js";
-import { allMatches, type Line, type Query, type Reporter, type Scanner } from "./scanner.js";
 
 const MOST_WORK_IN_A_LINE = 100_000_000;
 const COLORS = { path: "\x1b[35m", line: "\x1b[32m", match: "\x1b[1m\x1b[31m", plain: "" };

@@ -16,12 +16,12 @@ import {
   type WalkStep,
 } from "../../kit/index.js";
 import { andThen } from "../../kit/low-level.js";
+import { type Line, type Query, Scanner } from "../shared/scanner.js";
 import { FileFinder, pathGlob, type Target } from "./rg-files.js";
 import { JsonPrinter } from "./rg-json.js";
 import { RG_LAST_WINS, RG_OPTIONS, type RgFlags } from "./rg-options.js";
 import { isTerminalStyle, matchesIn, type RgPrinter, TextPrinter, type Totals } from "./rg-printer.js";
 import { FileTypes } from "./rg-types.js";
-import { type Line, type Query, Scanner } from "./scanner.js";
 import { DECOMPRESS, NO_PATTERNS, readLists, readThrough } from "./sources.js";
 
 export const rg = defineCommand({

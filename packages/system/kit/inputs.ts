@@ -1,11 +1,17 @@
-import { quoteNameIfNeeded } from "../../text/index.js";
+import { type Chunk, quoteNameIfNeeded } from "../../text/index.js";
 import type { SystemError } from "../errors.js";
-import type { Input } from "../io/input.js";
+import { Input } from "../io/input.js";
+import { ContentSource } from "../io/memory.js";
 import type { Context } from "./context.js";
 
 /** Opens an operand; `-` is stdin. Throws if it cannot be read. */
 export function openOperand(ctx: Context, operand: string): Input {
   return operand === "-" ? ctx.stdin : ctx.fs.openInput(operand);
+}
+
+/** Content that a command has at hand, for code that reads an `Input`. */
+export function inputOf(ctx: Context, content: Chunk): Input {
+  return new Input(ctx.process, new ContentSource(content));
 }
 
 /**

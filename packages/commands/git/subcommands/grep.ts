@@ -9,6 +9,8 @@ import {
   type Regex,
   splitLines,
 } from "../../../kit/index.js";
+import { inputOf } from "../../../kit/low-level.js";
+import { type Line, Scanner } from "../../shared/scanner.js";
 import { colorOptions, type Paint, PLAIN, painter } from "../colors.js";
 import { DiffDriver } from "../diff/drivers.js";
 import { functionSpan } from "../diff/patch.js";
@@ -70,11 +72,26 @@ const options = {
 
 type GrepFlags = Flags<typeof options>;
 
-/** Alternatives, each a list of conditions that must all hold. */
-type Query = { regex: Regex; isNegated: boolean }[][];
+interface Term {
+  readonly regex: Regex;
+  readonly isNegated: boolean;
+}
+
+/** Alternatives, each a list of terms that must all hold. */
+type Query = Term[][];
+
+/** The bytes that a line takes in a list of lines. */
+const LINE_BYTES = 48;
+
+const PLAIN_LINES = { delimiter: "\n", before: 0, after: 0, offsets: false, binary: "text" } as const;
 
 class Search {
   private readonly paint: Paint;
+  private readonly namesOnly: boolean;
+  /** How many lines of a file are wanted. */
+  private readonly limit: number;
+  /** The query, if one scan answers it. */
+  private readonly onlyTerm: Term | undefined;
   private hasPrinted = false;
 
   constructor(
@@ -83,28 +100,51 @@ class Search {
     private readonly query: Query,
   ) {
     this.paint = painter(git, "grep", flags);
+    this.namesOnly = flags.quiet || flags.filesWithMatches || flags.filesWithoutMatch;
+    this.limit = Math.min(flags.maxCount ?? Infinity, this.namesOnly ? 1 : Infinity);
+    const [term, other] = flags.allMatch ? [] : query.flat();
+    this.onlyTerm = term && !other ? { ...term, isNegated: term.isNegated !== flags.invertMatch } : undefined;
   }
 
-  /** Whether one search of a whole text shows that none of its lines is wanted. */
-  private rulesOut(text: string): boolean {
-    const lacks = ({ regex, isNegated }: Query[0][0]): boolean => !isNegated && !regex.test(text);
-    // Perl's assertions can see past the end of a line.
-    return (
-      !this.flags.invertMatch && dialectOf(this.flags) !== "perl" && this.query.every((terms) => terms.some(lacks))
+  /** Counts the lines for which a term holds, and gives each to `line`. */
+  private async scan(content: Buffer, term: Term, limit: number, line?: (line: Line) => void): Promise<number> {
+    const { ctx } = this.git;
+    const scanner = new Scanner(
+      ctx,
+      { ...PLAIN_LINES, regex: term.regex, invert: term.isNegated, limit, numbers: line !== undefined },
+      inputOf(ctx, content),
+      line && { line },
     );
+    await scanner.run();
+    return scanner.count;
   }
 
-  private async select(lines: string[]): Promise<number[]> {
-    const { flags, query } = this;
-    const holds = (terms: Query[0], line: string): boolean =>
-      terms.every(({ regex, isNegated }) => regex.test(line) !== isNegated);
-    if (flags.allMatch && !query.every((terms) => lines.some((line) => holds(terms, line)))) return [];
-    const hits: number[] = [];
-    for (let at = 0; at < lines.length && hits.length < (flags.maxCount ?? Infinity); at++) {
-      if (query.some((terms) => holds(terms, lines[at])) !== flags.invertMatch) hits.push(at);
-      if ((at & 0xff) === 0xff) await this.git.pace(128);
+  /** The lines for which a term holds, counted from 0. */
+  private async linesOf(content: Buffer, term: Term, limit = Infinity): Promise<number[]> {
+    const lines: number[] = [];
+    await this.scan(content, term, limit, ({ number }) => void lines.push(number - 1));
+    this.git.ctx.admit(lines.length * LINE_BYTES);
+    return lines;
+  }
+
+  /** The lines that the whole query selects. */
+  private async select(content: Buffer): Promise<number[]> {
+    const { flags, query, onlyTerm, limit } = this;
+    if (onlyTerm !== undefined) return this.linesOf(content, onlyTerm, limit);
+    const hits = new Set<number>();
+    for (const [first, ...others] of query) {
+      let lines = await this.linesOf(content, first);
+      for (const term of others) {
+        const held = new Set(lines.length > 0 ? await this.linesOf(content, term) : []);
+        lines = lines.filter((at) => held.has(at));
+      }
+      if (flags.allMatch && lines.length === 0) return [];
+      for (const at of lines) hits.add(at);
     }
-    return hits;
+    const selected = flags.invertMatch
+      ? [...splitLines(decode(content)).keys()].filter((at) => !hits.has(at))
+      : [...hits].sort((a, b) => a - b);
+    return selected.slice(0, limit);
   }
 
   private separator(sign: string): string {
@@ -171,16 +211,17 @@ class Search {
     const isOpaque = !flags.text && driver.isBinary(content);
     if (isOpaque && flags.skipBinary) return false;
     git.ctx.admit(content.length * 4);
-    const text = decode(content);
-    const lines = text === "" || this.rulesOut(text) ? [] : splitLines(text);
-    const hits = await this.select(lines);
+    const { onlyTerm } = this;
+    const needsNoLines = onlyTerm !== undefined && (this.namesOnly || flags.count || isOpaque);
+    const hits = needsNoLines ? [] : await this.select(content);
+    const count = needsNoLines ? await this.scan(content, onlyTerm, this.limit) : hits.length;
+    if (count > 0 === flags.filesWithoutMatch) return false;
     const name = this.paint("magenta", label);
-    if (hits.length > 0 === flags.filesWithoutMatch) return false;
     if (flags.quiet) return true;
     if (flags.filesWithMatches || flags.filesWithoutMatch) git.print(name + (flags.null ? "\0" : "\n"));
-    else if (flags.count) git.print(`${flags.noFilename ? "" : name + this.separator(":")}${hits.length}\n`);
+    else if (flags.count) git.print(`${flags.noFilename ? "" : name + this.separator(":")}${count}\n`);
     else if (isOpaque) git.print(`Binary file ${name} matches\n`);
-    else await this.printLines(name, lines, hits, driver);
+    else await this.printLines(name, splitLines(decode(content)), hits, driver);
     return true;
   }
 }

@@ -1,4 +1,4 @@
-// The engine of grep and rg. It searches many lines at once, and finds the edges of a line only around a match.
+// The engine of grep, rg and git grep. It searches many lines at once, and finds a line's edges only around a match.
 
 import {
   type Awaitable,
