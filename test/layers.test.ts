@@ -27,7 +27,7 @@ const LAYERS = Object.keys(MAY_IMPORT);
 const IMPURE = ["Date.now()", "new Date()", "performance.now()", "Math.random()"];
 const PLACES = { ".": "..", "a/b": "../../.." };
 
-test("the linter enforces the layers, and the shell's clock and chance", () => {
+test("the linter enforces the layers, refuses rings of imports, and guards the shell's clock and chance", () => {
   const root = mkdtempSync(join(tmpdir(), "memsh-layers-"));
   onTestFinished(() => rmSync(root, { recursive: true }));
   cpSync("biome.json", join(root, "biome.json"));
@@ -44,10 +44,18 @@ test("the linter enforces the layers, and the shell's clock and chance", () => {
     }
   }
   writeFileSync(join(root, "packages/commands/impure.ts"), `export default [${IMPURE}, new Date(0)];\n`);
+  const rings = {
+    a: 'import "./b.js";',
+    b: 'import "./a.js";',
+    c: 'import "./d.js";',
+    d: 'import type {} from "./c.js";',
+  };
+  for (const [name, text] of Object.entries(rings)) writeFileSync(join(root, `packages/text/${name}.ts`), text);
   const biome = createRequire(import.meta.url).resolve("@biomejs/biome/bin/biome");
   const args = [biome, "lint", "--vcs-enabled=false", "--reporter=github", "--max-diagnostics=none", "packages"];
   const { stdout } = spawnSync(process.execPath, args, { cwd: root, encoding: "utf8" });
   const refused = stdout.match(/(?<=noRestrictedImports,file=[^,]*[/\\])[\w-]+\.ts/g) ?? [];
   expect(refused.sort()).toEqual(forbidden.sort());
+  expect(stdout.match(/(?<=noImportCycles,file=[^,]*[/\\])\w+\.ts/g)?.sort()).toEqual(["a.ts", "b.ts"]);
   expect(stdout.match(/title=plugin,file=[^,]*commands[/\\]impure\.ts/g)).toHaveLength(IMPURE.length);
 });

@@ -4,7 +4,7 @@ import { configured } from "./home.js";
 import { HostInput, hasTerminal, hostOutput } from "./host-streams.js";
 import { mountsFrom } from "./mounts.js";
 import { SESSION_FLAGS, withShell } from "./session-flags.js";
-import { SHELL_FLAGS, shellOptionsFrom } from "./shell-flags.js";
+import { DEBUG_FLAG, SHELL_FLAGS, shellOptionsFrom } from "./shell-flags.js";
 import type { Subcommand } from "./subcommand.js";
 
 const REVIEW_FLAGS: FlagTable = {
@@ -17,10 +17,6 @@ export const SCRIPT_FLAGS: FlagTable = {
   command: { short: "c", value: "COMMANDS", help: "run COMMANDS; NAME becomes $0" },
   ...SHELL_FLAGS,
   ...REVIEW_FLAGS,
-};
-
-export const DEBUG_FLAG: FlagTable = {
-  debug: { short: "d", help: "tell stderr of the settings read, and of each run's status, time and changes" },
 };
 
 const TEST_FLAGS: FlagTable = {

@@ -5,6 +5,10 @@ import { CliError, type Flags, type FlagTable, parseNumber } from "./arguments.j
 import { mountsFrom } from "./mounts.js";
 import { NETWORK_FLAGS, networkFrom } from "./network-flags.js";
 
+export const DEBUG_FLAG: FlagTable = {
+  debug: { short: "d", help: "tell stderr of the settings read, and of each run's status, time and changes" },
+};
+
 export const SHELL_FLAGS: FlagTable = {
   mount: {
     value: "SOURCE:PATH[:ro|rw]",

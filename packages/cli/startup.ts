@@ -4,6 +4,5 @@ export { installedPlugins } from "../runtimes/index.js";
 export { configured, homePath } from "./home.js";
 export { hasTerminal, warn } from "./host-streams.js";
 export { isBucket, mountsFrom, withBuckets } from "./mounts.js";
-export { DEBUG_FLAG } from "./run-script.js";
 export { withShell } from "./session-flags.js";
-export { openShell, SHELL_FLAGS, shellOptionsFrom } from "./shell-flags.js";
+export { DEBUG_FLAG, openShell, SHELL_FLAGS, shellOptionsFrom } from "./shell-flags.js";

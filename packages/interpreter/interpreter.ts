@@ -24,6 +24,7 @@ import { runToEnd } from "./execute/subshell.js";
 import { listenForSignals } from "./execute/traps.js";
 import type { CallSite, FailureTracker } from "./failures.js";
 import { type Interaction, interruptForeground, runInteraction } from "./interactive.js";
+import { BASH } from "./language.js";
 import { type Outline, outline } from "./outline.js";
 import { enterScript } from "./programs.js";
 import { exportVariable, importEnvironment } from "./state/environment.js";
@@ -76,7 +77,7 @@ export class Interpreter {
   ) {
     this.inheritance = { cwd, umask: state?.umask ?? 0o022, fds: [], environment: { exported: () => env } };
     const process = this.spareProcess();
-    const shell = new State(process);
+    const shell = new State(process, BASH);
     this.shell = shell;
     try {
       if (state === undefined) importEnvironment(shell, env);

@@ -1,6 +1,8 @@
+import { COMPILER } from "./execute/compile.js";
 import { findBuiltin, locateProgram } from "./execute/dispatch.js";
 import type { State } from "./state/state.js";
 import { findNode, needsMoreInput, parseScript } from "./syntax/script.js";
+import { Source } from "./syntax/source.js";
 
 export interface OutlinedCommand {
   /** The name and arguments, without their quotes and not expanded. */
@@ -26,7 +28,7 @@ function isKnown(shell: State, name: string): boolean {
 export function outline(shell: State, text: string): Outline {
   const { sourceBytes } = shell.process.budget.limits;
   if (text.length > sourceBytes) return { isComplete: true, syntaxError: "the text is too long", commands: [] };
-  const script = parseScript(`${text}\n`, 1);
+  const script = parseScript(new Source(`${text}\n`, COMPILER));
   const commands: OutlinedCommand[] = [];
   const statements = script.lines.flatMap((line) => line.statements);
   findNode(statements, (node) => {

@@ -18,7 +18,6 @@ import {
 } from "../system/index.js";
 import { BAD_USAGE, type Builtin, startBuiltin } from "./builtins/builtin.js";
 import { runSourced } from "./builtins/control.js";
-import { builtins } from "./builtins/index.js";
 import { changeOption, namedOption } from "./builtins/parameters.js";
 import { countersOf } from "./execute/coverage.js";
 import { searchPathOf } from "./execute/dispatch.js";
@@ -28,6 +27,7 @@ import { isBinary, runFromStdin, runMain } from "./execute/script.js";
 import { runToEnd } from "./execute/subshell.js";
 import { keepIgnoredSignals } from "./execute/traps.js";
 import { expandTilde } from "./expand/tilde.js";
+import { BASH } from "./language.js";
 import { readSource } from "./read-source.js";
 import { getScalar, setScalar, unsetVariable } from "./state/access.js";
 import { importEnvironment } from "./state/environment.js";
@@ -36,7 +36,7 @@ import { State } from "./state/state.js";
 
 function newShell({ process }: Context): State {
   const environment = process.environment.exported();
-  const shell = new State(process);
+  const shell = new State(process, BASH);
   process.onSignal = undefined;
   keepIgnoredSignals(shell);
   importEnvironment(shell, environment);
@@ -189,7 +189,7 @@ function shellProgram(name: string, summary: string): Plugin {
 }
 
 function builtinProgram(name: string): Plugin {
-  const builtin = builtins().get(name) as Builtin;
+  const builtin = BASH.builtins.get(name) as Builtin;
   return {
     name,
     spec: { name, summary: builtin.summary, operands: { name: builtin.usage, many: true }, raw: true },
@@ -199,7 +199,7 @@ function builtinProgram(name: string): Plugin {
       }
       if (name !== "test" && ((args.length === 1 && args[0] === "--version") || asksForVersion(name, args)))
         return ctx.stdout.write(versionText(name));
-      const shell = new State(ctx.process);
+      const shell = new State(ctx.process, BASH);
       shell.session.mode = "i";
       shell.scriptName = "";
       return startBuiltin(

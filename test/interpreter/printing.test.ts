@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { COMPILER } from "../../packages/interpreter/execute/compile.js";
 import { lacksHereDocument, parseDefinition } from "../../packages/interpreter/syntax/definition.js";
 import { exportedFunctionText } from "../../packages/interpreter/syntax/print.js";
 import { Shell } from "../../packages/shell/index.js";
@@ -57,10 +58,10 @@ scripts([
 
 test("a printed function parses to the same meaning", () => {
   const property = fc.property(definitions, (text) => {
-    const body = parseDefinition(text.replace(/^(f\(\)|function f)/, "()"));
+    const body = parseDefinition(text.replace(/^(f\(\)|function f)/, "()"), COMPILER);
     fc.pre(body !== undefined);
     const printed = exportedFunctionText(body);
-    const reread = parseDefinition(printed);
+    const reread = parseDefinition(printed, COMPILER);
     expect(reread && meaning(reread.node), printed).toEqual(meaning(body.node));
     expect(lacksHereDocument(printed)).toBe(false);
   });

@@ -33,7 +33,7 @@ async function runDot(session: Session, line: string): Promise<number> {
     1,
     await attempt(
       session,
-      () => runDotCommand(session, line),
+      () => runDotCommand(session, line, runScript),
       (error) => error.message,
     ),
   );

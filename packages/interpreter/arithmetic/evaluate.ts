@@ -1,6 +1,5 @@
 import { memoize } from "../../text/index.js";
 import { FatalError } from "../errors.js";
-import { evaluateSubscript } from "../expand/subscript.js";
 import { getElement, getScalar, isAssociative, type Key, lookUp, setElement, setScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
 import { ArithmeticError, add, type Integer, OPERATIONS, plainInteger, subtract } from "./numbers.js";
@@ -51,7 +50,7 @@ function compileKey({ name, subscript }: Target): Locate {
       throw new ArithmeticError(`${name}[]: bad array subscript`);
     };
   }
-  if (!subscript.includes(SLOT_MARK)) return (shell) => evaluateSubscript(shell, name, subscript);
+  if (!subscript.includes(SLOT_MARK)) return (shell) => shell.language.evaluateSubscript(shell, name, subscript);
   // What an expansion put between brackets is a key as it stands: it is not expanded again.
   const template = subscript.replace(/["']/g, "");
   return (shell, slots) => {

@@ -2,7 +2,7 @@
 // then parses it. Where a value is a plain number standing alone, that equals using it as an operand of a tree that
 // was parsed once.
 import { type Awaitable, andThen, each } from "../../system/index.js";
-import { compileText, type Text } from "../expand/word.js";
+import type { Text } from "../expand/segments.js";
 import type { State } from "../state/state.js";
 import { embeddedPieces } from "../syntax/pieces.js";
 import type { Source } from "../syntax/source.js";
@@ -42,7 +42,7 @@ export function compileTemplate(text: string, source: Source, trace?: Tracer): A
     }
     if (!isInBrackets(template)) operands.push(expansions.length);
     template += SLOT_MARK + expansions.length + SLOT_MARK;
-    expansions.push(compileText([{ kind: "quotes", pieces: [piece] }]));
+    expansions.push(source.compiler.text([{ kind: "quotes", pieces: [piece] }]));
   }
   const outside = template.replace(/\[[^\]]*\]/g, "[]");
   const parsed = GLUED.test(outside) ? undefined : tryCompile(template);

@@ -41,6 +41,10 @@ export interface Builtin {
   run(invocation: Invocation, shell: State): Awaitable<number | void>;
 }
 
+export function isSpecialBuiltin(shell: State, name: string): boolean {
+  return shell.language.builtins.get(name)?.isSpecial === true;
+}
+
 const NO_FLAGS: ReadonlyMap<string, string> = new Map();
 
 export class Invocation {

@@ -13,9 +13,10 @@ import { callFunction } from "../execute/functions.js";
 import type { Job } from "../execute/jobs.js";
 import { runSource } from "../execute/script.js";
 import { matchPaths } from "../expand/pathname.js";
+import { compileEmit } from "../expand/segments.js";
 import { FieldSink } from "../expand/sinks.js";
 import { captureOutput } from "../expand/substitution.js";
-import { compileEmit, compileSegments } from "../expand/word.js";
+import { compileSegments } from "../expand/word.js";
 import { currentValue, getAll, isName, setScalar, unsetVariable } from "../state/access.js";
 import { ENTRY_BYTES } from "../state/arrays.js";
 import { SET_OPTIONS, SHOPT_OPTIONS } from "../state/options.js";
@@ -24,8 +25,8 @@ import { EXPORTED, INDEXED } from "../state/variables.js";
 import { braceWords, parseBraces } from "../syntax/braces.js";
 import { textPieces } from "../syntax/pieces.js";
 import { wholeCommandText } from "../syntax/print.js";
+import { Source } from "../syntax/source.js";
 import { BAD_USAGE, type Builtin, type Invocation } from "./builtin.js";
-import { builtins } from "./index.js";
 import { KEYWORDS } from "./lookup.js";
 
 function namesIn(shell: State, directory: string): string[] {
@@ -66,7 +67,7 @@ const ACTIONS: ReadonlyMap<string, Action> = new Map<string, Action>([
   ["alias", (shell) => [...shell.tables.aliases.keys()].sort(compareText)],
   ["arrayvar", (shell) => variables(shell, INDEXED)],
   ["binding", none],
-  ["builtin", (shell) => [...builtins().keys()].filter((name) => findBuiltin(shell, name))],
+  ["builtin", (shell) => [...shell.language.builtins.keys()].filter((name) => findBuiltin(shell, name))],
   [
     "command",
     (shell) => [
@@ -200,9 +201,8 @@ async function generate(
   if (flags.has("G")) found = found.concat(await matchPaths(shell, flags.get("G") as string));
   if (flags.has("W")) {
     const sink = new FieldSink(shell);
-    await compileEmit(compileSegments(textPieces(withoutBraces(shell, flags.get("W") as string)), false, "expanded"))(
-      sink,
-    );
+    const words = new Source(withoutBraces(shell, flags.get("W") as string), shell.language.compiler);
+    await compileEmit(compileSegments(textPieces(words.text, words), false, "expanded"))(sink);
     sink.endField();
     found = found.concat(sink.fields.filter((field) => field.startsWith(word)));
   }
@@ -287,4 +287,4 @@ const compopt: Builtin = {
   },
 };
 
-export const completionBuiltins = (): Builtin[] => [compgen, complete, compopt];
+export const completionBuiltins: readonly Builtin[] = [compgen, complete, compopt];

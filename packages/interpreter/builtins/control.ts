@@ -25,7 +25,8 @@ import {
 import { BREAK, CONTINUE, exitWith, noteFailure, RETURN } from "../execute/flow.js";
 import { finishCall } from "../execute/functions.js";
 import { runSource } from "../execute/script.js";
-import { exitInPlace, restoreTraps, suspendTraps } from "../execute/traps.js";
+import { exitInPlace } from "../execute/subshell.js";
+import { restoreTraps, suspendTraps } from "../execute/traps.js";
 import { readSource } from "../read-source.js";
 import type { State } from "../state/state.js";
 import { BAD_USAGE, type Builtin, type Invocation, numericOperand, runBuiltin } from "./builtin.js";
@@ -249,7 +250,7 @@ const caller: Builtin = {
   },
 };
 
-export const controlBuiltins = (): Builtin[] => [
+export const controlBuiltins: readonly Builtin[] = [
   constant(":", 0, true),
   constant("true", 0),
   constant("false", 1),

@@ -5,10 +5,9 @@ import { type Awaitable, andThen, CommandError, each, limitWords } from "../../s
 import { compareText, type Pieces, quotedForListing } from "../../text/index.js";
 import { closingBracket } from "../arithmetic/parse.js";
 import { type ArrayItem, assignItems, compileArrayItems } from "../execute/assignment.js";
-import { setFunction } from "../execute/functions.js";
+import { evaluateSubscript } from "../execute/late-words.js";
 import { admitSource } from "../execute/script.js";
 import { traceAssignment } from "../execute/trace.js";
-import { evaluateSubscript } from "../expand/subscript.js";
 import {
   ARRAY,
   arrayOf,
@@ -22,6 +21,7 @@ import {
   storeScalar,
 } from "../state/access.js";
 import { ATTRIBUTES, assignmentText, attributeLetters, attributeOption } from "../state/describe.js";
+import { setFunction } from "../state/functions.js";
 import { SET_OPTIONS } from "../state/options.js";
 import { noteChange } from "../state/special-variables.js";
 import type { State } from "../state/state.js";
@@ -150,7 +150,7 @@ function saveOptions(request: Request): void {
 /** The items of a value such as "(a b)" that came in quotes. */
 function expandQuotedList(shell: State, text: string, isForAssociative: boolean): Awaitable<ArrayItem[]> {
   admitSource(shell, text.length);
-  const source = new Source(`a=${text}`, shell.line);
+  const source = new Source(`a=${text}`, shell.language.compiler, shell.line);
   const script = parse(source.text);
   const node = script.commands.length === 1 && !script.errors?.length ? script.commands[0].command : undefined;
   const assignment =
@@ -348,7 +348,7 @@ const readonly: Builtin = {
     declareAll({ invocation, on: READONLY | attributesIn(invocation, ""), off: 0, place: "visible" }),
 };
 
-export const declareBuiltins = (): Builtin[] => [
+export const declareBuiltins: readonly Builtin[] = [
   declaring("declare", "Set the values and attributes of variables, or show them"),
   declaring("typeset", "The same as declare"),
   declaring("local", "Declare variables that last until the function returns"),

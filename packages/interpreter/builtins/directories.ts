@@ -183,4 +183,4 @@ const dirs: Builtin = {
   },
 };
 
-export const directoryBuiltins = (): Builtin[] => [cd, pwd, pushd, popd, dirs];
+export const directoryBuiltins: readonly Builtin[] = [cd, pwd, pushd, popd, dirs];

@@ -57,4 +57,4 @@ const history: Builtin = {
   },
 };
 
-export const historyBuiltins = (): Builtin[] => [history];
+export const historyBuiltins: readonly Builtin[] = [history];

@@ -13,28 +13,22 @@ import { readBuiltins } from "./read.js";
 import { resourceBuiltins } from "./resources.js";
 import { testBuiltins } from "./test.js";
 
-let table: ReadonlyMap<string, Builtin> | undefined;
-
-/** Built on first use, because builtins and the executor import each other. */
-export function builtins(): ReadonlyMap<string, Builtin> {
-  table ??= new Map(
-    [
-      completionBuiltins,
-      controlBuiltins,
-      declareBuiltins,
-      directoryBuiltins,
-      historyBuiltins,
-      jobBuiltins,
-      lookupBuiltins,
-      parameterBuiltins,
-      printBuiltins,
-      readBuiltins,
-      resourceBuiltins,
-      testBuiltins,
-    ]
-      .flatMap((group) => group())
-      .sort((a, b) => compareText(a.name, b.name))
-      .map((builtin) => [builtin.name, builtin]),
-  );
-  return table;
-}
+export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
+  [
+    completionBuiltins,
+    controlBuiltins,
+    declareBuiltins,
+    directoryBuiltins,
+    historyBuiltins,
+    jobBuiltins,
+    lookupBuiltins,
+    parameterBuiltins,
+    printBuiltins,
+    readBuiltins,
+    resourceBuiltins,
+    testBuiltins,
+  ]
+    .flat()
+    .sort((a, b) => compareText(a.name, b.name))
+    .map((builtin) => [builtin.name, builtin]),
+);

@@ -276,7 +276,7 @@ const trap: Builtin = {
   },
 };
 
-export const jobBuiltins = (): Builtin[] => [
+export const jobBuiltins: readonly Builtin[] = [
   wait,
   jobs,
   disown,

@@ -14,7 +14,6 @@ import { findBuiltin, locateProgram, searchPathOf } from "../execute/dispatch.js
 import type { State } from "../state/state.js";
 import { functionText } from "../syntax/print.js";
 import { type Builtin, helpFor, type Invocation } from "./builtin.js";
-import { builtins } from "./index.js";
 
 export const KEYWORDS =
   "if then else elif fi case esac for select while until do done in function time { } ! [[ ]] coproc".split(" ");
@@ -191,12 +190,12 @@ const enable: Builtin = {
   run(invocation, shell) {
     const { disabledBuiltins: disabled } = shell.editTables();
     for (const name of invocation.operands) {
-      if (!builtins().has(name)) invocation.fail(`${name}: not a shell builtin`);
+      if (!shell.language.builtins.has(name)) invocation.fail(`${name}: not a shell builtin`);
       else if (invocation.has("n")) disabled.add(name);
       else disabled.delete(name);
     }
     if (invocation.operands.length > 0) return undefined;
-    const listed = [...builtins().values()].filter(
+    const listed = [...shell.language.builtins.values()].filter(
       ({ name, isSpecial }) =>
         (invocation.has("a") || disabled.has(name) === invocation.has("n")) && (isSpecial || !invocation.has("s")),
     );
@@ -211,7 +210,7 @@ const help: Builtin = {
   options: "ds",
   async run(invocation, shell) {
     const { commands } = shell.process.machine;
-    const available = [...builtins().values()].filter(({ name }) => findBuiltin(shell, name));
+    const available = [...shell.language.builtins.values()].filter(({ name }) => findBuiltin(shell, name));
     if (invocation.operands.length === 0) {
       const programs = commands
         .names()
@@ -237,4 +236,4 @@ const help: Builtin = {
   },
 };
 
-export const lookupBuiltins = (): Builtin[] => [type, hash, alias, unalias, enable, help];
+export const lookupBuiltins: readonly Builtin[] = [type, hash, alias, unalias, enable, help];

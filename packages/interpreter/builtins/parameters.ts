@@ -2,8 +2,7 @@
 
 import { type Awaitable, CommandError, each, limitWords, UsageError } from "../../system/index.js";
 import type { Integer } from "../arithmetic/numbers.js";
-import { setFunction } from "../execute/functions.js";
-import { evaluateSubscript } from "../expand/subscript.js";
+import { evaluateSubscript } from "../execute/late-words.js";
 import {
   ARRAY,
   arrayOf,
@@ -18,6 +17,7 @@ import {
   unsetVariable,
 } from "../state/access.js";
 import { AssociativeArray, IndexedArray, sizeOf } from "../state/arrays.js";
+import { setFunction } from "../state/functions.js";
 import {
   findOption,
   isSupported,
@@ -235,4 +235,4 @@ const getopts: Builtin = {
   },
 };
 
-export const parameterBuiltins = (): Builtin[] => [set, shopt, shift, unset, getopts];
+export const parameterBuiltins: readonly Builtin[] = [set, shopt, shift, unset, getopts];

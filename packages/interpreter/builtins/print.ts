@@ -50,4 +50,4 @@ const printf: Builtin = {
   },
 };
 
-export const printBuiltins = (): Builtin[] => [echo, printf];
+export const printBuiltins: readonly Builtin[] = [echo, printf];

@@ -318,4 +318,4 @@ function mapping(name: string): Builtin {
   };
 }
 
-export const readBuiltins = (): Builtin[] => [read, mapping("mapfile"), mapping("readarray")];
+export const readBuiltins: readonly Builtin[] = [read, mapping("mapfile"), mapping("readarray")];

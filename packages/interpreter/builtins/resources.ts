@@ -46,4 +46,4 @@ const times: Builtin = {
   },
 };
 
-export const resourceBuiltins = (): Builtin[] => [umask, times, ulimit];
+export const resourceBuiltins: readonly Builtin[] = [umask, times, ulimit];

@@ -118,4 +118,4 @@ const bracket: Builtin = {
   },
 };
 
-export const testBuiltins = (): Builtin[] => [test, bracket];
+export const testBuiltins: readonly Builtin[] = [test, bracket];

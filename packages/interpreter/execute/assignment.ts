@@ -4,9 +4,10 @@ import { evaluateText } from "../arithmetic/evaluate.js";
 import { add } from "../arithmetic/numbers.js";
 import { ShellError } from "../errors.js";
 import { addWord, compileWord, type FieldSource } from "../expand/fields.js";
+import type { Text } from "../expand/segments.js";
 import { FieldSink } from "../expand/sinks.js";
 import { compileSubscript } from "../expand/subscript.js";
-import { compileText, type Text } from "../expand/word.js";
+import { compileText } from "../expand/word.js";
 import {
   arrayOf,
   CONVERTING,

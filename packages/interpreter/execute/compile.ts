@@ -1,9 +1,14 @@
 // Walks the syntax tree once, into closures.
-import type { AndOr, CompoundList, If, Statement, Subshell } from "unbash";
-import { type Awaitable, andThen, each, ensure } from "../../system/index.js";
+
+import type { AndOr, CompoundList, If, ParsedScript, Statement, Subshell } from "unbash";
+import { type Awaitable, andThen, each, ensure, Input, Output } from "../../system/index.js";
+import { ParseError } from "../errors.js";
+import { compileSegments, compileText } from "../expand/word.js";
+import type { Compiler } from "../recursion.js";
 import type { State } from "../state/state.js";
+import { firstFault } from "../syntax/faults.js";
 import type { Node } from "../syntax/print.js";
-import type { Source } from "../syntax/source.js";
+import { Source } from "../syntax/source.js";
 import { compileArithmeticCommand, compileCase, compileTestCommand } from "./conditional.js";
 import { asCondition, conclude, type Exec, setStatus } from "./flow.js";
 import { compileDefinition } from "./functions.js";
@@ -20,7 +25,15 @@ import { reportSignal, runSubshell } from "./subshell.js";
  */
 export type Role = "plain" | "forked" | "negated";
 
-export function compileCommand(node: Node, source: Source, role: Role = "plain"): Exec {
+export const COMPILER: Compiler = {
+  command: compileCommand,
+  statements: compileStatements,
+  substitution: compileSubstitution,
+  segments: compileSegments,
+  text: compileText,
+};
+
+function compileCommand(node: Node, source: Source, role: Role = "plain"): Exec {
   source.countNodes(1, node.pos);
   const before = source.processSubstitutions;
   const command = compileNode(node, source, role);
@@ -82,7 +95,7 @@ function closingSubstitutions(command: Exec): Exec {
   };
 }
 
-export function compileList(list: CompoundList, source: Source): Exec {
+function compileList(list: CompoundList, source: Source): Exec {
   return compileStatements(list.commands, source);
 }
 
@@ -144,4 +157,30 @@ function compileSubshell(node: Subshell, source: Source): Exec {
       return conclude(status, shell);
     });
   };
+}
+
+function compileSubstitution(script: ParsedScript | undefined, position: number, outer: Source): Exec {
+  if (script === undefined)
+    throw new ParseError("syntax error: substitutions are nested too deeply", outer.lineAt(position));
+  const source =
+    script.source === undefined ? outer : new Source(script.source, COMPILER, outer.lineAt(position), outer.counters);
+  const fault = firstFault(script, source);
+  if (fault !== undefined) throw fault.error;
+  const { extglobLine, isInline } = source;
+  source.isInline = source.counters !== undefined && source.lineAt(script.pos) === source.lineAt(script.end);
+  const only = script.commands.length === 1 ? script.commands[0].command : undefined;
+  const isFileRead =
+    only?.type === "Command" && !only.name && only.prefix.length === 1 && only.redirects[0]?.operator === "<";
+  const body = isFileRead
+    ? withRedirections(only.redirects, source, copyInput)
+    : compileStatements(script.commands, source);
+  source.extglobLine = extglobLine;
+  source.isInline = isInline;
+  return body;
+}
+
+/** `$(<file)`. */
+function copyInput({ process }: State): Awaitable<number> {
+  const input = new Input(process, process.fds[0]);
+  return input.stat()?.isDirectory() ? 0 : andThen(input.pipeTo(new Output(process, process.fds[1])), () => 0);
 }

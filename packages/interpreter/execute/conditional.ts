@@ -30,13 +30,13 @@ import { compileTemplate } from "../arithmetic/template.js";
 import { FatalError, ParseError, ShellError } from "../errors.js";
 import { usesByteLocale } from "../expand/characters.js";
 import { compilePattern, globCompiler, type Pattern, type ShellGlob } from "../expand/pattern.js";
-import { compileText, type Text } from "../expand/word.js";
+import type { Text } from "../expand/segments.js";
+import { compileText } from "../expand/word.js";
 import { getElement, isAssociative, setList } from "../state/access.js";
 import type { State } from "../state/state.js";
 import { innerPieces, withTildes, wordPieces } from "../syntax/pieces.js";
 import { commandText } from "../syntax/print.js";
 import { Source } from "../syntax/source.js";
-import { compileList } from "./compile.js";
 import { conclude, type Exec, located, setStatus } from "./flow.js";
 import { BINARY_TESTS, type BinaryTest, NUMERIC_TESTS, UNARY_TESTS, type UnaryTest } from "./tests.js";
 import { trace, tracing } from "./trace.js";
@@ -104,7 +104,7 @@ function compileTest(node: TestExpression, source: Source, negation: string): Ex
 /** `!(…)` is a word only while `extglob` is on. */
 function compileNegatedGroup(node: TestUnaryExpression, source: Source, negation: string): Exec {
   const asWord = compileUnary(node, source, negation);
-  const spaced = new Source(`[[ ! ${node.operand.text.slice(1)} ]]`, source.lineAt(node.pos));
+  const spaced = new Source(`[[ ! ${node.operand.text.slice(1)} ]]`, source.compiler, source.lineAt(node.pos));
   const { commands, errors } = parse(spaced.text);
   const command = commands[0]?.command;
   if (errors?.length || command?.type !== "TestCommand") return asWord;
@@ -273,8 +273,8 @@ export function compileCase(node: Case, source: Source): Exec {
   const subjectOf = operand(node.word, source);
   const arms = node.items.map(
     ({ pattern, body, terminator = ";;" }): Arm => ({
-      patterns: pattern.map((word) => compilePattern(wordPieces(word, source), { mayIgnoreCase: true })),
-      body: compileList(body, source),
+      patterns: pattern.map((word) => compilePattern(wordPieces(word, source), source, { mayIgnoreCase: true })),
+      body: source.compiler.statements(body.commands, source),
       terminator,
     }),
   );

@@ -1,4 +1,5 @@
 // Decides what a command name means, and runs it: a function, a builtin, or a program on PATH.
+
 import {
   type Awaitable,
   DEFAULT_PATH,
@@ -17,8 +18,7 @@ import {
   signalStatus,
 } from "../../system/index.js";
 import { abbreviate, reusableQuote } from "../../text/index.js";
-import { type Builtin, runBuiltin } from "../builtins/builtin.js";
-import { builtins } from "../builtins/index.js";
+import { type Builtin, isSpecialBuiltin, runBuiltin } from "../builtins/builtin.js";
 import { bashWording, STRAY_RETURN } from "../errors.js";
 import { getScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
@@ -43,21 +43,17 @@ export const NOT_EXECUTABLE = 126;
 export const NOT_FOUND = 127;
 
 export function findBuiltin(shell: State, name: string): Builtin | undefined {
-  const builtin = builtins().get(name);
+  const builtin = shell.language.builtins.get(name);
   if (builtin === undefined || shell.process.machine.commands.overrides(name)) return undefined;
   const { disabledBuiltins } = shell.tables;
   return disabledBuiltins.size > 0 && disabledBuiltins.has(name) ? undefined : builtin;
-}
-
-export function isSpecialBuiltin(name: string): boolean {
-  return builtins().get(name)?.isSpecial === true;
 }
 
 export function dispatch(call: Call, shell: State): Awaitable<number> {
   const { argv } = call;
   const { functions } = shell.tables;
   const definition = functions.size === 0 ? undefined : functions.get(argv[0]);
-  if (definition !== undefined && !(shell.options.posix && isSpecialBuiltin(argv[0])))
+  if (definition !== undefined && !(shell.options.posix && isSpecialBuiltin(shell, argv[0])))
     return callFunction(shell, definition, argv);
   return dispatchPastFunctions(call, shell);
 }

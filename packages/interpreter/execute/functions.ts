@@ -1,59 +1,29 @@
 import type { Function as FunctionNode } from "unbash";
 import { type Awaitable, andThen, ensure, recover } from "../../system/index.js";
-import { ParseError, ShellError } from "../errors.js";
+import { isSpecialBuiltin } from "../builtins/builtin.js";
+import { ShellError } from "../errors.js";
 import { getScalar } from "../state/access.js";
-import { ENTRY_BYTES } from "../state/arrays.js";
+import { type ShellFunction, setFunction } from "../state/functions.js";
 import { SET_OPTIONS } from "../state/options.js";
 import { noteChange } from "../state/special-variables.js";
 import { type Frame, NO_TRAPS, type State, type Traps } from "../state/state.js";
 import { EXPORTED, READONLY, SAVED_OPTIONS, type Scope, TRACED } from "../state/variables.js";
-import { parseDefinition } from "../syntax/definition.js";
-import type { Printable } from "../syntax/print.js";
 import type { Source } from "../syntax/source.js";
-import { compileCommand } from "./compile.js";
 import { counted } from "./coverage.js";
-import { isSpecialBuiltin } from "./dispatch.js";
 import { conclude, type Exec, exitWith, RETURN } from "./flow.js";
 import { reportInPassing } from "./subshell.js";
 import { restoreTraps, runTrap, suspendTraps } from "./traps.js";
-
-export interface ShellFunction {
-  readonly body: Printable;
-  readonly run: Exec;
-  readonly file: string;
-  readonly line: number;
-  /** EXPORTED, READONLY and TRACED. */
-  readonly flags: number;
-}
-
-/** Roughly what compiled code takes for each character of its source. */
-export const CODE_BYTES_PER_CHARACTER = 64;
-
-export function setFunction(shell: State, name: string, definition: ShellFunction | undefined): void {
-  if (definition !== undefined) {
-    shell.process.budget.grow(definition.body.source.text.length);
-    shell.process.budget.makeRoom(functionBytes(definition));
-  }
-  const { functions } = shell.editTables();
-  if (((functions.get(name)?.flags ?? 0) | (definition?.flags ?? 0)) & EXPORTED) shell.variables.exportVersion++;
-  if (definition === undefined) functions.delete(name);
-  else functions.set(name, definition);
-}
-
-export function functionBytes({ body: { node } }: ShellFunction): number {
-  return ENTRY_BYTES + (node.end - node.pos) * CODE_BYTES_PER_CHARACTER;
-}
 
 export function compileDefinition(node: FunctionNode, source: Source): Exec {
   const name = node.name.text;
   const body = { node: node.body, source };
   const line = source.lineAt(node.pos);
-  const run = counted(source.counters?.definition(line, name), compileCommand(node.body, source));
+  const run = counted(source.counters?.definition(line, name), source.compiler.command(node.body, source));
   return (shell) => {
     const flags = (shell.tables.functions.get(name)?.flags ?? 0) | (shell.options.allexport ? EXPORTED : 0);
     const file = shell.frame?.file ?? (shell.session.mode.includes("s") ? "main" : "environment");
     shell.line = line;
-    if (shell.options.posix && isSpecialBuiltin(name)) {
+    if (shell.options.posix && isSpecialBuiltin(shell, name)) {
       shell.warn(`\`${name}': is a special builtin`);
       return exitWith(shell, 2);
     }
@@ -66,25 +36,6 @@ export function compileDefinition(node: FunctionNode, source: Source): Exec {
     else setFunction(shell, name, { body, run, file, line, flags });
     return conclude(problem ? 1 : 0, shell);
   };
-}
-
-/** Defines a function from `() { … }`, and tells whether it could. Text that is anything more than that is never run. */
-export function importFunction(shell: State, name: string, text: string, flags = EXPORTED): boolean {
-  const body = parseDefinition(text);
-  if (body === undefined) return false;
-  try {
-    setFunction(shell, name, {
-      body,
-      run: compileCommand(body.node, body.source),
-      file: "environment",
-      line: 0,
-      flags,
-    });
-    return true;
-  } catch (error) {
-    if (!(error instanceof ParseError)) throw error;
-    return false;
-  }
 }
 
 /** A call in progress, with what it must put back. */

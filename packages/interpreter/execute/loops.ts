@@ -9,7 +9,6 @@ import type { State } from "../state/state.js";
 import { NAMEREF } from "../state/variables.js";
 import { commandText, forHeader } from "../syntax/print.js";
 import type { Source } from "../syntax/source.js";
-import { compileList } from "./compile.js";
 import { ARITHMETIC_FAILED, compileArithmeticTest } from "./conditional.js";
 import { asCondition, BREAK, CONTINUE, conclude, type Exec, located, setStatus } from "./flow.js";
 import { trace } from "./trace.js";
@@ -50,8 +49,8 @@ function afterBody(flow: number, loop: Loop): Awaitable<number | undefined> {
 }
 
 export function compileWhile(node: While, source: Source): Exec {
-  const test = asCondition(compileList(node.clause, source));
-  const body = compileList(node.body, source);
+  const test = asCondition(source.compiler.statements(node.clause.commands, source));
+  const body = source.compiler.statements(node.body.commands, source);
   const isUntil = node.kind === "until";
   const afterTest = (status: number, loop: Loop): Awaitable<number | undefined> => {
     if (status < 0) return afterBody(status, loop);
@@ -69,7 +68,7 @@ export function compileArithmeticFor(node: ArithmeticFor, source: Source): Exec 
       compileArithmeticTest(text || "1", source),
     ),
   );
-  const body = compileList(node.body, source);
+  const body = source.compiler.statements(node.body.commands, source);
   const afterTest = (status: number, loop: Loop): Awaitable<number | undefined> => {
     if (status === 0) return andThen(body(loop.shell), afterBody, loop);
     return status === ARITHMETIC_FAILED ? 1 : status < 0 ? status : loop.status;
@@ -129,7 +128,7 @@ function compileHeading(node: For | Select, source: Source): Exec {
 
 export function compileFor(node: For, source: Source): Exec {
   const name = node.name.text;
-  const body = compileList(node.body, source);
+  const body = source.compiler.statements(node.body.commands, source);
   const heading = compileHeading(node, source);
   const afterHeading = (flow: number, loop: Loop): Awaitable<number | undefined> => {
     if (flow < 0) return flow;
@@ -161,7 +160,7 @@ function menu(shell: State, choices: readonly string[]): string {
 }
 
 export function compileSelect(node: Select, source: Source): Exec {
-  const body = compileList(node.body, source);
+  const body = source.compiler.statements(node.body.commands, source);
   const heading = compileHeading(node, source);
   return overWords(node, source, async (loop) => {
     const { shell, values } = loop;

@@ -5,7 +5,6 @@ import { highFreeFd } from "../expand/substitution.js";
 import { getScalar, setList, setScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
 import type { Source } from "../syntax/source.js";
-import { compileCommand } from "./compile.js";
 import { announced, asCondition, type Exec, react, setStatus } from "./flow.js";
 import { startJob } from "./jobs.js";
 import { Redirected } from "./redirect.js";
@@ -21,7 +20,7 @@ export function compilePipeline(node: Pipeline, source: Source): Exec {
   const { commands, prefixes } = node;
   const isNegated = prefixes.filter((prefix) => prefix.type === "Negation").length % 2 === 1;
   let body: Exec = (shell) => setStatus(0, shell);
-  if (commands.length === 1) body = compileCommand(commands[0], source, isNegated ? "negated" : "plain");
+  if (commands.length === 1) body = source.compiler.command(commands[0], source, isNegated ? "negated" : "plain");
   else if (commands.length > 1) body = compileStages(node, source);
   if (isNegated) body = negated(body, commands.length === 1 && ["Command", "BraceGroup"].includes(commands[0].type));
   const time = prefixes.find((prefix) => prefix.type === "Time");
@@ -53,7 +52,7 @@ function compileStages(node: Pipeline, source: Source): Exec {
   );
   const stages = commands.map(
     (command): Stage => ({
-      run: compileCommand(command, source, "forked"),
+      run: source.compiler.command(command, source, "forked"),
       announce: command.type === "Command" ? announced({ node: command, source }, command.pos, () => 0) : undefined,
     }),
   );
@@ -61,7 +60,7 @@ function compileStages(node: Pipeline, source: Source): Exec {
   let lastInShell: Exec | undefined;
   const start = (shell: State): Awaitable<number> => {
     shell.line = line;
-    if (shell.options.lastpipe) lastInShell ??= compileCommand(node.commands[stages.length - 1], source);
+    if (shell.options.lastpipe) lastInShell ??= source.compiler.command(node.commands[stages.length - 1], source);
     return andThen(startStages(shell, stages, shell.options.lastpipe ? lastInShell : undefined), finish, shell);
   };
   return (shell) =>
@@ -154,7 +153,7 @@ function timed({ posix }: Time, body: Exec): Exec {
 
 export function compileCoproc(node: Coproc, source: Source): Exec {
   const name = node.name?.value ?? "COPROC";
-  const body = compileCommand(node.body, source, "forked");
+  const body = source.compiler.command(node.body, source, "forked");
   return (shell) => {
     const child = shell.forkConcurrent();
     const [[fromChild, childOutput], [childInput, toChild]] = [Pipe.open(), Pipe.open()];

@@ -14,7 +14,8 @@ import {
 } from "../../system/index.js";
 import { bashWording, FatalError, ShellError } from "../errors.js";
 import { compileFields, compileWord } from "../expand/fields.js";
-import { compileText, type Text } from "../expand/word.js";
+import type { Text } from "../expand/segments.js";
+import { compileText } from "../expand/word.js";
 import { getReference, parseReference, type Reference, setReference } from "../state/access.js";
 import type { State } from "../state/state.js";
 import { checkBodyIsInside } from "../syntax/faults.js";
@@ -184,7 +185,10 @@ function compileHereDocument(node: HereDoc, source: Source): Text {
   const line = source.lineAt(node.pos);
   const raw = hereDocumentText(node);
   const expand = (): Text => {
-    const pieces = raw === body.text ? wordPieces(body, source, "heredoc") : embeddedPieces(raw, new Source(raw, line));
+    const pieces =
+      raw === body.text
+        ? wordPieces(body, source, "heredoc")
+        : embeddedPieces(raw, new Source(raw, source.compiler, line));
     return compileText([{ kind: "quotes", pieces: placed(pieces, "document") }]);
   };
   let text: Text | undefined;

@@ -16,7 +16,8 @@ import { FatalError, OverlookedError, ParseError, ShellError, STRAY_RETURN } fro
 import type { State } from "../state/state.js";
 import { expandAliases, usesAliases } from "../syntax/aliases.js";
 import { type Line, needsMoreInput, parseScript, type Script } from "../syntax/script.js";
-import { compileStatements } from "./compile.js";
+import { Source } from "../syntax/source.js";
+import { COMPILER, compileStatements } from "./compile.js";
 import { EXIT, type Exec, exitWith, setStatus } from "./flow.js";
 import { reportError } from "./subshell.js";
 
@@ -39,15 +40,19 @@ const sightings = memoize(
 );
 const cachedScripts = new WeakSet<Script>();
 
+function parseText(text: string, firstLine: number, counters?: Counters): Script {
+  return parseScript(new Source(text, COMPILER, firstLine, counters));
+}
+
 /** Most texts run once. Keeping their trees and closures would only give the collector more to copy. */
 function parseCached(text: string, firstLine: number): Script {
   const seen = sightings(firstLine === 1 ? text : `${firstLine}\0${text}`);
   if (!seen.isRepeated) {
     seen.isRepeated = true;
-    return parseScript(text, firstLine);
+    return parseText(text, firstLine);
   }
   if (seen.script === undefined) {
-    seen.script = parseScript(seen.key.slice(seen.key.indexOf("\0") + 1), firstLine);
+    seen.script = parseText(seen.key.slice(seen.key.indexOf("\0") + 1), firstLine);
     cachedScripts.add(seen.script);
   }
   return seen.script;
@@ -55,7 +60,7 @@ function parseCached(text: string, firstLine: number): Script {
 
 /** Compiles a whole file once, since that is what finds its lines and functions. */
 function parseCovered(text: string, counters: Counters): Script {
-  const script = parseScript(text, 1, counters);
+  const script = parseText(text, 1, counters);
   for (const { statements, error } of counters.isSurveyed ? [] : script.lines) {
     try {
       if (error === undefined) compileStatements(statements, script.source);
@@ -119,7 +124,7 @@ function skipFaultyLine(reader: Reader, error: ParseError, resumeAt: number): nu
   } = reader;
   admitSource(shell, source.text.length - resumeAt);
   Object.assign(reader, {
-    script: parseScript(source.text.slice(resumeAt), source.lineAt(resumeAt), source.counters),
+    script: parseText(source.text.slice(resumeAt), source.lineAt(resumeAt), source.counters),
     next: 0,
     hasRun: true,
   });
@@ -254,7 +259,7 @@ async function readCommands(shell: State): Promise<string> {
     const text = lines.slice(0, count).join("");
     admitSource(shell, text.length);
     limitOperators(shell, text);
-    const script = parseScript(cleanSource(text), 1);
+    const script = parseText(cleanSource(text), 1);
     return script.lines.length > 1 || !needsMoreInput(script);
   };
   for (let incomplete = 0; ; incomplete = lines.length) {

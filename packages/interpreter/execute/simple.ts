@@ -4,6 +4,7 @@ import type { Assignment, Command, CommandArgument } from "unbash";
 import { parse } from "unbash";
 import { type Awaitable, andThen, each, ensure } from "../../system/index.js";
 import { joinPieces, type Pieces, singleQuoted } from "../../text/index.js";
+import { isSpecialBuiltin } from "../builtins/builtin.js";
 import { ShellError } from "../errors.js";
 import {
   addWord,
@@ -14,8 +15,9 @@ import {
   looksLikeAssignment,
   singleField,
 } from "../expand/fields.js";
+import type { Text } from "../expand/segments.js";
 import { FieldSink } from "../expand/sinks.js";
-import { compileText, type Text } from "../expand/word.js";
+import { compileText } from "../expand/word.js";
 import { convert, getScalar, isAssociative, resolve, storeScalar } from "../state/access.js";
 import { noteChange } from "../state/special-variables.js";
 import type { State } from "../state/state.js";
@@ -31,8 +33,8 @@ import {
   compileTracedValue,
   compileValue,
 } from "./assignment.js";
-import { compileCommand, type Role } from "./compile.js";
-import { type Call, dispatch, isSpecialBuiltin } from "./dispatch.js";
+import type { Role } from "./compile.js";
+import { type Call, dispatch } from "./dispatch.js";
 import { conclude, concludeUntrapped, type Exec, exitWith, located, noteFailure, setStatus } from "./flow.js";
 import { compileRedirections, type Redirector } from "./redirect.js";
 import { tracePieces, traceWords } from "./trace.js";
@@ -44,7 +46,7 @@ class DeclarationSink extends FieldSink {
 
 function compileDeclared(node: Assignment, source: Source, isDeclaration: boolean): FieldSource {
   const { value, name, index, append } = node;
-  const subscript = compileText(textPieces(index?.text ?? ""));
+  const subscript = compileText(textPieces(index?.text ?? "", source));
   const head: Text = (shell) =>
     index === undefined
       ? `${name}${append ? "+" : ""}=`
@@ -53,7 +55,7 @@ function compileDeclared(node: Assignment, source: Source, isDeclaration: boolea
     const text =
       value.type === "Word"
         ? compileValue(value, source)
-        : compileText(textPieces(source.text.slice(value.pos, value.end)));
+        : compileText(textPieces(source.text.slice(value.pos, value.end), source));
     const whole = singleField((shell) => andThen(head(shell), (start) => andThen(text(shell), (rest) => start + rest)));
     if (value.type !== "Word" || parseBraces(value) === undefined) return whole;
     const braced = compileWord({ ...value, type: "Word", text: node.text, pos: node.pos, parts: value.parts }, source);
@@ -154,7 +156,7 @@ function withBindings(bindings: readonly Binding[], redirect: Redirector | undef
       bound.enter();
       return andThen(each(bindings, expandBinding, bound), () => traceAndRun(call, shell, redirect, bound));
     };
-    return ensure(run, leave, new Bound(shell, shell.options.posix && isSpecialBuiltin(call.argv[0])));
+    return ensure(run, leave, new Bound(shell, shell.options.posix && isSpecialBuiltin(shell, call.argv[0])));
   };
 }
 
@@ -201,7 +203,9 @@ function redirectAndRun(call: Call, shell: State, redirect: Redirector, bound?: 
     running,
     (status) =>
       status ??
-      (shell.options.posix && isSpecialBuiltin(call.argv[0]) ? exitWith(shell, 1) : shell.process.settleStatus(1)),
+      (shell.options.posix && isSpecialBuiltin(shell, call.argv[0])
+        ? exitWith(shell, 1)
+        : shell.process.settleStatus(1)),
   );
 }
 
@@ -256,7 +260,7 @@ export function compileSimple(node: Command, source: Source, role: Role): Exec {
   let rearranged: Exec | undefined;
   return (shell) => {
     if (!shell.options.keyword) return usual(shell);
-    rearranged ??= compileCommand(withKeywords(node, isKeyword), source, role);
+    rearranged ??= source.compiler.command(withKeywords(node, isKeyword), source, role);
     return rearranged(shell);
   };
 }

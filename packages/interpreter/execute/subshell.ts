@@ -22,8 +22,8 @@ import { TextError } from "../../text/index.js";
 import { FatalError, ParseError, ShellError } from "../errors.js";
 import type { State } from "../state/state.js";
 import { type Printable, wholeCommandText } from "../syntax/print.js";
-import { type Exec, noteFailure } from "./flow.js";
-import { exitInPlace, runExitTrap } from "./traps.js";
+import { EXIT, type Exec, exitWith, noteFailure } from "./flow.js";
+import { runTrap } from "./traps.js";
 
 function reportOnce(error: ShellError, shell: State): void {
   if (error.isReported) return;
@@ -74,6 +74,26 @@ export function reportError(error: unknown, shell: State): number {
   if (error instanceof ParseError) shell.line = error.line ?? shell.line;
   if (!(error instanceof ShellError)) noteFailure(shell, shell.status);
   return shell.status;
+}
+
+/** Gives the status with which the shell then ends. */
+export function runExitTrap(shell: State): Awaitable<number> {
+  const { status } = shell;
+  shell.conditions = 0;
+  const running = ensure(
+    () => runTrap(shell, "EXIT"),
+    () => {
+      shell.traps = { ...shell.traps, EXIT: undefined };
+    },
+    undefined,
+  );
+  return andThen(running, (flow) => (flow === EXIT ? shell.status : status));
+}
+
+/** Ends the shell. The EXIT trap runs at once, where it sees the locals and redirections of the calls in progress. */
+export function exitInPlace(shell: State, status: number): Awaitable<number> {
+  shell.status = status;
+  return shell.traps.EXIT ? andThen(runExitTrap(shell), (final) => exitWith(shell, final)) : EXIT;
 }
 
 function afterError(error: unknown, shell: State): Awaitable<number> {

@@ -1,7 +1,5 @@
 import { type Awaitable, andThen, each, ensure, RoutineError, SIGNAL_NAMES, signalStatus } from "../../system/index.js";
 import type { State, Traps } from "../state/state.js";
-import { EXIT, exitWith } from "./flow.js";
-import { runSource } from "./script.js";
 
 /** Cuts short `wait` when a trapped signal arrives. */
 export class WaitInterrupted extends RoutineError {
@@ -55,7 +53,7 @@ export function runTrap(shell: State, name: string): Awaitable<number> {
   shell.statusBeforeTrap = status;
   const firstLine = name === "ERR" || name === "DEBUG" || name === "RETURN" ? line : 1;
   const running = ensure(
-    () => runSource(shell, action, firstLine),
+    () => shell.language.runSource(shell, action, firstLine),
     () => Object.assign(shell, { line, lastArgument, runningTraps, statusBeforeTrap, substitutionStatus }),
     undefined,
   );
@@ -71,26 +69,6 @@ export function runPendingTraps(shell: State): Awaitable<number> {
   const run = (name: string): Awaitable<number | undefined> =>
     andThen(runTrap(shell, name), (flow) => (flow < 0 ? flow : undefined));
   return andThen(each(names, run, undefined), (flow) => flow ?? shell.status);
-}
-
-/** Gives the status with which the shell then ends. */
-export function runExitTrap(shell: State): Awaitable<number> {
-  const { status } = shell;
-  shell.conditions = 0;
-  const running = ensure(
-    () => runTrap(shell, "EXIT"),
-    () => {
-      shell.traps = { ...shell.traps, EXIT: undefined };
-    },
-    undefined,
-  );
-  return andThen(running, (flow) => (flow === EXIT ? shell.status : status));
-}
-
-/** Ends the shell. The EXIT trap runs at once, where it sees the locals and redirections of the calls in progress. */
-export function exitInPlace(shell: State, status: number): Awaitable<number> {
-  shell.status = status;
-  return shell.traps.EXIT ? andThen(runExitTrap(shell), (final) => exitWith(shell, final)) : EXIT;
 }
 
 /** Takes away traps that a function or a sourced file does not inherit, and gives them for `restoreTraps`. */

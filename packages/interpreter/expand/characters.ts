@@ -1,4 +1,4 @@
-// Strings as sequences of characters, which JavaScript's indices and case mappings are not.
+// Strings as sequences of characters, which JavaScript's indices are not.
 import { type Awaitable, andThen } from "../../system/index.js";
 import {
   decode,
@@ -76,20 +76,4 @@ export function characterLength(shell: State, text: string): Awaitable<number> {
   const isWorthKeeping = text.length >= SHORT && shell.characters?.text !== text && !usesByteLocale(shell);
   if (isWorthKeeping) shell.admit(text.length);
   return (isWorthKeeping ? wellFormedLength(text) : undefined) ?? andThen(charactersOf(shell, text), lengthOf);
-}
-
-/** As C's towupper and towlower do, this leaves a character alone if its mapping is several, such as ß to SS. */
-function mapCase(text: string, map: (text: string) => string): string {
-  // Only a final sigma depends on its neighbours.
-  const mapped = map(text);
-  if (mapped.length === text.length && !text.includes("Σ")) return mapped;
-  return text.replace(/./gsu, (character) => (map(character).length === character.length ? map(character) : character));
-}
-
-export function toUpperCase(text: string): string {
-  return mapCase(text, (part) => part.toUpperCase());
-}
-
-export function toLowerCase(text: string): string {
-  return mapCase(text, (part) => part.toLowerCase());
 }

@@ -1,18 +1,19 @@
 // From the words of a command to its arguments: braces, expansions, splitting and pathnames.
 
-import { parse, type Word } from "unbash";
+import type { Word } from "unbash";
 import { type Awaitable, andThen, each, ignore, repeat } from "../../system/index.js";
-import { memoize, unshare } from "../../text/index.js";
+import { unshare } from "../../text/index.js";
 import { getAll } from "../state/access.js";
 import { ENTRY_BYTES } from "../state/arrays.js";
 import type { State } from "../state/state.js";
 import { NAMEREF } from "../state/variables.js";
 import { braceWords, parseBraces } from "../syntax/braces.js";
-import { type Piece, textPieces, withTildes, wordPieces } from "../syntax/pieces.js";
-import { Source } from "../syntax/source.js";
+import { type Piece, withTildes, wordPieces } from "../syntax/pieces.js";
+import type { Source } from "../syntax/source.js";
 import { expandPatterns } from "./pathname.js";
+import { compileEmit, constantOf, joinSegments, type Segment, type Text } from "./segments.js";
 import { FieldSink, mayBePattern } from "./sinks.js";
-import { compileEmit, compileSegments, constantOf, joinSegments, type Segment, type Text } from "./word.js";
+import { compileSegments } from "./word.js";
 
 /** A word that is known in advance, or what adds its fields. */
 export type FieldSource = string | ((sink: FieldSink) => Awaitable<void>);
@@ -53,18 +54,9 @@ export function compilePieces(pieces: Piece[], isLikeAssignment: boolean): Field
   return (sink) => andThen(emit(sink), endWord, sink);
 }
 
-const compileBraceResult = memoize((text): FieldSource => {
-  const source = new Source(`: ${text}`);
-  const { commands, errors } = parse(source.text);
-  const word = !errors?.length && commands[0].command.type === "Command" ? commands[0].command.args[0] : undefined;
-  return compilePieces(
-    word?.type === "Word" && word.text === text ? wordPieces(word, source) : textPieces(text),
-    false,
-  );
-});
-
 function addBraceResult(text: string, sink: FieldSink): Awaitable<void> {
-  const adding = text === "" ? undefined : addWord(PLAIN.test(text) ? text : compileBraceResult(text), sink);
+  const adding =
+    text === "" ? undefined : addWord(PLAIN.test(text) ? text : sink.shell.language.compileBraceResult(text), sink);
   return adding ?? sink.shell.process.tick();
 }
 

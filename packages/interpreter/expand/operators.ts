@@ -7,7 +7,7 @@ import type {
   ParameterSliceOperation,
   Word,
 } from "unbash";
-import { type Awaitable, andThen, each, repeat } from "../../system/index.js";
+import { type Awaitable, andThen, repeat } from "../../system/index.js";
 import {
   escapeGlob,
   flatten,
@@ -23,18 +23,17 @@ import { compileTemplate } from "../arithmetic/template.js";
 import { OverlookedError } from "../errors.js";
 import { currentValue, lookUp } from "../state/access.js";
 import { IndexedArray } from "../state/arrays.js";
+import { toLowerCase, toUpperCase } from "../state/letter-case.js";
 import type { State } from "../state/state.js";
 import { innerPieces, type ParameterSyntax, type Piece, textPieces, withTildes } from "../syntax/pieces.js";
 import type { Source } from "../syntax/source.js";
-import { type Characters, charactersOf, inLocale, toLowerCase, toUpperCase } from "./characters.js";
+import { type Characters, charactersOf, inLocale } from "./characters.js";
+import { mapping, type Operator } from "./mapping.js";
 import { BytewiseGlob, compilePattern, globCompiler, type ShellGlob } from "./pattern.js";
 import { widthAt } from "./separators.js";
 import { Items } from "./sinks.js";
-import { readRequired, type Target, type Value } from "./target.js";
+import { readRequired, type Target } from "./target.js";
 import { compileTransform } from "./transform.js";
-import { compileText } from "./word.js";
-
-export type Operator = (target: Target, shell: State) => Awaitable<Value>;
 
 /** Gives undefined if there is no such operator. */
 export function compileOperator(
@@ -55,53 +54,17 @@ export function compileOperator(
       return compileCase(
         operation.operator,
         operation.operand?.text ? innerPieces(operation.operand, source) : undefined,
+        source,
       );
     case "Transform":
       return compileTransform(operation.operand.text, part.text);
     default: {
       const [, toggle, pattern] = /^(~~?)(.*)$/s.exec(operation.operator) ?? [];
-      return toggle === undefined ? undefined : compileCase(toggle, pattern ? textPieces(pattern) : undefined);
+      return toggle === undefined
+        ? undefined
+        : compileCase(toggle, pattern ? textPieces(pattern, source) : undefined, source);
     }
   }
-}
-
-/** An operator that expands its operands, if the parameter is set, and then changes each string of the value. */
-export function mapping<Operand>(
-  prepare: (shell: State) => Awaitable<Operand>,
-  change: (text: string, operand: Operand, shell: State) => Awaitable<string>,
-): Operator {
-  const changeAll = (items: Items, operand: Operand, shell: State): Awaitable<Value> =>
-    mapItems(items, (text) => change(text, operand, shell), shell);
-  const apply = (value: string | Items, operand: Operand, shell: State): Awaitable<Value> =>
-    typeof value === "string" ? change(value, operand, shell) : changeAll(value, operand, shell);
-  const applyLater = async (value: string | Items, operand: Promise<Operand>, shell: State): Promise<Value> =>
-    apply(value, await operand, shell);
-  return (target, shell) => {
-    const value = readRequired(target, shell);
-    if (value === undefined) return value;
-    if (typeof value === "string") shell.admit(value.length);
-    const operand = prepare(shell);
-    return operand instanceof Promise ? applyLater(value, operand, shell) : apply(value, operand, shell);
-  };
-}
-
-export function mapItems(
-  { values, isStar }: Items,
-  change: (text: string) => Awaitable<string>,
-  { process }: State,
-): Awaitable<Items> {
-  const changed: string[] = [];
-  let bytes = 0;
-  const keep = (text: string): Awaitable<void> => {
-    changed.push(text);
-    bytes += text.length;
-    process.budget.admit(bytes);
-    return process.tick(1 + (text.length >> 8));
-  };
-  return andThen(
-    each(values, (value) => andThen(change(value), keep), undefined),
-    () => new Items(changed, isStar),
-  );
 }
 
 /** Applies a change to text in which each byte is a character. */
@@ -112,7 +75,7 @@ function inBytes(text: string, change: (bytes: string) => Awaitable<string>, { p
 function compileRemove({ operator, operand }: ParameterRemoveOperation, source: Source): Operator {
   const isLongest = operator.length === 2;
   const isPrefix = operator[0] === "#";
-  const pattern = compilePattern(innerPieces(operand, source), {});
+  const pattern = compilePattern(innerPieces(operand, source), source, {});
   const remove = (text: string, glob: ShellGlob, shell: State): Awaitable<string> => {
     if (glob instanceof BytewiseGlob) return inBytes(text, (bytes) => remove(bytes, glob.inner, shell), shell);
     if (isPrefix) return partOf(text, text.slice(Math.max(0, glob.prefix(text, isLongest))));
@@ -149,9 +112,9 @@ function splitReplacement(text: string): string[] {
 
 function compileReplace({ operator, pattern, replacement }: ParameterReplaceOperation, source: Source): Operator {
   const piecesOf = (word: Word): Piece[] => withTildes(innerPieces(word, source), "word");
-  const patternText = compileText(piecesOf(pattern), (text) => escapeGlob(text).replace(/^[#%]/, "\\$&"));
-  const withAmpersand = compileText(piecesOf(replacement), protectReplacement);
-  const verbatim = compileText(piecesOf(replacement));
+  const patternText = source.compiler.text(piecesOf(pattern), (text) => escapeGlob(text).replace(/^[#%]/, "\\$&"));
+  const withAmpersand = source.compiler.text(piecesOf(replacement), protectReplacement);
+  const verbatim = source.compiler.text(piecesOf(replacement));
   const toGlob = globCompiler({ mayIgnoreCase: true });
   const prepare = (shell: State): Awaitable<Replacement> =>
     andThen(patternText(shell), (expanded) => {
@@ -228,7 +191,7 @@ function toggleCase(text: string): string {
   );
 }
 
-function compileCase(operator: string, pattern: Piece[] | undefined): Operator {
+function compileCase(operator: string, pattern: Piece[] | undefined, source: Source): Operator {
   const change = operator[0] === "^" ? toUpperCase : operator[0] === "," ? toLowerCase : toggleCase;
   const isForAll = operator.length === 2;
   const apply = (text: string, convert: (text: string) => string, shell: State): Awaitable<string> => {
@@ -242,7 +205,7 @@ function compileCase(operator: string, pattern: Piece[] | undefined): Operator {
       () => undefined,
       (text, _, shell) => apply(text, change, shell),
     );
-  return mapping(compilePattern(pattern, {}), (text, glob, shell) =>
+  return mapping(compilePattern(pattern, source, {}), (text, glob, shell) =>
     apply(text, (piece) => piece.replace(/./gsu, (one) => (glob.test(one) ? change(one) : one)), shell),
   );
 }

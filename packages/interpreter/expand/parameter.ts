@@ -7,10 +7,11 @@ import type { State } from "../state/state.js";
 import { innerPieces, type Piece, placed, withTildes } from "../syntax/pieces.js";
 import { characterLength } from "./characters.js";
 import { specialJoiner } from "./joining.js";
-import { compileOperator, type Operator } from "./operators.js";
+import type { Operator } from "./mapping.js";
+import { compileOperator } from "./operators.js";
+import { compileEmit, joinSegments, type Segment, type Text } from "./segments.js";
 import { Items, type Sink } from "./sinks.js";
 import { compileTarget, describeTarget, type Locate, readRequired, type Target, type Value } from "./target.js";
-import { compileEmit, compileSegments, joinSegments, type Segment, type Text } from "./word.js";
 
 export function badSubstitution(text: string): Text {
   return () => {
@@ -104,7 +105,7 @@ function compileDefault(
   );
   const pieces = place === undefined ? written : placed(written, place);
   const countsOnly = operator.length === 1 || (isQuoted && part.prefix === "!");
-  const segments = compileSegments(pieces, isQuoted, "expanded");
+  const segments = source.compiler.segments(pieces, isQuoted, "expanded");
   const word = joinSegments(segments);
   const isMissing = (value: Value, shell: State): boolean => {
     if (!(value instanceof Items)) return value === undefined || (value === "" && operator.length === 2);

@@ -3,8 +3,8 @@ import { compileGlob, escapeGlob, type Glob, type GlobOptions, splitIntoBytes } 
 import type { Options } from "../state/options.js";
 import type { State } from "../state/state.js";
 import { type Piece, withTildes } from "../syntax/pieces.js";
+import type { Source } from "../syntax/source.js";
 import { usesByteLocale } from "./characters.js";
-import { compileText } from "./word.js";
 
 /** A pattern in the C locale, where each byte is a character. `inner` takes text that is split into bytes. */
 export class BytewiseGlob {
@@ -54,8 +54,8 @@ export function globCompiler({
   };
 }
 
-export function compilePattern(pieces: Piece[], rules: PatternRules): Pattern {
-  const text = compileText(withTildes(pieces, "word"), escapeGlob);
+export function compilePattern(pieces: Piece[], source: Source, rules: PatternRules): Pattern {
+  const text = source.compiler.text(withTildes(pieces, "word"), escapeGlob);
   const toGlob = globCompiler(rules);
   return (shell) => andThen(text(shell), toGlob, shell);
 }

@@ -9,13 +9,11 @@ import {
   recover,
   USER,
 } from "../../system/index.js";
-import { byteToText, memoize, strftime } from "../../text/index.js";
+import { byteToText, strftime } from "../../text/index.js";
 import { ParseError, ShellError } from "../errors.js";
 import { getScalar } from "../state/access.js";
 import type { State } from "../state/state.js";
-import { embeddedPieces } from "../syntax/pieces.js";
 import { abbreviateHome } from "./tilde.js";
-import { compileText } from "./word.js";
 
 const FIXED: Readonly<Record<string, string>> = {
   a: "\x07",
@@ -51,8 +49,6 @@ function escapeValue(shell: State, code: string): string | undefined {
   return FIXED[code];
 }
 
-const compileEmbedded = memoize((text) => compileText([{ kind: "quotes", pieces: embeddedPieces(text) }]));
-
 /** Expands text as PS1 and PS4 are: backslash codes first, then parameters and substitutions. */
 export function expandPrompt(shell: State, prompt: string): Awaitable<string> {
   const { promptvars } = shell.options;
@@ -75,6 +71,7 @@ export function expandPrompt(shell: State, prompt: string): Awaitable<string> {
     shell.warn(error.message);
     return decoded;
   };
-  const expand = (): Awaitable<string> => andThen(process.descend(), () => compileEmbedded(decoded)(shell));
+  const expand = (): Awaitable<string> =>
+    andThen(process.descend(), () => shell.language.compilePrompt(decoded)(shell));
   return ensure(() => recover(expand, unexpanded, undefined), restore, undefined);
 }

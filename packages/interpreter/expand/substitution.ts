@@ -1,51 +1,22 @@
-import type { CommandExpansionPart, ParsedScript, ProcessSubstitutionPart } from "unbash";
-import { type Awaitable, andThen, Collector, Input, Output, Pipe } from "../../system/index.js";
+import type { CommandExpansionPart, ProcessSubstitutionPart } from "unbash";
+import { type Awaitable, andThen, Collector, Pipe } from "../../system/index.js";
 import { LONGEST_UNJOINED, partOf, rewrite, unshare } from "../../text/index.js";
 import { ParseError } from "../errors.js";
-import { compileStatements } from "../execute/compile.js";
 import type { Exec } from "../execute/flow.js";
 import { startJob } from "../execute/jobs.js";
-import { withRedirections } from "../execute/redirect.js";
 import { runSubshell } from "../execute/subshell.js";
 import type { State } from "../state/state.js";
-import { firstFault } from "../syntax/faults.js";
-import { Source } from "../syntax/source.js";
+import type { Source } from "../syntax/source.js";
 import { badSubstitution } from "./parameter.js";
-import type { Text } from "./word.js";
+import type { Text } from "./segments.js";
 
 /** bash gives process substitutions the descriptors from here down. */
 const FIRST_SUBSTITUTION_FD = 63;
 
-function compileBody(script: ParsedScript | undefined, position: number, outer: Source): Exec {
-  if (script === undefined)
-    throw new ParseError("syntax error: substitutions are nested too deeply", outer.lineAt(position));
-  const source =
-    script.source === undefined ? outer : new Source(script.source, outer.lineAt(position), outer.counters);
-  const fault = firstFault(script, source);
-  if (fault !== undefined) throw fault.error;
-  const { extglobLine, isInline } = source;
-  source.isInline = source.counters !== undefined && source.lineAt(script.pos) === source.lineAt(script.end);
-  const only = script.commands.length === 1 ? script.commands[0].command : undefined;
-  const isFileRead =
-    only?.type === "Command" && !only.name && only.prefix.length === 1 && only.redirects[0]?.operator === "<";
-  const body = isFileRead
-    ? withRedirections(only.redirects, source, copyInput)
-    : compileStatements(script.commands, source);
-  source.extglobLine = extglobLine;
-  source.isInline = isInline;
-  return body;
-}
-
-/** `$(<file)`. */
-function copyInput({ process }: State): Awaitable<number> {
-  const input = new Input(process, process.fds[0]);
-  return input.stat()?.isDirectory() ? 0 : andThen(input.pipeTo(new Output(process, process.fds[1])), () => 0);
-}
-
 /** bash parses what is between backquotes only when it runs it. */
 function compileBackquoted(part: CommandExpansionPart, source: Source): Exec {
   try {
-    return compileBody(part.script, part.pos, source);
+    return source.compiler.substitution(part.script, part.pos, source);
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
     return (shell) => {
@@ -63,7 +34,10 @@ interface Capture {
 export function compileCommandSubstitution(part: CommandExpansionPart, source: Source): Text {
   // `${ command; }` came with bash 5.3.
   if (part.text.startsWith("${")) return badSubstitution(part.text);
-  const body = part.text[0] === "`" ? compileBackquoted(part, source) : compileBody(part.script, part.pos, source);
+  const body =
+    part.text[0] === "`"
+      ? compileBackquoted(part, source)
+      : source.compiler.substitution(part.script, part.pos, source);
   return (shell) => captureOutput(shell, body);
 }
 
@@ -112,7 +86,7 @@ export function highFreeFd(shell: State, highest = FIRST_SUBSTITUTION_FD): numbe
 }
 
 export function compileProcessSubstitution(part: ProcessSubstitutionPart, source: Source): Text {
-  const body = compileBody(part.script, part.pos, source);
+  const body = source.compiler.substitution(part.script, part.pos, source);
   const childReads = part.operator === ">";
   source.processSubstitutions++;
   return (shell) => {

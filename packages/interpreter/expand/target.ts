@@ -20,7 +20,7 @@ import { NAMEREF } from "../state/variables.js";
 import type { ParameterSyntax } from "../syntax/pieces.js";
 import type { Source } from "../syntax/source.js";
 import { Items } from "./sinks.js";
-import { compileSubscript, evaluateSubscript } from "./subscript.js";
+import { compileSubscript } from "./subscript.js";
 
 /** Undefined if the parameter is unset. */
 export type Value = string | Items | undefined;
@@ -110,7 +110,12 @@ function follow(pointer: Target, shell: State): Target {
   const reference = parseReference(text);
   if (reference?.subscript === undefined) throw new ShellError(`${text}: invalid variable name`);
   if (isAll(reference.subscript)) return target(reference.name, readAll, reference.subscript);
-  return target(reference.name, readElement, undefined, evaluateSubscript(shell, reference.name, reference.subscript));
+  return target(
+    reference.name,
+    readElement,
+    undefined,
+    shell.language.evaluateSubscript(shell, reference.name, reference.subscript),
+  );
 }
 
 /** A target that is known in advance, or what finds it. Undefined if the syntax names none. */

@@ -4,9 +4,9 @@ import { assemble, expandValueEscapes, reusablyQuoted, rewrite } from "../../tex
 import { FatalError } from "../errors.js";
 import { currentValue, isName, lookUp, resolve } from "../state/access.js";
 import { assignmentText, attributeLetters, attributeOption, quotedPairs } from "../state/describe.js";
+import { toLowerCase, toUpperCase } from "../state/letter-case.js";
 import type { State } from "../state/state.js";
-import { toLowerCase, toUpperCase } from "./characters.js";
-import { mapItems, mapping, type Operator } from "./operators.js";
+import { mapItems, mapping, type Operator } from "./mapping.js";
 import { expandPrompt } from "./prompt.js";
 import { Items } from "./sinks.js";
 import { readRequired, type Target, type Value } from "./target.js";

@@ -2,12 +2,10 @@
 
 import { limitSetting } from "../../system/index.js";
 import { concat, isAsciiText, limitSyntax } from "../../text/index.js";
-import { evaluateText } from "../arithmetic/evaluate.js";
 import { add, type Integer } from "../arithmetic/numbers.js";
 import { ShellError } from "../errors.js";
-import { toLowerCase, toUpperCase } from "../expand/characters.js";
-import { evaluateSubscript } from "../expand/subscript.js";
 import { AssociativeArray, ENTRY_BYTES, IndexedArray, type ShellArray } from "./arrays.js";
+import { toLowerCase, toUpperCase } from "./letter-case.js";
 import { noteChange } from "./special-variables.js";
 import type { State } from "./state.js";
 import {
@@ -122,7 +120,7 @@ export function isAll(subscript: string | undefined): subscript is "@" | "*" {
 
 export function getReference(shell: State, { name, subscript }: Reference): string | undefined {
   if (subscript === undefined) return getScalar(shell, name);
-  if (!isAll(subscript)) return getElement(shell, name, evaluateSubscript(shell, name, subscript));
+  if (!isAll(subscript)) return getElement(shell, name, shell.language.evaluateSubscript(shell, name, subscript));
   const values = getAll(shell, name);
   return values.length === 0 ? undefined : values.join(" ");
 }
@@ -142,10 +140,12 @@ export function assignmentTarget(shell: State, name: string): Reference {
 export function convert(shell: State, flags: number, text: string, old?: string): string {
   shell.process.budget.grow(text.length + ENTRY_BYTES);
   if (!(flags & CONVERTING)) return old === undefined ? text : concat(old, text);
-  if (flags & INTEGER)
+  if (flags & INTEGER) {
+    const { evaluateText } = shell.language;
     return String(
       old === undefined ? evaluateText(shell, text) : add(evaluateText(shell, old), evaluateText(shell, text)),
     );
+  }
   const whole = (old ?? "") + text;
   // An assignment cannot pause, and only ASCII changes its case quickly.
   if (!isAsciiText(whole)) limitSyntax(whole, /[^\0-\x7f]/, "a value whose case is converted");
@@ -246,7 +246,7 @@ export function setReference(shell: State, { name, subscript }: Reference, text:
   if (subscript === undefined) return setScalar(shell, name, text, append);
   if (isAll(subscript) && !isAssociative(shell, name))
     throw new ShellError(`${name}[${subscript}]: bad array subscript`);
-  setElement(shell, name, evaluateSubscript(shell, name, subscript), text, append);
+  setElement(shell, name, shell.language.evaluateSubscript(shell, name, subscript), text, append);
 }
 
 /** Makes `name` an indexed array of these values, and takes the list over. */

@@ -1,7 +1,7 @@
 // Between a shell's variables and a process's environment.
 import type { Environment } from "../../system/index.js";
-import { importFunction } from "../execute/functions.js";
 import { exportedFunctionText } from "../syntax/print.js";
+import { importFunction } from "./functions.js";
 import { findOption, isSupported, SET_OPTIONS, SHOPT_OPTIONS } from "./options.js";
 import { BUILT_IN_VARIABLES } from "./special-variables.js";
 import type { State } from "./state.js";

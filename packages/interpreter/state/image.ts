@@ -1,11 +1,11 @@
 // What of a shell outlasts its runs, as plain data.
 import { parseDecimal } from "../arithmetic/numbers.js";
-import { importFunction } from "../execute/functions.js";
 import { setTrap } from "../execute/traps.js";
 import { lacksHereDocument } from "../syntax/definition.js";
 import { exportedFunctionText } from "../syntax/print.js";
 import { AssociativeArray, IndexedArray } from "./arrays.js";
 import { ATTRIBUTES, attributeLetters } from "./describe.js";
+import { importFunction } from "./functions.js";
 import { DEFAULT_OPTIONS, type OptionName } from "./options.js";
 import { BUILT_IN_VARIABLES } from "./special-variables.js";
 import type { State } from "./state.js";

@@ -2,12 +2,13 @@ import type { Environment, Process } from "../../system/index.js";
 import { LONGEST_MESSAGE } from "../../system/index.js";
 import { abbreviate } from "../../text/index.js";
 import type { CompletionSpec } from "../builtins/completion.js";
-import { functionBytes, type ShellFunction } from "../execute/functions.js";
 import type { Jobs } from "../execute/jobs.js";
 import type { CharacterIndex } from "../expand/characters.js";
+import type { Language } from "../recursion.js";
 import type { Printable } from "../syntax/print.js";
 import { sizeOf } from "./arrays.js";
 import { buildEnvironment } from "./environment.js";
+import { functionBytes, type ShellFunction } from "./functions.js";
 import { DEFAULT_OPTIONS, type OptionName, type Options, withOption } from "./options.js";
 import { BUILT_IN_VARIABLES } from "./special-variables.js";
 import { Variables } from "./variables.js";
@@ -39,6 +40,7 @@ export type Traps = Readonly<Record<string, string | undefined>>;
 
 /** What a shell shares with its subshells. */
 export interface Session {
+  readonly language: Language;
   readonly pid: number;
   readonly parentPid: number;
   readonly startedAt: number;
@@ -136,16 +138,22 @@ export class State {
 
   constructor(
     public process: Process,
-    parent?: State,
+    /** The parent of a subshell, or what a new shell runs. */
+    origin: State | Language,
     isConcurrent = false,
   ) {
-    this.session = parent?.session ?? {
-      pid: process.pid,
-      parentPid: process.parent?.pid ?? 1,
-      startedAt: process.machine.clock.elapsedMs(),
-      mode: "",
-      stdin: process.fds[0],
-    };
+    const parent = origin instanceof State ? origin : undefined;
+    this.session =
+      origin instanceof State
+        ? origin.session
+        : {
+            language: origin,
+            pid: process.pid,
+            parentPid: process.parent?.pid ?? 1,
+            startedAt: process.machine.clock.elapsedMs(),
+            mode: "",
+            stdin: process.fds[0],
+          };
     this.variables =
       parent && isConcurrent
         ? parent.variables.snapshot(BUILT_IN_VARIABLES)
@@ -176,6 +184,10 @@ export class State {
     if (parent !== undefined && isConcurrent) parent.ownsTables = parent.ownsHashed = false;
     if (parent !== undefined && parent.traps !== NO_TRAPS) this.inheritTraps(parent);
     this.attach(process);
+  }
+
+  get language(): Language {
+    return this.session.language;
   }
 
   /** Makes this the shell of a process. */

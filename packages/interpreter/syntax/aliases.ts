@@ -1,6 +1,8 @@
 // Aliases are replaced in the text, which is then parsed again, since one may hold any syntax at all.
+
 import type { SyntaxNode } from "unbash";
 import { findNode, type Line, parseScript, type Script } from "./script.js";
+import { Source } from "./source.js";
 
 interface Span {
   readonly text: string;
@@ -84,7 +86,7 @@ export function* expandAliases(
   const expansion = new Expansion(source.text.slice(line.start), aliases);
   for (;;) {
     yield expansion.text.length;
-    const script = parseScript(expansion.text, source.lineAt(line.start), source.counters);
+    const script = parseScript(new Source(expansion.text, source.compiler, source.lineAt(line.start), source.counters));
     if (!expansion.replaceNext(script.lines[0]?.statements ?? [])) return script;
   }
 }

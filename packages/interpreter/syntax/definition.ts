@@ -1,12 +1,14 @@
 // A function as the environment and snapshots hold it: `() { … }`.
+
 import { parse, type SyntaxNode } from "unbash";
+import type { Compiler } from "../recursion.js";
 import type { Printable } from "./print.js";
 import { findNode } from "./script.js";
 import { Source } from "./source.js";
 
 /** Gives undefined unless the text is one function and nothing more. */
-export function parseDefinition(text: string): Printable | undefined {
-  const source = new Source(`f ${text}`);
+export function parseDefinition(text: string, compiler: Compiler): Printable | undefined {
+  const source = new Source(`f ${text}`, compiler);
   const { commands, errors } = parse(source.text);
   const node = commands[0]?.command;
   return errors?.length || commands.length !== 1 || node.type !== "Function" ? undefined : { node: node.body, source };

@@ -153,10 +153,10 @@ export function hereDocumentText({ body: { text }, operator, delimiter }: HereDo
 const END_MARK = "\u0001end\u0001";
 
 /** Text in which only `$`, backquotes and backslashes are special, as in a here-document. */
-export function embeddedPieces(text: string, outer?: Source): Piece[] {
+export function embeddedPieces(text: string, outer: Source): Piece[] {
   if (!/[$`\\]/.test(text)) return [{ kind: "text", text, quoted: true }];
   // unbash parses only whole scripts. The blank keeps a final backslash from joining the lines.
-  const source = new Source(`<<${END_MARK}\n${text} \n${END_MARK}`, outer?.firstLine);
+  const source = new Source(`<<${END_MARK}\n${text} \n${END_MARK}`, outer.compiler, outer.firstLine);
   const command = parse(source.text).commands[0].command;
   const body =
     command.type === "Command" && command.redirects[0].type === "HereDoc" ? command.redirects[0].body : undefined;
@@ -168,9 +168,9 @@ export function embeddedPieces(text: string, outer?: Source): Piece[] {
 }
 
 /** Text as one word, blanks and all, with its quotes in force. */
-export function textPieces(text: string): Piece[] {
+export function textPieces(text: string, outer: Source): Piece[] {
   if (!/[$`\\'"]/.test(text)) return [{ kind: "text", text, quoted: false }];
-  const source = new Source(`\${_-${text}}`);
+  const source = new Source(`\${_-${text}}`, outer.compiler);
   const command = parse(source.text).commands[0]?.command;
   const parts = command?.type === "Command" ? command.name?.parts : undefined;
   const operation = parts?.length === 1 && parts[0].type === "ParameterExpansion" ? parts[0].operation : undefined;

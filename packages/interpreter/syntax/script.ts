@@ -1,10 +1,9 @@
 // A script as bash reads it: one line of commands at a time, so that those before a syntax error still run.
 
 import { forEachChild, parse, type Statement, type SyntaxNode } from "unbash";
-import type { Counters } from "../../system/index.js";
 import type { ParseError } from "../errors.js";
 import { firstFault } from "./faults.js";
-import { Source } from "./source.js";
+import type { Source } from "./source.js";
 
 /** The statements that end at one newline. */
 export interface Line {
@@ -30,8 +29,8 @@ export function endsLine(gap: string): boolean {
   return /(?<!\\)\n|#.*\n/.test(gap);
 }
 
-export function parseScript(text: string, firstLine: number, counters?: Counters): Script {
-  const source = new Source(text, firstLine, counters);
+export function parseScript(source: Source): Script {
+  const { text } = source;
   const parsed = parse(text);
   const fault = firstFault(parsed, source);
   const lines: Line[] = [];

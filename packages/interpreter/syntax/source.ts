@@ -1,5 +1,6 @@
 import type { Counters } from "../../system/index.js";
 import { ParseError } from "../errors.js";
+import type { Compiler } from "../recursion.js";
 
 /** Each takes about a kilobyte once compiled, so a script of the largest size could fill the heap with them. */
 const MOST_NODES = 2 ** 18;
@@ -17,6 +18,7 @@ export class Source {
 
   constructor(
     readonly text: string,
+    readonly compiler: Compiler,
     readonly firstLine = 1,
     /** Set if it is all or part of a file whose coverage is measured. */
     readonly counters?: Counters,

@@ -2,6 +2,9 @@ import type { Awaitable } from "../../../system/index.js";
 import { ShellError } from "../errors.js";
 import type { Session } from "../session.js";
 
+/** The loop that reads the dot-commands, for `.read` to run on another descriptor. */
+export type RunScript = (session: Session, fd: number) => Promise<boolean>;
+
 export interface DotCommand {
   /** What follows the name. */
   usage: string;
@@ -10,7 +13,7 @@ export interface DotCommand {
   count: [number, number];
   /** Whether safe mode forbids it. */
   reachesFiles?: boolean;
-  run(session: Session, args: string[]): Awaitable<unknown>;
+  run(session: Session, args: string[], runScript: RunScript): Awaitable<unknown>;
 }
 
 export type DotCommands = Record<string, DotCommand>;

@@ -2,9 +2,8 @@
 import { Connection } from "../engine/connection.js";
 import { ShellError } from "../errors.js";
 import { Sink, withFile } from "../io.js";
-import { runScript } from "../script.js";
 import type { Session } from "../session.js";
-import { cannotOpen, type DotCommand, type DotCommands, parseOptions } from "./command.js";
+import { cannotOpen, type DotCommand, type DotCommands, parseOptions, type RunScript } from "./command.js";
 
 const MAX_DEPTH = 25;
 
@@ -23,7 +22,7 @@ async function redirect(session: Session, args: string[], once: boolean): Promis
   if (options.has("bom")) session.sink.write("\ufeff");
 }
 
-async function read(session: Session, [path]: string[]): Promise<void> {
+async function read(session: Session, [path]: string[], runScript: RunScript): Promise<void> {
   refusePipe(path);
   if (session.depth >= MAX_DEPTH) throw new ShellError(`Error: .read is nested more than ${MAX_DEPTH} deep`);
   session.depth++;

@@ -2,7 +2,7 @@ import { Exit } from "../../wasm/module.js";
 import { ShellError } from "../errors.js";
 import type { Session } from "../session.js";
 import { splitWords } from "../syntax.js";
-import { type DotCommands, parseInteger } from "./command.js";
+import { type DotCommands, parseInteger, type RunScript } from "./command.js";
 import { dump } from "./dump.js";
 import { FILE_COMMANDS } from "./files.js";
 import { FORMAT_COMMANDS } from "./format.js";
@@ -55,7 +55,7 @@ const COMMANDS: DotCommands = {
   },
 };
 
-export async function runDotCommand(session: Session, line: string): Promise<void> {
+export async function runDotCommand(session: Session, line: string, runScript: RunScript): Promise<void> {
   const [word, ...args] = splitWords(line.slice(1));
   if (word === undefined) return;
   const name = Object.keys(COMMANDS).find((known) => known.startsWith(word));
@@ -65,5 +65,5 @@ export async function runDotCommand(session: Session, line: string): Promise<voi
   const { usage, count, reachesFiles, run } = COMMANDS[name];
   if (args.length < count[0] || args.length > count[1]) throw new ShellError(`Usage: .${name} ${usage}`);
   if (reachesFiles && session.safe) throw new ShellError(`Error: cannot run .${name} in safe mode`);
-  await run(session, args);
+  await run(session, args, runScript);
 }
