@@ -1,11 +1,12 @@
 // Bundles the packages into dist/, for Node and for the web. Each dynamic import becomes a chunk, loaded on first use.
 // `node scripts/bundle.mjs node` builds that target alone.
 import { cpSync, rmSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
 import { build } from "esbuild";
 import { buildEngines, engines } from "./build/engines.mjs";
 import { licencesOf } from "./build/licences.mjs";
-import { nodeImports, twins, webImports, wholeCores } from "./build/plugins.mjs";
+import { COMMON, forWeb } from "./build/options.mjs";
+import { buildPage } from "./build/page.mjs";
+import { nodeImports, wholeCores } from "./build/plugins.mjs";
 import { entryPoints } from "./entries.mjs";
 
 const COPIES = {
@@ -13,26 +14,6 @@ const COPIES = {
   // Go source, which `memsh plugin install go` compiles.
   "packages/guests/go/planner": "go-planner",
   "packages/guests/python/library": "python-library",
-  "packages/server/web": "web",
-  "node_modules/@xterm/xterm/lib/xterm.mjs": "web/xterm.js",
-  "node_modules/@xterm/xterm/css/xterm.css": "web/xterm.css",
-  "node_modules/@xterm/addon-fit/lib/addon-fit.mjs": "web/addon-fit.js",
-};
-
-const COMMON = {
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  // Less text starts faster. Names stay, for stack traces and profiles.
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  // LICENSES.txt has them whole.
-  legalComments: "none",
-  // Plain assignment is faster than the semantics of class fields in Node 20.
-  tsconfigRaw: { compilerOptions: { useDefineForClassFields: false, verbatimModuleSyntax: true } },
-  metafile: true,
-  logLevel: "warning",
 };
 
 function forNode() {
@@ -62,30 +43,17 @@ function forNode() {
       entryPoints: { "guest-worker": "packages/guests/worker/main.ts" },
       plugins: [engines("node"), nodeImports],
     },
-    // The web terminal measures text as the shell does.
-    { ...COMMON, outdir: "dist/web", entryPoints: ["packages/text/width.ts"] },
   ];
-}
-
-function forWeb() {
-  return {
-    ...COMMON,
-    outdir: "dist/browser",
-    platform: "browser",
-    target: "es2023",
-    // An application for the web is minified anyway, and this saves an install a megabyte.
-    minifyIdentifiers: true,
-    entryPoints: entryPoints("browser"),
-    inject: [resolve("packages/platform/stand-ins/globals.ts")],
-    define: { global: "globalThis" },
-    plugins: [engines("browser"), wholeCores("browser"), twins, webImports],
-  };
 }
 
 const targets = process.argv.length > 2 ? process.argv.slice(2) : ["node", "browser"];
 rmSync("dist", { recursive: true, force: true });
 const builds = targets.flatMap((target) => (target === "node" ? forNode() : forWeb()));
-const [engineFiles, ...results] = await Promise.all([buildEngines(), ...builds.map((options) => build(options))]);
+const [engineFiles, ...results] = await Promise.all([
+  buildEngines(),
+  buildPage("packages/server/web", "dist/web"),
+  ...builds.map((options) => build(options)),
+]);
 for (const [from, to] of Object.entries(COPIES)) cpSync(from, `dist/${to}`, { recursive: true });
 const used = [
   ...Object.keys(COPIES),

@@ -19,6 +19,7 @@ const MAY_IMPORT = {
   testing: ["text", "system", "shell"],
   terminal: ["shell"],
   assistant: ["shell", "terminal"],
+  playground: ["shell", "storage", "terminal"],
   server: ["shell", "terminal", "agents"],
   agents: ["shell", "runtimes"],
   cli: ["runtimes", "shell", "storage", "testing", "terminal", "assistant", "server", "agents"],

@@ -10,6 +10,7 @@ import {
   type Terminal,
 } from "../shell/index.js";
 import { type SessionShell, TerminalSession } from "../terminal/index.js";
+import { describeExit } from "../terminal/page-link.js";
 import { Refusal } from "./errors.js";
 import type { Sessions } from "./sessions.js";
 import { COLUMNS, HAS_LINE, type Host, type Ran, ROWS, type RunRequest } from "./threads/protocol.js";
@@ -197,11 +198,10 @@ export class Console {
   async explainEnd(status: number): Promise<string> {
     if (this.shell.fault !== undefined) return this.shell.fault;
     if (this.editor.fault !== undefined) return this.editor.fault;
-    const ending = `the shell exited with status ${status}`;
-    if (status === 0) return ending;
-    const request = { kind: "run", script: "[[ -o errexit ]]", skipsRc: true } as const;
-    const ran = await this.sessions.perform(this.id, request).catch(() => undefined);
-    return ran?.exitCode === 0 ? `${ending}; set -e is on, so a command that fails ends it` : ending;
+    return describeExit(status, async (script) => {
+      const ran = await this.sessions.perform(this.id, { kind: "run", script, skipsRc: true }).catch(() => undefined);
+      return ran?.exitCode === 0;
+    });
   }
 
   private async keep(): Promise<void> {

@@ -1,9 +1,10 @@
-// Draws a prompt and its line. readline could, but its widths are not those of terminals: it gives a flag four columns.
-import { stripVTControlCharacters } from "node:util";
+// Draws a prompt and its line.
 import { displayWidth } from "../shell/index.js";
 import type { Screen } from "./screen.js";
 
 const TAB_STOP = 8;
+/** What a prompt may hold that takes no room: colours and the like, a window's title, a choice of characters. */
+const SEQUENCES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
 
 interface Place {
   readonly row: number;
@@ -60,7 +61,7 @@ export class Drawing {
   private placeAfter(text: string): Place {
     const { columns } = this.screen;
     let { row, column } = START;
-    for (const character of stripVTControlCharacters(text)) {
+    for (const character of text.replace(SEQUENCES, "")) {
       if (character === "\n") [row, column] = [row + 1, 0];
       else if (character === "\t")
         column = Math.max(column, Math.min(columns - 1, column + TAB_STOP - (column % TAB_STOP)));

@@ -16,7 +16,7 @@ import { visible } from "./visible.js";
 
 const CTRL_G = "\x07";
 const CTRL_R = "\x12";
-const CTRL_W = "\x17";
+const CTRL_Y = "\x19";
 const BELL = "\x07";
 const BRACKET_PASTES = "\x1b[?2004h";
 const PLAIN_PASTES = "\x1b[?2004l";
@@ -27,11 +27,12 @@ export const CANCELLED = Symbol("Ctrl-C");
 /** A line, or undefined at the end of input. */
 export type Entry = string | typeof CANCELLED | undefined;
 
-function historyStep({ text, key }: Keystroke): number {
-  return key?.name === "up" || text === "\x10" ? -1 : key?.name === "down" || text === "\x0e" ? 1 : 0;
-}
+const HISTORY_STEPS = new Map([
+  ...["\x10", "\x1b[A", "\x1bOA"].map((key) => [key, -1] as const),
+  ...["\x0e", "\x1b[B", "\x1bOB"].map((key) => [key, 1] as const),
+]);
 
-/** Reads lines at a prompt. It adds history, search, completion and pasting to what readline does. */
+/** Reads lines at a prompt, with history, search, completion and pasting. */
 export class Editor {
   readonly line: Line;
   private prompt = "";
@@ -87,21 +88,18 @@ export class Editor {
 
   private async apply(stroke: Keystroke, isRepeated: boolean): Promise<void> {
     const { line } = this;
-    const { text, key } = stroke;
+    const { text, isPrintable } = stroke;
+    const step = HISTORY_STEPS.get(text);
     if (text === "\t") await this.complete(isRepeated);
     else if (text === PASTE_START) await this.paste();
-    // readline's own Ctrl-W stops at punctuation, where a shell's takes the whole argument.
-    else if (text === CTRL_W)
-      line.replace(
-        line.text
-          .slice(0, line.cursor)
-          .trimEnd()
-          .search(/(?<!\S)\S*$/),
-        "",
-      );
-    else if (historyStep(stroke) !== 0) this.step(historyStep(stroke));
-    else if (key !== undefined) line.press("", key);
-    else if (this.hasRoomFor(text)) line.press(text);
+    else if (step !== undefined) this.step(step);
+    else if (text === CTRL_Y) this.insert(line.killed);
+    else if (!isPrintable) line.press(text);
+    else if (this.hasRoomFor(text)) line.type(text);
+  }
+
+  private insert(text: string): void {
+    if (this.hasRoomFor(text)) this.line.replace(this.line.cursor, text);
   }
 
   private hasRoomFor(text: string): boolean {
@@ -133,9 +131,9 @@ export class Editor {
       stroke = await this.next()
     ) {
       if (stroke.text === CTRL_C) return;
-      if (pasted.length <= MOST_TYPED) pasted += stroke.key === undefined ? stroke.text : visible(stroke.text, "\n\t");
+      if (pasted.length <= MOST_TYPED) pasted += stroke.isPrintable ? stroke.text : visible(stroke.text, "\n\t");
     }
-    if (this.hasRoomFor(pasted)) this.line.replace(this.line.cursor, pasted);
+    this.insert(pasted);
   }
 
   private async complete(lists: boolean): Promise<void> {
@@ -177,10 +175,10 @@ export class Editor {
       line.show(line.text, cursor, `(${isFound ? "" : "failed "}reverse-i-search)\`${wanted}': `);
       const stroke = await this.next(true);
       if (stroke?.text === CTRL_R) findFrom(this.place - 1);
-      else if (stroke?.key?.name === "backspace") {
+      else if (stroke?.text === "\x7f" || stroke?.text === "\b") {
         wanted = wanted.replace(/.$/u, "");
         findFrom(history.length);
-      } else if (stroke !== undefined && stroke.key === undefined) {
+      } else if (stroke?.isPrintable) {
         wanted += stroke.text;
         findFrom(this.place);
       } else {

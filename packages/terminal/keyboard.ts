@@ -1,5 +1,6 @@
-import { emitKeypressEvents, type Key } from "node:readline";
-import { PassThrough, type Readable } from "node:stream";
+import type { Readable } from "node:stream";
+import { clearTimeout, setTimeout, type Timer } from "../platform/index.js";
+import { KeyDecoder } from "./keys.js";
 
 export const CTRL_C = "\x03";
 export const CTRL_D = "\x04";
@@ -17,8 +18,8 @@ const HELD_MS = 3000;
 
 export interface Keystroke {
   text: string;
-  /** Undefined for printable text, of which there may be a whole run. */
-  readonly key?: Key;
+  /** Printable text may be a whole run of keys. */
+  readonly isPrintable: boolean;
 }
 
 export interface KeyboardEvents {
@@ -34,32 +35,34 @@ export class Keyboard {
   private size = 0;
   private hasEnded = false;
   private previous = "";
-  private holding: NodeJS.Timeout | undefined = undefined;
+  private holding: Timer | undefined = undefined;
   private readonly waiters = new Set<() => void>();
-  /** Stands between, so that readline leaves no listener on the caller's stream. */
-  private readonly decoder = new PassThrough();
+  private readonly decoder = new KeyDecoder((sequence) => this.press(sequence));
+  private readonly onData = (chunk: string | Uint8Array): void => this.decoder.write(chunk);
+  private readonly onEnd = (): void => {
+    this.decoder.flush();
+    this.hasEnded = true;
+    this.wake();
+  };
 
   constructor(
     private readonly input: Readable,
     private readonly events: KeyboardEvents,
   ) {
-    emitKeypressEvents(this.decoder);
-    this.decoder.on("keypress", (_, key: Key) => this.press(key));
-    this.decoder.on("end", () => this.end());
-    input.pipe(this.decoder);
+    this.hasEnded = input.readableEnded;
+    input.on("data", this.onData).on("end", this.onEnd).resume();
   }
 
-  private press(key: Key): void {
-    const { sequence = "" } = key;
+  private press(sequence: string): void {
     const isSecondHalf = sequence === "\n" && this.previous === "\r";
     this.previous = sequence;
     const text = sequence === "\r" ? ENTER : sequence;
-    if (isSecondHalf || this.events.intercept(text)) return;
-    if (this.size >= MOST_TYPED) return this.events.overflow();
+    if (this.hasEnded || isSecondHalf || this.events.intercept(text)) return;
+    if (this.size + text.length > MOST_TYPED) return this.events.overflow();
     const isPrintable = !/\p{Cc}/u.test(text);
     const last = this.size > 0 ? this.queue.at(-1) : undefined;
-    if (isPrintable && last !== undefined && last.key === undefined) last.text += text;
-    else this.queue.push({ text, key: isPrintable ? undefined : key });
+    if (isPrintable && last?.isPrintable) last.text += text;
+    else this.queue.push({ text, isPrintable });
     this.size += text.length;
     if (this.holding === undefined) this.pace();
     this.wake();
@@ -67,9 +70,10 @@ export class Keyboard {
 
   private pace(): void {
     clearTimeout(this.holding);
-    this.holding = this.size < AMPLE ? undefined : setTimeout(() => this.decoder.resume(), HELD_MS).unref();
-    if (this.holding === undefined) this.decoder.resume();
-    else this.decoder.pause();
+    if (this.hasEnded) return;
+    this.holding = this.size < AMPLE ? undefined : setTimeout(() => this.input.resume(), HELD_MS).unref();
+    if (this.holding === undefined) this.input.resume();
+    else this.input.pause();
   }
 
   private wake(): void {
@@ -85,13 +89,13 @@ export class Keyboard {
     while (this.size === 0 && !this.hasEnded && !signal?.aborted) await this.change(signal);
     if (this.size === 0 || signal?.aborted) return undefined;
     const first = this.queue[this.head];
-    const [text] = isSingle && first.key === undefined ? first.text : [first.text];
+    const [text] = isSingle && first.isPrintable ? first.text : [first.text];
     this.size -= text.length;
     first.text = first.text.slice(text.length);
     if (first.text === "") this.head++;
     if (2 * this.head >= this.queue.length) [this.queue, this.head] = [this.queue.slice(this.head), 0];
     this.pace();
-    return { text, key: first.key };
+    return { text, isPrintable: first.isPrintable };
   }
 
   private change(signal: AbortSignal | undefined): Promise<void> {
@@ -112,14 +116,10 @@ export class Keyboard {
     this.pace();
   }
 
-  private end(): void {
-    this.hasEnded = true;
-    this.wake();
-  }
-
   close(): void {
-    this.input.unpipe(this.decoder).pause();
+    this.hasEnded = true;
+    this.input.off("data", this.onData).off("end", this.onEnd).pause();
     this.discard();
-    this.end();
+    this.onEnd();
   }
 }

@@ -1,42 +1,31 @@
-import type { Key } from "node:readline";
-import { createInterface, type Interface } from "node:readline/promises";
-import { PassThrough } from "node:stream";
+import { BINDINGS, characterStart } from "./bindings.js";
 import { Drawing } from "./drawing.js";
 import type { Screen } from "./screen.js";
 
-const GRAPHEMES = new Intl.Segmenter();
-/** The keys that move over or delete one character, and where it lies from the cursor. */
-const REACHES = new Map(
-  Object.entries({ left: -1, backspace: -1, "^b": -1, "^h": -1, right: 0, delete: 0, "^f": 0, "^d": 0 }),
-);
+const CTRL_L = "\x0c";
+const CTRL_UNDERSCORE = "\x1f";
+const UNDOABLE_EDITS = 100;
 
-/**
- * The line that is being edited. readline edits it, but is handed its keys one at a time, so that what is
- * typed ahead can go to a command instead.
- */
+/** The line that is being edited. */
 export class Line {
+  text = "";
+  cursor = 0;
+  /** What Ctrl-Y puts back. */
+  killed = "";
   private readonly drawing: Drawing;
-  private readonly readline: Interface;
   private prompt = "";
+  /** The line as it was before each edit. */
+  private earlier: { text: string; cursor: number }[] = [];
+  /** What the last key did. A run of typing is undone as one, and a run of kills is put back as one. */
+  private lastAction: string | undefined = undefined;
 
   constructor(private readonly screen: Screen) {
     this.drawing = new Drawing(screen);
-    this.readline = createInterface({ input: new PassThrough(), terminal: true, historySize: 0, prompt: "" });
-    // Without a listener, Ctrl-Z would stop the host's whole process.
-    this.readline.on("SIGTSTP", () => {});
-  }
-
-  get text(): string {
-    return this.readline.line;
-  }
-
-  get cursor(): number {
-    return this.readline.cursor;
   }
 
   show(text: string, cursor = text.length, prompt = this.prompt): void {
-    this.prompt = prompt;
-    Object.assign(this.readline, { line: text, cursor });
+    if (text !== this.text) this.earlier = [];
+    [this.text, this.cursor, this.prompt, this.lastAction] = [text, cursor, prompt, undefined];
     this.draw();
   }
 
@@ -50,19 +39,40 @@ export class Line {
     this.drawing.update(this.prompt + text.slice(0, cursor), text.slice(cursor), isForced);
   }
 
-  /** Puts `text` in place of what lies between `start` and the cursor. */
-  replace(start: number, text: string): void {
-    this.show(this.text.slice(0, start) + text + this.text.slice(this.cursor), start + text.length);
+  /** Puts `added` in place of what lies between `place` and the cursor. */
+  replace(place: number, added: string, action?: string): void {
+    const { text, cursor, earlier } = this;
+    const [start, end] = [Math.min(place, cursor), Math.max(place, cursor)];
+    const isTypingOn = action === "type" && this.lastAction === action;
+    if (!isTypingOn && earlier.push({ text, cursor }) > UNDOABLE_EDITS) earlier.shift();
+    this.text = text.slice(0, start) + added + text.slice(end);
+    this.show(this.text, start + added.length);
+    this.lastAction = action;
   }
 
-  press(text: string, key?: Key): void {
-    const name = key?.meta ? "" : `${key?.ctrl ? "^" : ""}${key?.name}`;
-    const reach = REACHES.get(name);
-    // readline goes by code points, of which a flag or an accented letter has several.
-    const character = reach === undefined ? undefined : GRAPHEMES.segment(this.text).containing(this.cursor + reach);
-    for (const _ of character?.segment ?? " ") this.readline.write(text, key);
-    if (name === "^l") this.drawing.leave("\x1b[H\x1b[2J");
-    this.draw();
+  type(text: string): void {
+    this.replace(this.cursor, text, "type");
+  }
+
+  /** Does what a key that is not printable does, if anything. */
+  press(key: string): void {
+    if (key === CTRL_UNDERSCORE) return this.undo();
+    if (key === CTRL_L) this.drawing.leave("\x1b[H\x1b[2J");
+    const { text, cursor } = this;
+    const { action, reach } = BINDINGS.get(key) ?? {};
+    const place = reach?.(text, cursor) ?? cursor;
+    if (action === "move" || place === cursor) return this.show(text, place);
+    if (action === "kill") {
+      const kept = this.lastAction === action ? this.killed : "";
+      this.killed = text.slice(place, cursor) + kept + text.slice(cursor, place);
+    }
+    this.replace(place, "", action);
+  }
+
+  private undo(): void {
+    const { text, cursor } = this.earlier.pop() ?? this;
+    this.text = text;
+    this.show(text, cursor);
   }
 
   /** Moves to the line above or below, in a text of several. Tells whether there is one. */
@@ -74,14 +84,14 @@ export class Line {
     if (newline < 0) return false;
     const target = step < 0 ? startOf(newline) : newline + 1;
     const at = Math.min(target + cursor - start, `${text}\n`.indexOf("\n", target));
-    this.show(text, GRAPHEMES.segment(text).containing(at)?.index ?? at);
+    this.show(text, characterStart(text, at));
     return true;
   }
 
   /** Leaves the line on the screen, and goes below it. */
   finish(): string {
     const { text } = this;
-    this.readline.write("", { name: "return" });
+    [this.text, this.cursor, this.earlier] = ["", 0, []];
     this.drawing.leave("\n");
     return text;
   }

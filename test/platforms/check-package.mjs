@@ -70,7 +70,7 @@ async function checkServer(program, options) {
     const ran = await fetch(new URL("run", web), { method: "POST", body: JSON.stringify({ script: SCRIPT }) });
     strictEqual((await ran.json()).output, OUTPUT);
     const page = await (await fetch(web)).text();
-    for (const asset of [...page.match(/assets\/[^"]+/g), "assets/xterm.js", "assets/addon-fit.js"]) {
+    for (const asset of page.match(/assets\/[^"]+/g)) {
       const response = await fetch(new URL(asset, web));
       ok(response.ok && (await response.text()) !== "", `${asset} is not served`);
     }

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Shell } from "../../packages/shell/index.js";
 import { TerminalSession, visible } from "../../packages/terminal/index.js";
+import { KeyDecoder } from "../../packages/terminal/keys.js";
 import { emulate } from "../support/terminal.js";
 
 const [UP, DOWN, LEFT] = ["\x1b[A", "\x1b[B", "\x1b[D"];
@@ -27,6 +28,20 @@ describe("the prompt", () => {
   test("edits a line", async () => {
     const t = await start();
     expect(await t.enter(`cho wrld${LEFT.repeat(3)}o\x01e\x05 a/b.c \x17日本😀x\x7f`)).toBe("world 日本😀");
+  });
+
+  test.each([
+    ["Home and End, in each spelling", "c\x1b[Hb\x1bOHa\x1b[F1\x1b[1~\x1b[4~2", "abc12"],
+    ["moves by words", "déjà-vu x\x1bb\x1b[1;5D1\x01\x1bf2", "déjà2-1vu x"],
+    ["kills, and puts a run of them back as one", "a b/c d\x17\x1b\x7f\x01\x19-", "c d-a b/"],
+    ["kills forwards", "a b c\x01\x1bd\x05\x19\x02\x0b\x19\x19", " b caa"],
+    ["undoes edit by edit", "one two\x17three\x15\x1f\x1f\x1f!", "one two!"],
+    ["ignores keys that it does not know", "a\x1b[15~\x1bOP\x1b[[A\x1bx\x1a\x00b", "ab"],
+  ])("%s", async (_, keys, line) => {
+    const entries = [];
+    const t = await start({}, { handle: async (text) => entries.push(text) });
+    t.type(`${keys}\r`);
+    await expect.poll(() => entries).toEqual([line]);
   });
 
   test("recalls entries, and keeps the draft", async () => {
@@ -327,6 +342,19 @@ describe("the pager", () => {
     t.type("seq 30 | more\r ");
     await t.see(/\n30\s+\S+\$$/);
   });
+});
+
+test("keys are the same wherever their bytes are cut", () => {
+  const key = fc.constantFrom("a", "é", "😀", "\r", "\x7f", UP, "\x1bOH", "\x1b[1;5D", "\x1b[200~", "\x1bb");
+  const property = fc.property(fc.array(key), fc.array(fc.nat(40)), (keys, cuts) => {
+    const found = [];
+    const decoder = new KeyDecoder((text) => found.push(...(/\p{Cc}/u.test(text) ? [text] : text)));
+    const bytes = Buffer.from(keys.join(""));
+    const places = [0, ...cuts.sort((a, b) => a - b)];
+    for (const [index, place] of places.entries()) decoder.write(bytes.subarray(place, places[index + 1]));
+    expect(found).toEqual(keys);
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 test("visible leaves no control character", () => {

@@ -3,13 +3,10 @@ import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import { Hono } from "hono";
 
-// The build adds xterm.js and width.js to them.
 const WEB = new URL(import.meta.url.endsWith(".ts") ? "../../../dist/web/" : "./web/", import.meta.url);
-const SCRIPTS = ["terminal", "connection", "files", "keys", "screen", "width", "xterm", "addon-fit"];
-const ASSETS = [...SCRIPTS.map((name) => `${name}.js`), "terminal.css", "xterm.css"];
 const FILES = new Map<string, string>([
   ["/", "./index.html"],
-  ...ASSETS.map((name) => [`/assets/${name}`, `./${name}`] as const),
+  ...["/assets/terminal.js", "/assets/terminal.css"].map((path) => [path, `.${path}`] as const),
 ]);
 const TYPES = new Map([
   ["", "text/html"],

@@ -2,13 +2,13 @@
 const EXISTS = 409;
 const [notice, files, folder] = ["transfer", "files", "folder"].map((id) => document.getElementById(id));
 
-function tell(text) {
+export function tell(text) {
   notice.textContent = text;
   notice.hidden = text === "";
 }
 
-async function check(response, path) {
-  if (!response.ok) throw new Error(`${path}: ${(await response.json()).error}`);
+function failAs(subject) {
+  return ({ message }) => Promise.reject(new Error(`${subject}: ${message}`));
 }
 
 /** Gives each path with its file. A folder's path ends in a slash, and has none. */
@@ -26,34 +26,32 @@ async function* walk(entries) {
   }
 }
 
-async function upload(request, items) {
+async function upload({ put }, items) {
   let [sent, kept] = [0, 0];
   let replaces;
-  for await (const [path, body] of items) {
-    const put = (replace) => request({ path, replace }, { method: "PUT", body });
-    tell(`uploading ${path}, once no command is running`);
-    let response = await put(replaces === true);
-    if (response.status === EXISTS) {
+  const send = async (path, file) => {
+    try {
+      await put(path, file, replaces === true);
+      if (file !== undefined) sent++;
+    } catch (error) {
+      if (error.status !== EXISTS || replaces) throw error;
       replaces ??= confirm(`${path} exists. Replace it, and any others that do?`);
-      if (!replaces) {
-        kept++;
-        continue;
-      }
-      response = await put(true);
+      if (replaces) await send(path, file);
+      else kept++;
     }
-    await check(response, `the upload stopped at ${path}`);
-    if (body !== undefined) sent++;
+  };
+  for await (const [path, file] of items) {
+    tell(`uploading ${path}, once no command is running`);
+    await send(path, file).catch(failAs(`the upload stopped at ${path}`));
   }
   tell(`uploaded ${sent} ${sent === 1 ? "file" : "files"}${kept > 0 ? `, and left out ${kept} that existed` : ""}`);
 }
 
-async function download(request) {
+async function download({ get }) {
   const path = prompt("The file or folder to download", ".");
   if (!path) return;
   tell(`downloading ${path}, once no command is running`);
-  const response = await request({ path });
-  await check(response, path);
-  const blob = await response.blob();
+  const blob = await get(path).catch(failAs(path));
   const name = path.split("/").findLast((part) => !/^\.{0,2}$/.test(part)) ?? "files";
   const link = document.createElement("a");
   link.href = URL.createObjectURL(blob);
@@ -63,13 +61,10 @@ async function download(request) {
   tell(`downloaded ${link.download}`);
 }
 
-/** `target` gives the session and the headers to use. A transfer stays with the session in which it began. */
-export function offerFiles(terminal, target) {
+/** `reach` gives the `put` and `get` of one transfer. */
+export function offerFiles(terminal, reach) {
   const start = (transfer, items) => {
-    const { session, headers } = target();
-    const request = (query, init) =>
-      fetch(`session/${encodeURIComponent(session)}/files?${new URLSearchParams(query)}`, { ...init, headers });
-    transfer(request, items).catch(({ message }) => tell(message));
+    transfer(reach(), items).catch(({ message }) => tell(message));
     terminal.focus();
   };
   const named = (list) => Array.from(list, (file) => [file.webkitRelativePath || file.name, file]);

@@ -1,7 +1,7 @@
 // xterm.js, fitted to its element.
-import { FitAddon } from "./addon-fit.js";
-import { displayWidth } from "./width.js";
-import { Terminal } from "./xterm.js";
+import { FitAddon } from "@xterm/addon-fit";
+import { Terminal } from "@xterm/xterm";
+import { displayWidth } from "../../text/width.js";
 
 /** xterm.js has the widths of Unicode 6, in which an emoji takes one column. These are the line editor's. */
 const WIDTHS = {

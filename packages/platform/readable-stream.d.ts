@@ -1,0 +1,3 @@
+declare module "readable-stream-3" {
+  export { PassThrough, Writable } from "node:stream";
+}

@@ -1,0 +1,1 @@
+export { PassThrough, Writable } from "node:stream";
