@@ -84,16 +84,16 @@ export async function writeArchive(
   ctx: Context,
   name: string,
   flags: TarFlags,
-  use: (output: Output, file: Output) => Promise<void>,
+  file: Output,
+  use: (output: Output) => Promise<void>,
 ): Promise<void> {
-  const file = name === "-" ? ctx.stdout : orFatal(name, "open", () => ctx.fs.openOutput(name));
   const suggested = flags.autoCompress ? PROGRAMS.find(({ suffix }) => suffix.test(name))?.name : undefined;
   const program = suggested ?? chosenProgram(flags);
-  if (program === undefined) return use(file, file);
+  if (program === undefined) return use(file);
   const { input, output } = ctx.pipe();
   const finish = startFilter(ctx, program, input, file);
   // tar keeps its own reading end until the program is done, so that it learns of a failure by more than a SIGPIPE.
   const done = finish();
-  await Promise.all([done, use(output, file).finally(() => output.close())]);
+  await Promise.all([done, use(output).finally(() => output.close())]);
   input.close();
 }

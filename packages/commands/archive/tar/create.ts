@@ -10,7 +10,7 @@ import {
   type WalkStep,
   walk,
 } from "../../../kit/index.js";
-import { andThen } from "../../../kit/low-level.js";
+import { andThen, NO_BYTES, recover } from "../../../kit/low-level.js";
 import { accountName } from "../../shared/file-details.js";
 import { orFatal } from "./archive.js";
 import { encodeHeader, type Member, padding, TYPES } from "./header.js";
@@ -28,6 +28,8 @@ export function typeOf(stats: Stats): string {
 
 /** Stores the named files. */
 export class Packer {
+  /** Whether a file could be opened, but its content could not be had. */
+  hasFailedRead = false;
   private readonly override: (member: Member) => void;
   private readonly isMarked: ((entry: WalkEntry) => boolean) | undefined;
   private readonly since: number;
@@ -103,9 +105,8 @@ export class Packer {
 
   private describe(path: string, stats: Stats): Member {
     const { session } = this;
-    const { flags, transform, ctx } = session;
-    const plain = session.safeName(path);
-    const name = transform(plain, "r") || ".";
+    const { transform, ctx } = session;
+    const name = transform(session.safeName(path), "r") || ".";
     const { uid, gid, ino, rdev } = stats;
     const member: Member = {
       name: stats.isDirectory() ? joinPath(name, "") : name,
@@ -115,61 +116,78 @@ export class Packer {
       gid,
       user: accountName(uid) ?? "",
       group: accountName(gid) ?? "",
-      size: stats.isFile() ? stats.size : 0,
+      size: 0,
       mtime: stats.mtimeMs / 1000,
       link: stats.isSymbolicLink() ? transform(ctx.fs.readlinkSync(path), "s") : "",
       device: [rdev >> 8, rdev & 0xff],
     };
-    if ((stats.nlink > 1 || flags.dereference) && !stats.isDirectory() && !flags.hardDereference) {
-      const first = this.firstNames.get(ino);
-      if (first === undefined) this.firstNames.set(ino, plain);
-      else Object.assign(member, { type: TYPES.hardLink, size: 0, link: transform(first, "h") });
-    }
+    const first = this.firstNames.get(ino);
+    if (first !== undefined) Object.assign(member, { type: TYPES.hardLink, link: transform(first, "h") });
     this.override(member);
     return member;
   }
 
   private store(path: string, stats: Stats): Awaitable<void> {
-    const { session, writer } = this;
-    const { ctx, flags } = session;
+    const { session } = this;
     const member = this.describe(path, stats);
     if (Math.floor(stats.mtimeMs / 1000) <= (this.present?.get(member.name) ?? -Infinity)) return;
-    const header = encodeHeader(member, flags.posix ? "pax" : flags.format);
-    if (header === undefined)
-      return ctx.fail(`${escapeUnprintable(path)}: file name is too long (cannot be split); not dumped`);
-    let input: Input | undefined;
+    if (member.type !== TYPES.file) return this.write(member, path, stats);
+    let input: Input;
     try {
-      if (member.size > 0) input = ctx.fs.openInput(path);
+      input = session.ctx.fs.openInput(path);
     } catch (error) {
       return session.failOn(error, path, "open");
     }
-    if (flags.removeFiles && !/(^|\/)\.$/.test(path)) {
-      this.stored.push({
-        path: path.startsWith("/") ? path : joinPath(ctx.cwd, path),
-        isDirectory: stats.isDirectory(),
-      });
-    }
-    const shown = flags.showTransformedNames ? member.name : stats.isDirectory() ? joinPath(path, "") : path;
-    const written = andThen(session.show(member, shown), () => writer.write(header));
-    if (input === undefined) return written;
-    const fetched = andThen(written, () => input.fetch());
-    return andThen(
-      andThen(fetched, () => this.copy(input, member.size, 0)),
-      () => input.close(),
+    // A file that does not arrive is left out. Zeros in its place would be unpacked over the real one.
+    const arrived = recover(
+      () => andThen(input.fetch(), () => true),
+      (error) => this.failRead(error, path),
+      undefined,
     );
+    const written = andThen(arrived, (isAtHand) => (isAtHand ? this.write(member, path, stats, input) : undefined));
+    return andThen(written, () => input.close());
   }
 
-  /** Writes exactly `size` bytes, since the header has promised them, even if the file has changed since. */
-  private copy(input: Input, size: number, done: number): Awaitable<void> {
+  private failRead(error: unknown, path: string): false {
+    this.session.failOn(error, path, "read");
+    this.hasFailedRead = true;
+    return false;
+  }
+
+  private write(member: Member, path: string, stats: Stats, input?: Input): Awaitable<void> {
+    const { session, writer } = this;
+    const { ctx, flags } = session;
+    if (input !== undefined) member.size = stats.size;
+    const header = encodeHeader(member, flags.posix ? "pax" : flags.format);
+    if (header === undefined)
+      return ctx.fail(`${escapeUnprintable(path)}: file name is too long (cannot be split); not dumped`);
+    const isDirectory = stats.isDirectory();
+    const mayHaveLinks = (stats.nlink > 1 || flags.dereference) && !isDirectory && !flags.hardDereference;
+    if (mayHaveLinks && member.type !== TYPES.hardLink) this.firstNames.set(stats.ino, session.safeName(path));
+    const shown = flags.showTransformedNames ? member.name : isDirectory ? joinPath(path, "") : path;
+    const begun = andThen(session.show(member, shown), () => writer.write(header));
+    const copied = andThen(begun, () => input === undefined || this.copy(input, member.size, 0, true));
+    return andThen(copied, (isWhole) => {
+      if (isWhole && flags.removeFiles && !/(^|\/)\.$/.test(path))
+        this.stored.push({ path: path.startsWith("/") ? path : joinPath(ctx.cwd, path), isDirectory });
+    });
+  }
+
+  /** Writes exactly `size` bytes, since the header has promised them. Tells whether they were all the file's own. */
+  private copy(input: Input, size: number, done: number, isWhole: boolean): Awaitable<boolean> {
     const wanted = Math.min(CHUNK_BYTES, size - done);
     // What is not in the volume, such as /etc/passwd, can only be read in order.
-    const reading = input.file?.readAt(done, wanted) ?? input.readBytes(wanted);
-    return andThen(reading, (bytes) => {
-      if (bytes.length < wanted)
+    const read = (): Awaitable<Buffer> => input.file?.readAt(done, wanted) ?? input.readBytes(wanted);
+    const reading = isWhole && recover<Input, Buffer | false>(read, (error) => this.failRead(error, input.name), input);
+    return andThen(reading, (result) => {
+      const bytes = result || NO_BYTES;
+      if (result && bytes.length < wanted)
         this.session.ctx.fail(`${escapeUnprintable(input.name)}: File shrank; padding with zeros`, 1);
+      const isStillWhole = result && bytes.length === wanted;
       const isLast = done + wanted === size;
       const writing = this.writer.write(bytes, wanted - bytes.length + (isLast ? padding(size) : 0));
-      return isLast ? writing : Promise.resolve(writing).then(() => this.copy(input, size, done + wanted));
+      if (isLast) return andThen(writing, () => isStillWhole);
+      return Promise.resolve(writing).then(() => this.copy(input, size, done + wanted, isStillWhole));
     });
   }
 }

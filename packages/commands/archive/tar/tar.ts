@@ -9,6 +9,7 @@ import type { Member } from "./header.js";
 import { NameList } from "./names.js";
 import { expandBundle, options } from "./options.js";
 import { TarReader } from "./reader.js";
+import { replaceArchive } from "./replace.js";
 import { Selection } from "./selection.js";
 import { Session } from "./session.js";
 import { TarWriter } from "./writer.js";
@@ -65,14 +66,17 @@ async function create(session: Session): Promise<number> {
   const { ctx, flags, archive } = session;
   let packer: Packer | undefined;
   let size = 0;
-  await writeArchive(ctx, archive, flags, async (output, file) => {
-    const writer = new TarWriter(output);
-    packer = new Packer(session, writer, file.file?.stat());
-    await packer.addAll();
-    await writer.finish(flags.blockingFactor);
-    size = writer.size;
+  const stays = await replaceArchive(ctx, archive, async (file) => {
+    await writeArchive(ctx, archive, flags, file, async (output) => {
+      const writer = new TarWriter(output);
+      packer = new Packer(session, writer, file.file?.stat());
+      await packer.addAll();
+      await writer.finish(flags.blockingFactor);
+      size = writer.size;
+    });
+    return flags.ignoreFailedRead || !packer?.hasFailedRead;
   });
-  await packer?.removeStored();
+  if (stays) await packer?.removeStored();
   return size;
 }
 
