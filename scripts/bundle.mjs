@@ -2,15 +2,15 @@
 // `node scripts/bundle.mjs node` builds that target alone.
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { chunks } from "./build/chunks.mjs";
 import { buildEngines, engines } from "./build/engines.mjs";
 import { licencesOf } from "./build/licences.mjs";
 import { COMMON, forWeb } from "./build/options.mjs";
 import { buildPage } from "./build/page.mjs";
-import { nodeImports, wholeCores } from "./build/plugins.mjs";
+import { nodeImports } from "./build/plugins.mjs";
 import { entryPoints } from "./entries.mjs";
 
 const COPIES = {
-  "packages/platform/required.cjs": "required.cjs",
   // Go source, which `memsh plugin install go` compiles.
   "packages/guests/go/planner": "go-planner",
   "packages/guests/python/library": "python-library",
@@ -26,6 +26,7 @@ function forNode() {
     alias: { yaml: "./node_modules/yaml/browser/index.js" },
     define: { "process.env.IGNORE_TEST_WIN32": "undefined" },
   };
+  const commonJs = { ...options, format: "cjs", splitting: false, outExtension: { ".js": ".cjs" } };
   const programs = {
     "session-worker": "packages/server/threads/worker.ts",
     "serve-setup": "packages/cli/serve-setup.ts",
@@ -35,13 +36,21 @@ function forNode() {
     {
       ...options,
       entryPoints: { ...entryPoints("node"), ...programs },
-      plugins: [engines("node"), wholeCores("node"), nodeImports],
+      plugins: [engines("node"), chunks("node"), nodeImports],
     },
     // A guest's worker has no use for the shell.
     {
       ...options,
       entryPoints: { "guest-worker": "packages/guests/worker/main.ts" },
       plugins: [engines("node"), nodeImports],
+    },
+    // As its 35 files, memfs's tree would take longer to load than a first script takes to run.
+    { ...commonJs, entryPoints: { "memfs-core": "@jsonjoy.com/fs-core" } },
+    {
+      ...commonJs,
+      entryPoints: ["packages/platform/required.cjs"],
+      alias: { "@jsonjoy.com/fs-core": "./memfs-core.cjs" },
+      external: ["./memfs-core.cjs", "memfs", "re2js"],
     },
   ];
 }

@@ -1,8 +1,9 @@
 // esbuild's options that several builds share.
 import { resolve } from "node:path";
 import { entryPoints } from "../entries.mjs";
+import { chunks } from "./chunks.mjs";
 import { engines } from "./engines.mjs";
-import { twins, webImports, wholeCores } from "./plugins.mjs";
+import { twins, webImports } from "./plugins.mjs";
 
 export const COMMON = {
   bundle: true,
@@ -31,6 +32,6 @@ export function forWeb() {
     entryPoints: entryPoints("browser"),
     inject: [resolve("packages/platform/stand-ins/globals.ts")],
     define: { global: "globalThis" },
-    plugins: [engines("browser"), wholeCores("browser"), twins, webImports],
+    plugins: [engines("browser"), chunks("browser"), twins, webImports],
   };
 }

@@ -1,7 +1,7 @@
 // How esbuild is to resolve imports, for each target.
 import { existsSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { join, relative, resolve } from "node:path";
+import { resolve } from "node:path";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 /** A dependency for its types alone: Node spends more on finding and linking its many small files than on running them. */
@@ -63,13 +63,13 @@ export const webImports = {
 };
 
 /** The source that an import means. On the web that is `x.web.ts` for `x.js`, if there is one. */
-function sourceOf({ path, resolveDir }, target) {
+export function sourceOf({ path, resolveDir }, target) {
   const file = resolve(resolveDir, path).replace(/\.js$/, ".ts");
   const twin = file.replace(/\.ts$/, ".web.ts");
   return target === "browser" && existsSync(twin) ? twin : file;
 }
 
-function isOurs({ importer }) {
+export function isOurs({ importer }) {
   return !importer.includes("node_modules");
 }
 
@@ -79,29 +79,3 @@ export const twins = {
     onResolve({ filter: /^\..*\.js$/ }, (found) => (isOurs(found) ? { path: sourceOf(found, "browser") } : undefined));
   },
 };
-
-/**
- * esbuild makes a chunk for each set of entry points that share code, and each file costs a start half a millisecond.
- * So every entry point is made to import all that a start needs, which leaves that in one chunk, or two for the program.
- */
-export function wholeCores(target) {
-  return {
-    name: "whole-cores",
-    setup({ onResolve, onLoad }) {
-      // An injected file counts as an entry point too, but has an absolute path.
-      onResolve({ filter: /^(\.|packages\/)/ }, (found) =>
-        found.kind === "entry-point" || (found.kind === "dynamic-import" && isOurs(found))
-          ? { path: relative(".", sourceOf(found, target)), namespace: "entry" }
-          : undefined,
-      );
-      onLoad({ filter: /./, namespace: "entry" }, ({ path }) => {
-        const core = path.startsWith(join("packages", "cli")) ? "cli/run-script.ts" : "shell/index.ts";
-        const [source, file] = [readFileSync(path, "utf8"), JSON.stringify(resolve(path))];
-        const hashbang = source.match(/^#!.*\n/) ?? "";
-        const defaultExport = /^export default /m.test(source) ? `export { default } from ${file};` : "";
-        const contents = `${hashbang}import "./packages/${core}"; export * from ${file}; ${defaultExport}`;
-        return { contents, resolveDir: resolve(".") };
-      });
-    },
-  };
-}
