@@ -5,8 +5,10 @@ import { availableParallelism, cpus, homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { timeRepository } from "./repository.mjs";
-import { installPeers, PEER_VERSIONS } from "./shells.mjs";
+import { Inputs } from "./inputs.mjs";
+import { INTERFACE_NAMES, timeInterface } from "./interfaces.mjs";
+import { onHost, repositoryScripts, timeRepository } from "./repository.mjs";
+import { folderWith, installPeers, PEER_VERSIONS } from "./shells.mjs";
 
 const USAGE = `Usage: npm run bench -- [OPTION]...
   --only REGEX      run the workloads whose names match
@@ -15,6 +17,7 @@ const USAGE = `Usage: npm run bench -- [OPTION]...
   --ms NUM          how long to repeat a workload for each figure (700)
   --growth          time memsh alone, at the scale and at ten times that
   --repo FOLDER     time memsh beside the real tools, in a mount of this git repository
+  --interfaces      time the whole jobs, or those of --repo, through each way to call memsh
   --workloads FILE  take them from this module's export, workloads
   --peers FOLDER    where the peers are installed (~/.cache/memsh-bench)`;
 const PEERS = Object.keys(PEER_VERSIONS);
@@ -29,6 +32,7 @@ function readOptions() {
       scale: text("1"),
       ms: text("700"),
       growth: { type: "boolean" },
+      interfaces: { type: "boolean" },
       repo: { type: "string" },
       workloads: text(fileURLToPath(new URL("workloads/index.mjs", import.meta.url))),
       peers: text(join(homedir(), ".cache", "memsh-bench")),
@@ -139,6 +143,33 @@ function showRepository(folder, only) {
   }
 }
 
+async function showInterfaces(jobs) {
+  printHeading(["Cold / warm ms", "real", ...INTERFACE_NAMES]);
+  for (const [name, script, folder] of jobs) {
+    const real = onHost(folder, script);
+    const cells = [];
+    for (const way of INTERFACE_NAMES) {
+      const result = await timeInterface(way, folder, script, real.stdout);
+      if (result === "wrong") process.exitCode = 1;
+      cells.push(result === "wrong" ? result : `${result.cold.toFixed(0)} / ${figure(result.warm)}`);
+    }
+    printRow([name, time(real), ...cells]);
+  }
+}
+
+/** Each with a folder of its files, which lasts until the next is asked for. */
+function* onDisk(workloads, names, { seed, scale }) {
+  for (const name of names.filter((each) => /^(task|bulk)\//.test(each))) {
+    const { files, script } = workloads[name](new Inputs(seed, scale));
+    const folder = folderWith(files, tmpdir());
+    try {
+      yield [name, script, folder];
+    } finally {
+      rmSync(folder, { recursive: true });
+    }
+  }
+}
+
 function showGrowth(jobs) {
   printHeading(["memsh", "ms", "ms at 10x", "growth", "MB", "MB at 10x"]);
   for (const job of jobs) {
@@ -158,8 +189,10 @@ function showGrowth(jobs) {
   }
 }
 
-async function main({ help, only, growth, repo, ...settings }) {
+async function main({ help, only, growth, repo, interfaces, ...settings }) {
   if (help) return console.log(USAGE);
+  if (repo !== undefined && interfaces)
+    return showInterfaces(repositoryScripts(repo, new RegExp(only)).map((job) => [...job, resolve(repo)]));
   if (repo !== undefined) return showRepository(resolve(repo), new RegExp(only));
   const { workloads } = await import(settings.source);
   const names = Object.keys(workloads).filter((name) => new RegExp(only).test(name));
@@ -167,6 +200,7 @@ async function main({ help, only, growth, repo, ...settings }) {
   const jobs = names.map((name) => ({ ...settings, name }));
   const machine = `Node ${process.versions.node} on ${availableParallelism()} cores of ${cpus()[0]?.model}`;
   console.log(`${machine}; seed ${settings.seed}, scale ${settings.scale}.`);
+  if (interfaces) return showInterfaces(onDisk(workloads, names, settings));
   if (growth) return showGrowth(jobs);
   installPeers(settings.peers);
   console.log(`The peers are ${PEERS.map((peer) => `${peer} ${PEER_VERSIONS[peer]}`).join(", ")}.`);

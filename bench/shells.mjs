@@ -78,14 +78,19 @@ export async function load(name, peersFolder) {
   return (files) => ADAPTERS[name](library, files);
 }
 
+export function folderWith(files, root) {
+  const folder = mkdtempSync(join(root, "shell-"));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
 /** The host's bash and tools, in new folders below `root`. */
 export function hostShell(root) {
   return (files) => {
-    const cwd = mkdtempSync(join(root, "shell-"));
-    for (const [name, content] of Object.entries(files)) {
-      mkdirSync(dirname(join(cwd, name)), { recursive: true });
-      writeFileSync(join(cwd, name), content);
-    }
+    const cwd = folderWith(files, root);
     const env = { ...ENV, HOME: cwd, PATH: process.env.PATH };
     return (script) => {
       writeFileSync(join(root, "script"), script);

@@ -5,6 +5,7 @@ import { data } from "./data.mjs";
 import { files } from "./files.mjs";
 import { language } from "./language.mjs";
 import { often } from "./often.mjs";
+import { tasks } from "./tasks.mjs";
 import { text } from "./text.mjs";
 
-export const workloads = { ...language, ...text, ...files, ...data, ...often, ...calls };
+export const workloads = { ...language, ...text, ...files, ...data, ...often, ...calls, ...tasks };
