@@ -1,6 +1,6 @@
 // Which files differ between two states.
 
-import { compareText, mapInSteps, perform } from "../../../kit/index.js";
+import { compareText, mapInSteps, perform, sortInSteps } from "../../../kit/index.js";
 import type { Session } from "../session.js";
 import {
   EMPTY_TREE,
@@ -12,7 +12,7 @@ import {
   type TreeEntry,
   type Version,
 } from "../store/formats.js";
-import { type Snapshot, sortedPaths } from "../store/index-file.js";
+import type { Snapshot } from "../store/index-file.js";
 import type { Repository } from "../store/repository.js";
 import { differingEntries } from "../store/tree-format.js";
 import { Pathspec } from "../tree/pathspec.js";
@@ -58,30 +58,31 @@ export async function snapshotChanges({ git }: Repository, from: Snapshot, to: S
   const compare = (path: string): void => {
     if (!isSameVersion(from.get(path), to.get(path))) changes.push(changeOf(path, from.get(path), to.get(path)));
   };
-  await git.pace(from.size + to.size);
-  await perform(mapInSteps(sortedPaths(from, to), compare), git.ctx);
-  return changes;
+  const add = (path: string): void => {
+    if (!from.has(path)) compare(path);
+  };
+  await perform(mapInSteps([...from.keys()], compare), git.ctx);
+  await perform(mapInSteps([...to.keys()], add), git.ctx);
+  return perform(sortInSteps(changes, byPath), git.ctx);
 }
 
 /** Never reads a directory that both trees share. */
 export async function treeChanges(repo: Repository, from: string, to: string, spec = Pathspec.ALL): Promise<Change[]> {
   const changes: Change[] = [];
   let bytes = 0;
-  const read = (oid = EMPTY_TREE): Promise<Buffer> => repo.objects.treeContent(oid);
-  const compare = async (oldTree: string | undefined, newTree: string | undefined, base: string): Promise<void> => {
-    for (const [before, after] of await perform(
-      differingEntries(await read(oldTree), await read(newTree)),
-      repo.git.ctx,
-    )) {
+  const { objects, git } = repo;
+  const compare = async (oldTree = EMPTY_TREE, newTree = EMPTY_TREE, base = ""): Promise<void> => {
+    const differing = differingEntries(await objects.treeContent(oldTree), await objects.treeContent(newTree));
+    for (const [before, after] of await perform(differing, git.ctx)) {
       const path = base + sortName((before ?? after) as TreeEntry);
       bytes += path.length + 2 * PATH_OVERHEAD;
       if ((before ?? after)?.mode === TREE) {
         if (spec.reaches(path)) await compare(before?.oid, after?.oid, path);
       } else if (spec.matches(path)) changes.push(changeOf(path, before, after));
     }
-    repo.git.ctx.admit(bytes);
+    git.ctx.admit(bytes);
   };
-  await compare(from, to, "");
+  if (from !== to) await compare(from, to);
   return changes;
 }
 

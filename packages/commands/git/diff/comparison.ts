@@ -3,7 +3,7 @@
 import { type DiffOptions, lineKey } from "../../../kit/diff.js";
 import { extendedRegex } from "../patterns.js";
 import type { Session } from "../session.js";
-import { isSameKind, REGULAR } from "../store/formats.js";
+import { isSameKind, REGULAR, type Version } from "../store/formats.js";
 import { type Change, loadContent } from "./changes.js";
 import { DiffDriver } from "./drivers.js";
 import { type Edit, lineEdits, linesOf } from "./lines.js";
@@ -72,20 +72,28 @@ function algorithmOf(git: Session, flags: DiffFlags): DiffOptions {
   };
 }
 
-/** Both sides of a change; with `converts`, as the driver's `textconv` shows them if it has one. */
+/** One side of a change; with `converts`, as the driver's `textconv` shows it if it has one. */
+export async function shownContent(
+  git: Session,
+  version: Version | undefined,
+  driver: DiffDriver,
+  converts: boolean,
+): Promise<Buffer> {
+  const content = await loadContent(git, version);
+  const isFile = version !== undefined && isSameKind(version.mode, REGULAR);
+  return (converts && isFile && (await driver.convert(content))) || content;
+}
+
 export async function contentsOf(
   git: Session,
   change: Change,
   driver: DiffDriver,
   converts: boolean,
 ): Promise<Buffer[]> {
-  const contents: Buffer[] = [];
-  for (const version of [change.before, change.after]) {
-    const content = await loadContent(git, version);
-    const isFile = version !== undefined && isSameKind(version.mode, REGULAR);
-    contents.push((converts && isFile && (await driver.convert(content))) || content);
-  }
-  return contents;
+  return [
+    await shownContent(git, change.before, driver, converts),
+    await shownContent(git, change.after, driver, converts),
+  ];
 }
 
 export async function compare(

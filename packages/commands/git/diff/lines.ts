@@ -7,12 +7,16 @@ import type { Session } from "../session.js";
 export type Edit = Change;
 
 export async function linesOf(git: Session, content: Buffer): Promise<string[]> {
-  let count = 0;
-  for (let at = content.indexOf(0x0a); at >= 0; at = content.indexOf(0x0a, at + 1)) {
-    if ((++count & 0xffff) === 0) await git.pace(1024);
+  const { ctx } = git;
+  // Lines are counted only if there could be too many.
+  if (content.length * (1 + LINE_OVERHEAD) > ctx.freeMemory) {
+    let count = 0;
+    for (let at = content.indexOf(0x0a); at >= 0; at = content.indexOf(0x0a, at + 1)) {
+      if ((++count & 0xffff) === 0) await git.pace(1024);
+    }
+    ctx.admit(content.length + count * LINE_OVERHEAD);
   }
-  git.ctx.admit(content.length + count * LINE_OVERHEAD);
-  return perform(toLines(decode(content)), git.ctx);
+  return perform(toLines(decode(content)), ctx);
 }
 
 export function lineEdits(

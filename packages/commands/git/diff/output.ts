@@ -1,19 +1,19 @@
 // Applies the options that choose changes, and prints what is left in each format that was asked for.
 
-import { compileRegex, decode } from "../../../kit/index.js";
+import { decode } from "../../../kit/index.js";
 import { COLORED, type Paint, painter } from "../colors.js";
 import { fatal } from "../errors.js";
-import { findAll } from "../patterns.js";
 import type { Session } from "../session.js";
 import { modeText, NULL_ID } from "../store/formats.js";
 import { pathLine, quotePath } from "../tree/names.js";
 import { checkSupported } from "../unsupported.js";
 import { byPath, type Change, changeOf, checkSubmodules } from "./changes.js";
-import { addedLines, compare, contentsOf, ignoresChanges, removedLines } from "./comparison.js";
+import { compare, contentsOf, ignoresChanges } from "./comparison.js";
 import { directoryStat } from "./dirstat.js";
 import { DiffDriver } from "./drivers.js";
 import { type DiffFlags, preferences } from "./options.js";
 import { PatchWriter, shortId } from "./patch.js";
+import { Pickaxe } from "./pickaxe.js";
 import { findRenames } from "./renames.js";
 import { type FileStat, numericStat, statChart, statOf, summaryLines, totalsLine } from "./stat.js";
 import { checkWhitespace } from "./whitespace.js";
@@ -29,6 +29,7 @@ export class DiffOutput {
   hasComplained = false;
   /** Such a format excludes all others. */
   private readonly isExclusive: boolean;
+  private readonly pickaxe: Pickaxe | undefined;
 
   constructor(
     private readonly git: Session,
@@ -36,6 +37,8 @@ export class DiffOutput {
     defaultsToPatch = false,
   ) {
     this.paint = flags.colorWords !== undefined || flags.wordDiff === "color" ? COLORED : painter(git, "diff", flags);
+    const source = flags.changedLines ?? flags.occurrences;
+    this.pickaxe = source === undefined ? undefined : new Pickaxe(git, flags, source);
     if (flags.nameOnly && flags.nameStatus)
       fatal("options '--name-only', '--name-status', '--check', and '-s' cannot be used together");
     this.isExclusive = Boolean(flags.nameOnly || flags.nameStatus || flags.check || flags.noPatch);
@@ -81,34 +84,7 @@ export class DiffOutput {
     const letters = flags.diffFilter ?? "";
     const isWanted = ({ status }: Change): boolean =>
       !letters.includes(status.toLowerCase()) && (letters.includes(status) || letters === letters.toLowerCase());
-    return this.pickaxe(changes.filter(isWanted));
-  }
-
-  private async pickaxe(changes: Change[]): Promise<Change[]> {
-    const { flags, git } = this;
-    const source = flags.changedLines ?? flags.occurrences;
-    if (source === undefined) return changes;
-    const dialect = flags.changedLines !== undefined || flags.pickaxeRegex ? "extended" : "fixed";
-    const pattern = compileRegex(source, {
-      dialect,
-      withinLines: dialect !== "fixed",
-      ignoreCase: flags.regexpIgnoreCase,
-    });
-    const isHit = async (change: Change): Promise<boolean> => {
-      const contents = await contentsOf(git, change, await DiffDriver.of(git, change.path), !flags.noTextconv);
-      if (flags.changedLines === undefined) {
-        const [before, after] = contents.map((content) => findAll(pattern, decode(content)).length);
-        return before !== after;
-      }
-      if (!contents.some((content) => pattern.test(decode(content)))) return false;
-      const comparison = await compare(git, change, flags, !flags.noTextconv);
-      return [...removedLines(comparison), ...addedLines(comparison)].some((line) =>
-        pattern.test(line.replace(/\n$/, "")),
-      );
-    };
-    const hits: Change[] = [];
-    for (const change of changes) if (await isHit(change)) hits.push(change);
-    return flags.pickaxeAll && hits.length > 0 ? changes : hits;
+    return this.pickaxe?.select(changes.filter(isWanted)) ?? changes.filter(isWanted);
   }
 
   /** Leaves out files that differ only in what is ignored. */

@@ -2,7 +2,7 @@
 
 import { displayWidth } from "../../../kit/formats.js";
 import { decode } from "../../../kit/index.js";
-import { byteToText, normalizeBytes } from "../../../kit/low-level.js";
+import { byteToText, memoize, normalizeBytes } from "../../../kit/low-level.js";
 import { type Paint, PLAIN, RESET, styleCode } from "../colors.js";
 import { address, type Person } from "../store/formats.js";
 import { shortName } from "../store/refs.js";
@@ -142,6 +142,8 @@ function colorDirective(name: string, isColored: boolean): string {
   return isColored || when === "always" ? styleCode(style) : "";
 }
 
+const placeholdersIn = memoize((format) => [...format.matchAll(PLACEHOLDER)]);
+
 export function expandFormat(context: FormatContext, format: string, entry: LogEntry): string {
   let done = "";
   let text = "";
@@ -149,7 +151,7 @@ export function expandFormat(context: FormatContext, format: string, entry: LogE
   let padding: string | undefined;
   let automatic = PLAIN;
   let at = 0;
-  for (const { 0: whole, 1: sign, 2: name, index } of format.matchAll(PLACEHOLDER)) {
+  for (const { 0: whole, 1: sign, 2: name, index } of placeholdersIn(format)) {
     text += format.slice(at, index);
     at = index + whole.length;
     if (name === "C(auto)") {

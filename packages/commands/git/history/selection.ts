@@ -5,11 +5,11 @@ import { compileWildcard } from "../../shared/patterns.js";
 import { patchId } from "../diff/patch-id.js";
 import { fatal } from "../errors.js";
 import { dialectOf, dialectOptions } from "../patterns.js";
-import { address, type Commit } from "../store/formats.js";
+import { address, type Commit, type Person } from "../store/formats.js";
 import { HEADS, REMOTES, type ReflogEntry, TAGS } from "../store/refs.js";
 import type { Repository } from "../store/repository.js";
 import { Pathspec } from "../tree/pathspec.js";
-import { isAncestor, reachable } from "./ancestry.js";
+import { between, isAncestor } from "./ancestry.js";
 import { parseApproximateDate } from "./dates.js";
 import { type Revision, splitOperands, tryCommit } from "./revisions.js";
 import { commitsByDate, type WalkOptions } from "./walk.js";
@@ -117,7 +117,8 @@ export function commitFilter({ git }: Repository, flags: SelectionFlags): (commi
     return (text) => regex.test(text);
   };
   const [authors, committers, messages] = [flags.author, flags.committer, flags.grep].map((list) => list.map(compile));
-  const anyOf = (tests: Matcher[], text: string): boolean => tests.length === 0 || tests.some((test) => test(text));
+  const admits = (tests: Matcher[], who: Person): boolean =>
+    tests.length === 0 || tests.some((test) => test(address(who)));
   const since = flags.since === undefined ? -Infinity : parseApproximateDate(git, flags.since);
   const until = flags.until === undefined ? Infinity : parseApproximateDate(git, flags.until);
   const fewest = flags.merges ? 2 : (flags.minParents ?? 0);
@@ -125,13 +126,13 @@ export function commitFilter({ git }: Repository, flags: SelectionFlags): (commi
   return ({ author, committer, message, parents }) => {
     if (committer.time < since || committer.time > until || parents.length < fewest || parents.length > most)
       return false;
-    if (!anyOf(authors, address(author)) || !anyOf(committers, address(committer))) return false;
-    const isFound = flags.allMatch ? messages.every((test) => test(message)) : anyOf(messages, message);
-    return messages.length === 0 || isFound !== flags.invertGrep;
+    if (!admits(authors, author) || !admits(committers, committer)) return false;
+    if (messages.length === 0) return true;
+    return messages[flags.allMatch ? "every" : "some"]((test) => test(message)) !== flags.invertGrep;
   };
 }
 
-async function commitIds(repo: Repository, revisions: readonly Revision[]): Promise<string[]> {
+export async function commitIds(repo: Repository, revisions: readonly Revision[]): Promise<string[]> {
   const ids: string[] = [];
   for (const { oid } of revisions) {
     if (!repo.objects.has(oid)) fatal(`bad object ${oid}`);
@@ -166,13 +167,11 @@ export async function* selectCommits(
     repo,
     revisions.filter(({ isExcluded }) => isExcluded),
   );
-  const left = await reachable(
+  const leftTips = await commitIds(
     repo,
-    await commitIds(
-      repo,
-      revisions.filter(({ side }) => side === "left"),
-    ),
+    revisions.filter(({ side }) => side === "left"),
   );
+  const left = await between(repo, leftTips, excluded);
   const order = flags.dateOrder ? "date" : flags.topoOrder ? "graph" : overrides.order;
   const sources = new Map<string, string>();
   for (const { oid, name } of revisions.toReversed()) sources.set((await repo.objects.peel(oid)) ?? oid, name);

@@ -3,7 +3,7 @@ import { treeChanges } from "../diff/changes.js";
 import { type Commit, EMPTY_TREE } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
 import type { Pathspec } from "../tree/pathspec.js";
-import { isAncestor, reachable } from "./ancestry.js";
+import { DateQueue, hiddenFrom, isAncestor } from "./ancestry.js";
 
 export interface WalkOptions {
   excluded?: readonly string[];
@@ -21,20 +21,6 @@ export interface WalkOptions {
   sources?: Map<string, string>;
 }
 
-/** The newest commit comes out first; among equals, the one that went in first. */
-class DateQueue {
-  private readonly commits: Commit[] = [];
-
-  push(commit: Commit): void {
-    const before = this.commits.findLastIndex((other) => other.committer.time < commit.committer.time);
-    this.commits.splice(before + 1, 0, commit);
-  }
-
-  pop(): Commit | undefined {
-    return this.commits.pop();
-  }
-}
-
 interface Step {
   /** With only the parents that the walk followed. */
   readonly commit: Commit;
@@ -43,7 +29,6 @@ interface Step {
 
 async function simplify(repo: Repository, commit: Commit, options: WalkOptions, hidden: Set<string>): Promise<Step> {
   const { spec } = options;
-  if (spec === undefined || spec.isEmpty) return { commit, isShown: true };
   const differs = async (tree: string): Promise<boolean> =>
     (await treeChanges(repo, tree, commit.tree, spec)).length > 0;
   if (commit.parents.length === 0) return { commit, isShown: await differs(EMPTY_TREE) };
@@ -58,25 +43,28 @@ async function simplify(repo: Repository, commit: Commit, options: WalkOptions, 
   return { commit, isShown };
 }
 
-async function* steps(repo: Repository, tips: readonly string[], options: WalkOptions): AsyncGenerator<Step> {
-  const hidden = await reachable(repo, options.excluded ?? []);
+/** Gives the next step each time that it is called, and undefined at the end. */
+async function stepper(
+  repo: Repository,
+  tips: readonly string[],
+  options: WalkOptions,
+): Promise<() => Promise<Step | undefined>> {
+  const { spec, sources, firstParent } = options;
+  const hidden = await hiddenFrom(repo, tips, options.excluded ?? []);
   const seen = new Set(hidden);
   const queue = new DateQueue();
-  const enqueue = async (oids: readonly string[]): Promise<void> => {
-    for (const oid of oids) {
-      if (!seen.has(oid)) queue.push(await repo.objects.commit(oid));
-      seen.add(oid);
-    }
+  let reached = tips;
+  return async () => {
+    for (const oid of reached) if (seen.size < seen.add(oid).size) queue.push(await repo.objects.commit(oid));
+    const commit = queue.pop();
+    if (commit === undefined) return undefined;
+    const step = spec?.isEmpty === false ? await simplify(repo, commit, options, hidden) : { commit, isShown: true };
+    const { parents } = step.commit;
+    for (const parent of parents)
+      if (sources?.has(parent) === false) sources.set(parent, sources.get(commit.oid) ?? "");
+    reached = firstParent ? parents.slice(0, 1) : parents;
+    return step;
   };
-  await enqueue(tips);
-  for (let commit = queue.pop(); commit !== undefined; commit = queue.pop()) {
-    const step = await simplify(repo, commit, options, hidden);
-    const { sources } = options;
-    for (const parent of step.commit.parents)
-      sources?.set(parent, sources.get(parent) ?? sources.get(commit.oid) ?? "");
-    yield step;
-    await enqueue(step.commit.parents.slice(0, options.firstParent ? 1 : undefined));
-  }
 }
 
 function sortTopologically(all: Map<string, Step>, order: "graph" | "date"): Step[] {
@@ -105,7 +93,8 @@ export async function* commitsByDate(
   options: WalkOptions = {},
 ): AsyncGenerator<Commit> {
   const all = new Map<string, Step>();
-  for await (const step of steps(repo, tips, options)) {
+  const next = await stepper(repo, tips, options);
+  for (let step = await next(); step !== undefined; step = await next()) {
     if (options.order !== undefined) all.set(step.commit.oid, step);
     else if (step.isShown) yield step.commit;
   }

@@ -1,6 +1,7 @@
 // Taking in a pack that a remote has sent.
 
 import { crc32 } from "../../../kit/deflate.js";
+import type { Awaitable } from "../../../kit/index.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
 import type { GitObject } from "../store/formats.js";
@@ -43,7 +44,7 @@ class Resolver {
     private readonly take: (object: GitObject) => string | Promise<string>,
   ) {}
 
-  private dataOf({ start, size }: Entry): Promise<Buffer> {
+  private dataOf({ start, size }: Entry): Awaitable<Buffer> {
     return readEntryData(this.git, new ByteCursor(this.body, corrupt, start), size);
   }
 

@@ -6,6 +6,8 @@ import {
   inflate,
   inflateSync,
 } from "../../../kit/deflate.js";
+import type { Awaitable } from "../../../kit/index.js";
+import { andThen } from "../../../kit/low-level.js";
 
 /** Above this, compression leaves the event loop free. */
 export const BACKGROUND_BYTES = 256 * 1024;
@@ -18,9 +20,12 @@ export async function compress(bytes: Buffer, options: DeflateOptions = {}): Pro
 }
 
 /** Inflates the stream at the start of `bytes`, and tells its length. Undefined unless it gives just `size` bytes. */
-export async function decompress(bytes: Buffer, size: number): Promise<Inflated | undefined> {
+export function decompress(bytes: Buffer, size: number): Awaitable<Inflated | undefined> {
   const inflater = size > BACKGROUND_BYTES ? inflate : inflateSync;
-  const inflated = await inflater("zlib", bytes, { maxBytes: size, expectedBytes: size });
+  return andThen(inflater("zlib", bytes, { maxBytes: size, expectedBytes: size }), ifOfSize, size);
+}
+
+function ifOfSize(inflated: Inflated | undefined, size: number): Inflated | undefined {
   return inflated?.data.length === size ? inflated : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { memoize } from "../../../kit/low-level.js";
 import { fatal, refuse } from "../errors.js";
 import type { Session } from "../session.js";
 
@@ -100,10 +101,10 @@ function normalSection(section: string): string {
   return section.replace(/^[^.]*/, (head) => head.toLowerCase());
 }
 
-export function normalKey(key: string): string {
+export const normalKey = memoize((key): string => {
   const dot = key.lastIndexOf(".");
   return normalSection(key.slice(0, dot + 1)) + key.slice(dot + 1).toLowerCase();
-}
+});
 
 export function checkKey(key: string, missingStatus = 2): void {
   if (key.lastIndexOf(".") <= 0) refuse(`key does not contain a section: ${key}`, missingStatus);

@@ -1,6 +1,7 @@
 // The contents of commits, tags and trees. isomorphic-git's own parsers change line endings and lose bytes that are
 // not UTF-8, either of which would change an object's id.
 import { compareText, decode, encode, mapInSteps, sortInSteps, type Work } from "../../../kit/index.js";
+import { memoize } from "../../../kit/low-level.js";
 import { fatal } from "../errors.js";
 
 export type ObjectType = "blob" | "tree" | "commit" | "tag";
@@ -87,10 +88,10 @@ export function zoneText(offset: number, separator = ""): string {
   return `${offset < 0 ? "-" : "+"}${String(hours).padStart(2, "0")}${separator}${String(minutes).padStart(2, "0")}`;
 }
 
-export function parseZone(zone: string): number {
+export const parseZone = memoize((zone): number => {
   const [, sign, hours = 0, minutes = 0] = /^([-+])(\d\d):?(\d\d)?$/.exec(zone) ?? [];
   return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
-}
+});
 
 export function address({ name, email }: Person): string {
   return `${name} <${email}>`;
@@ -103,30 +104,52 @@ export function personText(person: Person): string {
 export function parsePerson(text = ""): Person {
   const open = text.indexOf("<");
   const close = text.indexOf(">", open);
-  const [time, zone = ""] = text
-    .slice(close + 1)
-    .trim()
-    .split(" ");
-  const name = text.slice(0, Math.max(open, 0)).trimEnd();
-  return { name, email: text.slice(open + 1, close), time: Number(time) || 0, offset: parseZone(zone) };
-}
-
-function parseHeaders(content: Buffer): { values(name: string): string[]; message: string } {
-  const text = decode(content);
-  const end = text.indexOf("\n\n");
-  const lines = (end < 0 ? text : text.slice(0, end)).split("\n");
+  const moment = text.slice(close + 1).trim();
+  const space = moment.indexOf(" ");
+  const zoneEnd = moment.indexOf(" ", space + 1);
   return {
-    values: (name) => lines.filter((line) => line.startsWith(`${name} `)).map((line) => line.slice(name.length + 1)),
-    message: end < 0 ? "" : text.slice(end + 2),
+    name: text.slice(0, Math.max(open, 0)).trimEnd(),
+    email: text.slice(open + 1, close),
+    time: Number(space < 0 ? moment : moment.slice(0, space)) || 0,
+    offset: space < 0 ? 0 : parseZone(moment.slice(space + 1, zoneEnd < 0 ? undefined : zoneEnd)),
   };
 }
 
+/** Gives each header of a commit or a tag to `take`, and returns the message. */
+function readHeaders(content: Buffer, take: (name: string, value: string) => void): string {
+  const text = decode(content);
+  for (let at = 0; at < text.length; ) {
+    const end = (text.indexOf("\n", at) + 1 || text.length + 1) - 1;
+    if (end === at) return text.slice(end + 1);
+    const line = text.slice(at, end);
+    const space = line.indexOf(" ");
+    if (space > 0) take(line.slice(0, space), line.slice(space + 1));
+    at = end + 1;
+  }
+  return "";
+}
+
 export function parseCommit(oid: string, content: Buffer): Commit {
-  const { values, message } = parseHeaders(content);
-  const [tree = ""] = values("tree");
-  if (!isObjectId(tree)) fatal(`bad tree pointer in commit ${oid}`);
-  const [author, committer] = [parsePerson(values("author")[0]), parsePerson(values("committer")[0])];
-  return { oid, tree, parents: values("parent"), author, committer, message };
+  let tree: string | undefined;
+  let author: string | undefined;
+  let committer: string | undefined;
+  const parents: string[] = [];
+  const message = readHeaders(content, (name, value) => {
+    if (name === "tree") tree ??= value;
+    else if (name === "parent") parents.push(value);
+    else if (name === "author") author ??= value;
+    else if (name === "committer") committer ??= value;
+  });
+  if (tree === undefined || !isObjectId(tree)) fatal(`bad tree pointer in commit ${oid}`);
+  const writer = parsePerson(author);
+  return {
+    oid,
+    tree,
+    parents,
+    author: writer,
+    committer: committer === author ? writer : parsePerson(committer),
+    message,
+  };
 }
 
 export function commitText({ tree, parents, author, committer, message }: CommitFields): string {
@@ -135,8 +158,11 @@ export function commitText({ tree, parents, author, committer, message }: Commit
 }
 
 export function parseTag(content: Buffer): Tag {
-  const { values, message } = parseHeaders(content);
-  const [[object = ""], [type], [name], [tagger]] = ["object", "type", "tag", "tagger"].map(values);
+  const headers = new Map<string, string>();
+  const message = readHeaders(content, (name, value) => headers.set(name, headers.get(name) ?? value));
+  const [object = "", type = "", name = "", tagger] = ["object", "type", "tag", "tagger"].map((key) =>
+    headers.get(key),
+  );
   return { object, type, name, tagger: tagger === undefined ? undefined : parsePerson(tagger), message };
 }
 

@@ -61,10 +61,10 @@ export function matchesStamp({ stamp }: IndexEntry, { ctimeMs, mtimeMs, diskIno,
 
 /** Each key once. The maps keep their order, which is mostly sorted, so that a sort has little to do. */
 function keysOf(maps: readonly ReadonlyMap<string, unknown>[]): string[] {
-  const keys: string[] = [];
-  for (const [at, map] of maps.entries()) {
-    const earlier = maps.slice(0, at);
-    for (const key of map.keys()) if (!earlier.some((other) => other.has(key))) keys.push(key);
+  const keys = [...maps[0].keys()];
+  for (let at = 1; at < maps.length; at++) {
+    const isNew = (key: string): boolean => maps.findIndex((map) => map.has(key)) === at;
+    for (const key of maps[at].keys()) if (isNew(key)) keys.push(key);
   }
   return keys;
 }
@@ -111,9 +111,10 @@ export class Index {
     if (!isWhole || bytes.toString("latin1", 0, 4) !== "DIRC") fatal("index file corrupt");
     if (bytes.readUInt32BE(4) > 3) fatal(`index file version ${bytes.readUInt32BE(4)} is not supported`);
     const index = new Index();
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     let at = 12;
     for (let left = bytes.readUInt32BE(8); left > 0; left--) {
-      at = index.parseEntry(bytes, at, writtenMs);
+      at = index.parseEntry(bytes, view, at, writtenMs);
       if ((left & STRIDE_MASK) === 0) yield STRIDE_MASK;
     }
     // An extension whose name starts with a small letter changes what the entries mean.
@@ -125,17 +126,17 @@ export class Index {
     return index;
   }
 
-  private parseEntry(bytes: Buffer, at: number, writtenMs: number): number {
+  private parseEntry(bytes: Buffer, view: DataView, at: number, writtenMs: number): number {
     if (at + ENTRY_BYTES + 22 > bytes.length) fatal("index file corrupt");
-    const flags = bytes.readUInt16BE(at + 60);
+    const flags = view.getUint16(at + 60);
     const extended = flags & EXTENDED ? bytes.readUInt16BE(at + ENTRY_BYTES) : 0;
     const nameStart = at + ENTRY_BYTES + (flags & EXTENDED ? 2 : 0);
     const nameEnd = bytes.indexOf(0, nameStart);
     if (nameEnd < 0) fatal("index file corrupt");
     const path = decode(bytes, nameStart, nameEnd);
-    const stamp = STAMP_OFFSETS.map((offset) => bytes.readUInt32BE(at + offset));
+    const stamp = STAMP_OFFSETS.map((offset) => view.getUint32(at + offset));
     const entry: IndexEntry = {
-      mode: bytes.readUInt32BE(at + 24),
+      mode: view.getUint32(at + 24),
       oid: bytes.toString("hex", at + 40, at + 60),
       // The real git stamps a file however lately it changed.
       stamp: isSettled(timeIn(stamp, 0), timeIn(stamp, 2), writtenMs) ? stamp : undefined,
@@ -188,6 +189,18 @@ export class Index {
     return sortedPaths(this.entries, this.conflicts);
   }
 
+  /** Every directory that holds an entry. */
+  directoriesInUse(): Set<string> {
+    const found = new Set<string>();
+    for (const paths of [this.entries.keys(), this.conflicts.keys()]) {
+      for (const path of paths) {
+        let end = path.lastIndexOf("/");
+        while (end > 0 && found.size < found.add(path.slice(0, end)).size) end = path.lastIndexOf("/", end - 1);
+      }
+    }
+    return found;
+  }
+
   has(path: string): boolean {
     return this.entries.has(path) || this.conflicts.has(path);
   }
@@ -200,7 +213,7 @@ export class Index {
 
   /** Replaces the path's entries, and any that a file there would clash with. */
   set(path: string, entry: IndexEntry): void {
-    this.directories ??= new Set(this.paths().flatMap(ancestors));
+    this.directories ??= this.directoriesInUse();
     if (this.directories.delete(path)) {
       for (const inner of this.paths()) if (inner.startsWith(`${path}/`)) this.delete(inner);
     }

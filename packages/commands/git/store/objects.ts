@@ -1,9 +1,9 @@
-// The object database. isomorphic-git stores and fetches loose objects, through calls that take none of its
-// process-wide locks. It would inflate without any bound, so it only ever inflates what has been checked here.
+// The object database. isomorphic-git stores loose objects, through a call that takes none of its process-wide locks.
+// It would inflate without any bound, so reading is done here, and commands that only read never load it.
 
-import { type PromiseFsClient, readObject, writeObject } from "isomorphic-git";
 import { createHash } from "../../../kit/hash.js";
-import { perform, toBytes } from "../../../kit/index.js";
+import { type Awaitable, perform, toBytes } from "../../../kit/index.js";
+import { andThen } from "../../../kit/low-level.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
 import { compress, decompress, decompressStart, FASTEST_LEVEL } from "./compression.js";
@@ -24,7 +24,6 @@ import { entryHeader, ID_BYTES } from "./pack-format.js";
 import { indexOf, type Pack, PackWriter } from "./pack-writer.js";
 import { Recent } from "./recent.js";
 import { parseTree } from "./tree-format.js";
-import { volumeFor } from "./volume.js";
 
 /** Enough compressed bytes to hold an object's header, whatever tables come before it. */
 const HEADER_BYTES = 1024;
@@ -34,8 +33,8 @@ const LARGEST_PACK = 32 * 2 ** 20;
 /** With this many in one of the 256 directories, git packs its loose objects unasked. */
 const LOOSE_SAMPLE = 27;
 
-function header(type: ObjectType, content: Buffer): Buffer {
-  return Buffer.from(`${type} ${content.length}\0`);
+function header(type: ObjectType, content: Buffer): string {
+  return `${type} ${content.length}\0`;
 }
 
 export function hashObject(type: ObjectType, content: Buffer): string {
@@ -50,8 +49,6 @@ function verified(oid: string, object: GitObject | undefined): GitObject {
 }
 
 export class ObjectStore {
-  /** What every call to isomorphic-git takes. The cache is this store's own. */
-  private readonly location: { fs: PromiseFsClient; gitdir: string; cache: object };
   private readonly commits = new Map<string, Commit>();
   private readonly trees = new Map<string, TreeEntry[]>();
   private readonly treeContents: Recent<string, Buffer>;
@@ -66,7 +63,6 @@ export class ObjectStore {
     private readonly checks: { beforeReading(): void; onMissing(): void },
   ) {
     this.treeContents = new Recent(git.ctx);
-    this.location = { fs: volumeFor(git), gitdir: gitDir, cache: {} };
   }
 
   loosePath(oid: string): string {
@@ -110,7 +106,7 @@ export class ObjectStore {
   }
 
   packOf(oid: string): PackFile | undefined {
-    return this.packs.find((pack) => pack.has(oid));
+    return this.packs.find((pack) => pack.offsetOf(oid) !== undefined);
   }
 
   /** Loose objects count only once a sample shows thousands, as a clone leaves them here and git would have packed them. */
@@ -124,23 +120,26 @@ export class ObjectStore {
   }
 
   /** A packed blob leads to no other object and has zlib's checksum, so with `trustsBlobs` its id is not checked. */
-  async read(oid: string, trustsBlobs = false): Promise<GitObject> {
-    await this.git.pace(20);
-    if (oid === EMPTY_TREE) return { type: "tree", content: Buffer.alloc(0) };
-    if (!isObjectId(oid)) fatal(`bad object ${oid}`);
-    const pack = this.packOf(oid);
-    if (pack !== undefined) {
-      const object = await pack.read(oid);
-      return trustsBlobs && object.type === "blob" ? object : verified(oid, object);
+  read(oid: string, trustsBlobs = false): Awaitable<GitObject> {
+    for (const pack of this.packs) {
+      const offset = pack.offsetOf(oid);
+      if (offset === undefined) continue;
+      const check = (object: GitObject): GitObject =>
+        trustsBlobs && object.type === "blob" ? object : verified(oid, object);
+      return andThen(this.git.pace(5), () => andThen(pack.read(offset), check));
     }
-    if (this.git.fs.existsSync(this.loosePath(oid))) return this.readLoose(oid);
-    this.checks.onMissing();
-    return fatal(`bad object ${oid}`);
+    return this.readLoose(oid);
   }
 
   private async readLoose(oid: string): Promise<GitObject> {
-    const { object } = await readObject({ ...this.location, oid, format: "deflated" });
-    return verified(oid, await this.unwrap(toBytes(object as Uint8Array)));
+    const { git } = this;
+    await git.pace(20);
+    if (oid === EMPTY_TREE) return { type: "tree", content: Buffer.alloc(0) };
+    if (!isObjectId(oid)) fatal(`bad object ${oid}`);
+    const path = this.loosePath(oid);
+    if (git.fs.existsSync(path)) return verified(oid, await this.unwrap(await git.fs.readFile(path)));
+    this.checks.onMissing();
+    return fatal(`bad object ${oid}`);
   }
 
   private async unwrap(deflated: Buffer): Promise<GitObject | undefined> {
@@ -158,11 +157,12 @@ export class ObjectStore {
     await this.git.pace(20 + (content.length >> 6));
     const oid = hashObject(type, content);
     if (await this.isWhole(oid)) return oid;
-    const wrapped = Buffer.concat([header(type, content), content]);
+    const wrapped = Buffer.concat([Buffer.from(header(type, content)), content]);
     const object = await compress(wrapped, { level: FASTEST_LEVEL });
     this.git.fs.mkdirSync(`${this.gitDir}/objects/${oid.slice(0, 2)}`, { recursive: true });
     this.git.fs.rmSync(this.loosePath(oid), { force: true });
-    return writeObject({ ...this.location, object, oid, format: "deflated" });
+    const { storeLoose } = await import("./volume.js");
+    return storeLoose(this.git, this.gitDir, oid, object);
   }
 
   /** Gives these objects to `take` as packs of about `mostBytes`. What is packed already keeps its deltas. */
@@ -206,9 +206,10 @@ export class ObjectStore {
     this.knownPacks?.push(new PackFile(this.git, stem));
   }
 
-  private async contentOf(oid: string, wanted: ObjectType): Promise<Buffer> {
-    const { type, content } = await this.read(oid, true);
-    return type === wanted ? content : fatal(`object ${oid} is a ${type}, not a ${wanted}`);
+  private contentOf(oid: string, wanted: ObjectType): Awaitable<Buffer> {
+    return andThen(this.read(oid, true), ({ type, content }) =>
+      type === wanted ? content : fatal(`object ${oid} is a ${type}, not a ${wanted}`),
+    );
   }
 
   /** Counts what is made of an object and kept. */
@@ -227,20 +228,24 @@ export class ObjectStore {
     return this.shallow;
   }
 
-  async commit(oid: string): Promise<Commit> {
-    let commit = this.commits.get(oid);
-    if (commit === undefined) {
-      commit = parseCommit(oid, this.held(await this.contentOf(oid, "commit")));
+  commit(oid: string): Awaitable<Commit> {
+    const cut = (commit: Commit): Commit => (this.boundary.has(oid) ? { ...commit, parents: [] } : commit);
+    const known = this.commits.get(oid);
+    if (known !== undefined) return andThen(this.git.pace(), () => cut(known));
+    return andThen(this.contentOf(oid, "commit"), (content) => {
+      const commit = parseCommit(oid, this.held(content));
       this.commits.set(oid, commit);
-    } else await this.git.pace();
-    return this.boundary.has(oid) ? { ...commit, parents: [] } : commit;
+      return cut(commit);
+    });
   }
 
-  async treeContent(oid: string): Promise<Buffer> {
+  treeContent(oid: string): Awaitable<Buffer> {
     const known = this.treeContents.get(oid);
-    const content = known ?? (await this.contentOf(oid, "tree"));
-    await this.git.pace(1 + (content.length >> 8));
-    return known ?? this.treeContents.keep(oid, content, content.length);
+    if (known !== undefined) return andThen(this.git.pace(1 + (known.length >> 8)), () => known);
+    return andThen(this.contentOf(oid, "tree"), (content) => {
+      this.git.ctx.charge(content.length >> 8);
+      return this.treeContents.keep(oid, content, content.length);
+    });
   }
 
   async tree(oid: string): Promise<TreeEntry[]> {
@@ -257,7 +262,7 @@ export class ObjectStore {
     return parseTag(await this.contentOf(oid, "tag"));
   }
 
-  blob(oid: string): Promise<Buffer> {
+  blob(oid: string): Awaitable<Buffer> {
     return this.contentOf(oid, "blob");
   }
 

@@ -1,5 +1,6 @@
 import { crc32 } from "../../../kit/deflate.js";
-import type { Input } from "../../../kit/index.js";
+import type { Awaitable, Input } from "../../../kit/index.js";
+import { andThen, each } from "../../../kit/low-level.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
 import type { GitObject } from "./formats.js";
@@ -24,9 +25,17 @@ const WINDOW_OVERLAP = 4096;
 /** Charged for finding an object by its offset. */
 const POSITION_BYTES = 48;
 
+/** An entry whose header has been read. Its data begins at `start`. */
+interface Entry {
+  readonly offset: number;
+  readonly start: number;
+  readonly header: EntryHeader;
+}
+
 /** A pack in the repository, of which only the entries that are asked for are read. */
 export class PackFile {
   private readonly index: Buffer;
+  private readonly numbers: DataView;
   readonly count: number;
   private input: Input | undefined = undefined;
   /** Objects by their offsets, since neighbours in history share most of a chain of deltas. */
@@ -41,6 +50,7 @@ export class PackFile {
     this.cache = new Recent(git.ctx);
     this.windows = new Recent(git.ctx);
     this.index = git.fs.readFileSync(`${stem}.idx`);
+    this.numbers = new DataView(this.index.buffer, this.index.byteOffset, this.index.length);
     git.ctx.hold(this.index.length);
     const claimed = this.index.length < IDS_START ? 0 : this.index.readUInt32BE(IDS_START - 4);
     this.count = claimed * (ID_BYTES + 8) <= this.index.length - IDS_START ? claimed : 0;
@@ -53,14 +63,13 @@ export class PackFile {
     return position < this.count ? this.index.toString("hex", start, start + ID_BYTES) : "";
   }
 
-  /** The position of the first id that is not below `prefix`. Ids are compared by their first digits, as numbers. */
-  private search(prefix: string): number {
-    const start = Number.parseInt(prefix.slice(0, 8).padEnd(8, "0"), 16);
-    let [low, high] = [0, this.count];
-    while (low < high) {
+  /** The position of the first id whose first eight digits are not below these. */
+  private search(digits: string): number {
+    const start = Number.parseInt(digits, 16);
+    let low = 0;
+    for (let high = this.count; low < high; ) {
       const middle = (low + high) >>> 1;
-      const found = this.index.readUInt32BE(IDS_START + middle * ID_BYTES);
-      if (found < start || (found === start && this.idAt(middle) < prefix)) low = middle + 1;
+      if (this.numbers.getUint32(IDS_START + middle * ID_BYTES) < start) low = middle + 1;
       else high = middle;
     }
     return low;
@@ -68,22 +77,23 @@ export class PackFile {
 
   idsStartingWith(prefix: string): string[] {
     const ids: string[] = [];
-    for (let at = this.search(prefix); at < this.count && this.idAt(at).startsWith(prefix); at++)
-      ids.push(this.idAt(at));
+    const digits = prefix.slice(0, 8);
+    for (let at = this.search(digits.padEnd(8, "0")); at < this.count && this.idAt(at).startsWith(digits); at++)
+      if (this.idAt(at).startsWith(prefix)) ids.push(this.idAt(at));
     return ids;
   }
 
-  has(oid: string): boolean {
-    return this.idAt(this.search(oid)) === oid;
-  }
-
   private offsetAt(position: number): number {
-    return this.index.readUInt32BE(IDS_START + this.count * (ID_BYTES + 4) + position * 4);
+    return this.numbers.getUint32(IDS_START + this.count * (ID_BYTES + 4) + position * 4);
   }
 
-  private offsetOf(oid: string): number {
-    const position = this.search(oid);
-    return this.idAt(position) === oid ? this.offsetAt(position) : this.corrupt();
+  /** Where an object is, if it is here. */
+  offsetOf(oid: string): number | undefined {
+    for (let at = this.search(oid.slice(0, 8)); at < this.count; at++) {
+      const found = this.idAt(at);
+      if (found >= oid) return found === oid ? this.offsetAt(at) : undefined;
+    }
+    return undefined;
   }
 
   private async open(): Promise<void> {
@@ -114,9 +124,10 @@ export class PackFile {
       if (!wanted.has(oid)) continue;
       const length = Math.min(offsets[at + 1] ?? end, end) - offset;
       git.ctx.admit(length > 0 ? 2 * length : this.corrupt());
-      const cursor = this.cursorAt(offset, length);
+      const window = this.cursorAt(offset, length);
+      const cursor = new ByteCursor(window.take(length), this.corrupt);
       await git.pace(5 + (length >> 10));
-      if (crc32(cursor.bytes) !== this.index.readUInt32BE(IDS_START + count * ID_BYTES + position * 4)) this.corrupt();
+      if (crc32(cursor.bytes) !== this.numbers.getUint32(IDS_START + count * ID_BYTES + position * 4)) this.corrupt();
       const { base, size } = readEntryHeader(cursor, offset);
       const baseId = typeof base === "number" ? this.idAt(positions.get(base) ?? this.corrupt()) : base;
       if (baseId === undefined) yield [oid, Buffer.from(cursor.bytes)];
@@ -126,49 +137,62 @@ export class PackFile {
     git.ctx.release(count * POSITION_BYTES);
   }
 
+  /** A cursor at `offset`, with at least `length` bytes before it unless the pack ends. */
   private cursorAt(offset: number, length: number): ByteCursor {
     const file = this.input?.file;
     if (offset < 0 || file === undefined) return this.corrupt();
     const within = offset % WINDOW_BYTES;
-    if (within + length > WINDOW_BYTES + WINDOW_OVERLAP)
-      return new ByteCursor(file.readAt(offset, length), this.corrupt);
-    const [start, size] = [offset - within, WINDOW_BYTES + WINDOW_OVERLAP];
+    const size = WINDOW_BYTES + WINDOW_OVERLAP;
+    if (within + length > size) return new ByteCursor(file.readAt(offset, length), this.corrupt);
+    const start = offset - within;
     const window = this.windows.get(start) ?? this.windows.keep(start, file.readAt(start, size), size);
-    return new ByteCursor(window.subarray(within, within + length), this.corrupt);
+    return new ByteCursor(window, this.corrupt, within);
   }
 
-  private dataAt(start: number, { size }: EntryHeader): Promise<Buffer> {
+  private entryAt(offset: number): Entry {
+    const cursor = this.cursorAt(offset, LONGEST_ENTRY_HEADER);
+    const from = cursor.at;
+    const header = readEntryHeader(cursor, offset);
+    return { offset, start: offset + cursor.at - from, header };
+  }
+
+  /** The object in an entry. A delta needs its `base`. */
+  private objectIn({ start, header }: Entry, base: GitObject | undefined): Awaitable<GitObject> {
+    const { git, corrupt } = this;
     // Data that does not compress grows by an eighth at the most.
-    const longest = size + Math.ceil(size / 8) + 1024;
-    this.git.ctx.admit(size + longest);
-    return readEntryData(this.git, this.cursorAt(start, longest), size);
+    const longest = header.size + Math.ceil(header.size / 8) + 1024;
+    git.ctx.admit(header.size + longest);
+    return andThen(readEntryData(git, this.cursorAt(start, longest), header.size), (data) => {
+      if (header.base === undefined) return { type: header.type, content: data };
+      const { type, content: old } = base as GitObject;
+      return andThen(applyDelta(git, old, data, corrupt), (content) => ({ type, content }));
+    });
   }
 
-  async read(oid: string): Promise<GitObject> {
-    const deltas: { offset: number; start: number; header: EntryHeader }[] = [];
-    let offset = this.offsetOf(oid);
-    if (this.input?.file === undefined) await this.open();
+  /** The object at an offset. */
+  read(offset: number): Awaitable<GitObject> {
+    if (this.input?.file === undefined) return this.open().then(() => this.resolve(offset));
+    return this.resolve(offset);
+  }
+
+  private resolve(offset: number): Awaitable<GitObject> {
+    const chain: Entry[] = [];
     let object = this.cache.get(offset);
-    while (object === undefined) {
-      const cursor = this.cursorAt(offset, LONGEST_ENTRY_HEADER);
-      const header = readEntryHeader(cursor, offset);
-      const start = offset + cursor.at;
-      if (header.base === undefined) {
-        object = this.remember(offset, { type: header.type, content: await this.dataAt(start, header) });
-      } else {
-        if (deltas.push({ offset, start, header }) > LONGEST_CHAIN) this.corrupt();
-        offset = typeof header.base === "string" ? this.offsetOf(header.base) : header.base;
-        object = this.cache.get(offset);
-      }
+    for (let at = offset; object === undefined; object = this.cache.get(at)) {
+      const entry = this.entryAt(at);
+      const { base } = entry.header;
+      if (chain.push(entry) > LONGEST_CHAIN) this.corrupt();
+      if (base === undefined) break;
+      at = typeof base === "number" ? base : (this.offsetOf(base) ?? this.corrupt());
     }
-    for (const { offset, start, header } of deltas.reverse()) {
-      const content = await applyDelta(this.git, object.content, await this.dataAt(start, header), this.corrupt);
-      object = this.remember(offset, { type: object.type, content });
-    }
-    return object;
-  }
-
-  private remember(offset: number, object: GitObject): GitObject {
-    return this.cache.keep(offset, object, object.content.length);
+    const advance = (entry: Entry): Awaitable<void> =>
+      andThen(this.objectIn(entry, object), (next) => {
+        // A commit is kept once it has been parsed, and is seldom a base.
+        object =
+          next.type === "commit" && chain.length === 1
+            ? next
+            : this.cache.keep(entry.offset, next, next.content.length);
+      });
+    return andThen(each(chain.reverse(), advance, undefined), () => object as GitObject);
   }
 }

@@ -1,4 +1,6 @@
 // The entries of a pack. They are read here because isomorphic-git would inflate them without any bound.
+import { type Awaitable, perform, type Work } from "../../../kit/index.js";
+import { andThen } from "../../../kit/low-level.js";
 import type { Session } from "../session.js";
 import { decompress } from "./compression.js";
 import type { ObjectType } from "./formats.js";
@@ -8,6 +10,8 @@ const TYPES: readonly ObjectType[] = ["commit", "tree", "blob", "tag"];
 const OFFSET_DELTA = 6;
 const ID_DELTA = 7;
 export const ID_BYTES = 20;
+/** Applying a delta pauses after this much work. */
+const DELTA_STEP = 256;
 export const PACK_HEADER_BYTES = 12;
 /** In an index of version 2: after the counts by first byte come the ids, then their checksums, then their offsets. */
 export const IDS_START = 8 + 256 * 4;
@@ -59,31 +63,39 @@ export class ByteCursor {
   /** A number of which only the bytes marked in `present` are stored. */
   sparse(present: number): number {
     let value = 0;
-    for (let place = 0; present >> place > 0; place++) if ((present >> place) & 1) value += this.byte() * 256 ** place;
+    for (let left = present, scale = 1; left > 0; left >>= 1, scale *= 256) if (left & 1) value += this.byte() * scale;
     return value;
   }
 }
 
 /** A delta is two sizes, then instructions that insert bytes or copy them from the base. */
-export async function applyDelta(git: Session, base: Buffer, delta: Buffer, corrupt: () => never): Promise<Buffer> {
+export function applyDelta(git: Session, base: Buffer, delta: Buffer, corrupt: () => never): Awaitable<Buffer> {
   const cursor = new ByteCursor(delta, corrupt);
   if (cursor.size() !== base.length) corrupt();
   const size = cursor.size();
   git.ctx.admit(2 * size + base.length);
-  const result = Buffer.alloc(size);
+  return perform(followInstructions(cursor, base, Buffer.allocUnsafe(size)), git.ctx);
+}
+
+/** Fills all of `result`, or fails. */
+function* followInstructions(cursor: ByteCursor, base: Buffer, result: Buffer): Work<Buffer> {
+  const { bytes: delta, corrupt } = cursor;
   let filled = 0;
-  while (cursor.at < delta.length) {
+  for (let work = 0; cursor.at < delta.length; ) {
     const code = cursor.byte();
-    const piece =
-      code < 128
-        ? cursor.take(code || corrupt())
-        : new ByteCursor(base, corrupt, cursor.sparse(code & 15)).take(cursor.sparse((code >> 4) & 7) || 65_536);
-    if (filled + piece.length > size) corrupt();
-    filled += piece.copy(result, filled);
-    const pause = git.ctx.tick(1 + (piece.length >> 12));
-    if (pause) await pause;
+    const inserts = code < 128;
+    const source = inserts ? delta : base;
+    const start = inserts ? cursor.at : cursor.sparse(code & 15);
+    const length = inserts ? code || corrupt() : cursor.sparse((code >> 4) & 7) || 65_536;
+    if (start + length > source.length || filled + length > result.length) corrupt();
+    if (inserts) cursor.at += length;
+    filled += source.copy(result, filled, start, start + length);
+    work += 1 + (length >> 12);
+    if (work < DELTA_STEP) continue;
+    yield work;
+    work = 0;
   }
-  return filled === size ? result : corrupt();
+  return filled === result.length ? result : corrupt();
 }
 
 /** `offset` is where the entry starts in its pack. */
@@ -97,12 +109,13 @@ export function readEntryHeader(cursor: ByteCursor, offset: number): EntryHeader
 }
 
 /** Inflates what follows an entry's header. */
-export async function readEntryData(git: Session, cursor: ByteCursor, size: number): Promise<Buffer> {
+export function readEntryData(git: Session, cursor: ByteCursor, size: number): Awaitable<Buffer> {
   git.ctx.admit(2 * size);
-  const { data, used } = (await decompress(cursor.bytes.subarray(cursor.at), size)) ?? cursor.corrupt();
-  cursor.at += used;
-  await git.pace(20 + ((size + used) >> 8));
-  return data;
+  return andThen(decompress(cursor.bytes.subarray(cursor.at), size), (inflated) => {
+    const { data, used } = inflated ?? cursor.corrupt();
+    cursor.at += used;
+    return andThen(git.pace(10 + ((size + used) >> 8)), () => data);
+  });
 }
 
 /** The header of a whole object, or of a delta on the object with the id `base`. */

@@ -1,6 +1,6 @@
 // Reading tree objects. Most work needs only a few of a tree's entries, so the rest stay bytes.
 import { compareText, decode, encode, type Work } from "../../../kit/index.js";
-import { STRIDE_MASK } from "../../../kit/low-level.js";
+import { memoize, STRIDE_MASK } from "../../../kit/low-level.js";
 import { fatal } from "../errors.js";
 import { fileMode, isSameKind, isSameVersion, REGULAR, sortName, type TreeEntry } from "./formats.js";
 import { ID_BYTES } from "./pack-format.js";
@@ -40,8 +40,10 @@ export function* parseTree(content: Buffer): Work<TreeEntry[]> {
   return entries;
 }
 
+const entryName = memoize((name) => encode(` ${name}\0`));
+
 export function findEntry(content: Buffer, name: string): TreeEntry | undefined {
-  const wanted = encode(` ${name}\0`);
+  const wanted = entryName(name);
   for (let at = 0, end = 0; at < content.length; at = end) {
     end = endOfEntry(content, at);
     const space = end - ID_BYTES - wanted.length;

@@ -1,8 +1,8 @@
-import type { PromiseFsClient } from "isomorphic-git";
+import { type PromiseFsClient, writeObject } from "isomorphic-git";
 import type { Session } from "../session.js";
 
 /** The shell's files as isomorphic-git wants to see them. Our errors have the `code` that it looks for. */
-export function volumeFor(git: Session): PromiseFsClient {
+function volumeFor(git: Session): PromiseFsClient {
   const { fs } = git;
   return {
     promises: {
@@ -25,4 +25,8 @@ export function volumeFor(git: Session): PromiseFsClient {
       symlink: (target: string, path: string) => fs.symlink(target, path),
     },
   };
+}
+
+export function storeLoose(git: Session, gitdir: string, oid: string, deflated: Buffer): Promise<string> {
+  return writeObject({ fs: volumeFor(git), gitdir, oid, object: deflated, format: "deflated" });
 }

@@ -6,18 +6,17 @@ import { DiffDriver } from "../diff/drivers.js";
 import { lineEdits, linesOf } from "../diff/lines.js";
 import { findRenames } from "../diff/renames.js";
 import { fatal } from "../errors.js";
-import { reachable } from "../history/ancestry.js";
+import { DateQueue, hiddenFrom } from "../history/ancestry.js";
 import { formatDate, now } from "../history/dates.js";
 import { parseLineRange } from "../history/line-log.js";
 import { mapIdentity } from "../history/mailmap.js";
 import { guessOrigins } from "../history/resemblance.js";
 import { parseRevision, resolveCommit } from "../history/revisions.js";
-import { listCommits } from "../history/walk.js";
 import { type Commit, isObjectId, NULL_ID, type Person, TREE, type Version, zoneText } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
+import { findEntry } from "../store/tree-format.js";
 import { defineSubcommand, usageError } from "../subcommand.js";
 import { treePath } from "../tree/pathspec.js";
-import { entryAt } from "../tree/snapshot.js";
 import { contentOf, workVersion } from "../tree/work-tree.js";
 
 const options = {
@@ -55,6 +54,10 @@ interface Suspect {
   readonly commit: Commit;
   readonly path: string;
   readonly version: Version;
+  /** The ids of the trees on the way to it, the outermost first. */
+  readonly trees: readonly string[];
+  /** Its text, from when a child is compared with it until it has been compared with its parents. */
+  text?: string[];
   lines: [line: number, final: number, mark?: Mark][];
   previous?: Suspect;
   isBoundary?: boolean;
@@ -66,18 +69,24 @@ interface Verdict {
   readonly mark?: Mark;
 }
 
-async function fileIn(repo: Repository, commit: Commit, path: string): Promise<Suspect | undefined> {
-  const version = await entryAt(repo, commit.tree, path);
-  return version === undefined || version.mode === TREE ? undefined : { commit, path, version, lines: [] };
+/** The search ends at the first tree that it shares with `known`, which has the same path. */
+async function fileIn(repo: Repository, commit: Commit, path: string, known?: Suspect): Promise<Suspect | undefined> {
+  const trees: string[] = [];
+  let version: Version | undefined = { mode: TREE, oid: commit.tree };
+  for (const name of path.split("/").filter(Boolean)) {
+    if (version?.mode !== TREE) return undefined;
+    if (version.oid === known?.trees[trees.length])
+      return { commit, path, version: known.version, trees: trees.concat(known.trees.slice(trees.length)), lines: [] };
+    trees.push(version.oid);
+    version = findEntry(await repo.objects.treeContent(version.oid), name);
+  }
+  return version === undefined || version.mode === TREE ? undefined : { commit, path, version, trees, lines: [] };
 }
 
-async function earlierFile(
-  repo: Repository,
-  { commit, path }: Suspect,
-  parentId: string,
-): Promise<Suspect | undefined> {
+async function earlierFile(repo: Repository, suspect: Suspect, parentId: string): Promise<Suspect | undefined> {
+  const { commit, path } = suspect;
   const parent = await repo.objects.commit(parentId);
-  const same = await fileIn(repo, parent, path);
+  const same = await fileIn(repo, parent, path, suspect);
   if (same !== undefined || commit.oid === NULL_ID) return same;
   const changes = await findRenames(repo.git, await treeChanges(repo, parent.tree, commit.tree));
   const rename = changes.find((change) => change.path === path && change.status === "R");
@@ -100,9 +109,12 @@ async function passOn(
   if (earlier.version.oid === suspect.version.oid) {
     earlier.lines = earlier.lines.length === 0 ? suspect.lines : earlier.lines.concat(suspect.lines);
     suspect.lines = [];
+    if (earlier.path === suspect.path) earlier.text = suspect.text;
     return;
   }
-  const [before, after] = [await linesAt(repo, earlier), await linesAt(repo, suspect)];
+  const before = earlier.text ?? (await linesAt(repo, earlier));
+  const after = suspect.text ?? (await linesAt(repo, suspect));
+  earlier.text = before;
   const key = flags.ignoreSpace ? lineKey("all") : undefined;
   const edits = await lineEdits(repo.git, before, after, {
     key,
@@ -152,29 +164,40 @@ async function assignBlame(
   excluded: string[],
   flags: BlameFlags,
 ): Promise<Verdict[]> {
-  const isLocal = start.commit.oid === NULL_ID;
-  const history = await listCommits(repo, isLocal ? start.commit.parents : [start.commit.oid], { order: "date" });
-  const hidden = await reachable(repo, excluded);
+  const tips = start.commit.oid === NULL_ID ? start.commit.parents : [start.commit.oid];
+  const hidden = await hiddenFrom(repo, tips, excluded);
   const ignored = await ignoredCommits(repo, flags);
-  const pending = new Map([[start.commit.oid, new Map([[start.path, start]])]]);
+  const suspects = new Map([[start.commit.oid, [start]]]);
+  const queue = new DateQueue();
   const verdicts: Verdict[] = [];
-  for (const { oid, parents } of isLocal ? [start.commit, ...history] : history) {
-    for (const suspect of pending.get(oid)?.values() ?? []) {
-      const sources: Suspect[] = [];
-      for (const parent of hidden.has(oid) || suspect.lines.length === 0 ? [] : parents) {
-        const found = await earlierFile(repo, suspect, parent);
-        if (found === undefined) continue;
-        const files = pending.get(parent) ?? new Map<string, Suspect>();
-        pending.set(parent, files.set(found.path, files.get(found.path) ?? found));
-        sources.push(files.get(found.path) ?? found);
-      }
+  const sourcesOf = async (suspect: Suspect): Promise<Suspect[]> => {
+    const sources: Suspect[] = [];
+    for (const parent of hidden.has(suspect.commit.oid) ? [] : suspect.commit.parents) {
+      const found = await earlierFile(repo, suspect, parent);
+      if (found === undefined) continue;
+      const files = suspects.get(parent) ?? [];
+      const known = files.find(({ path }) => path === found.path);
+      if (known === undefined) suspects.set(parent, [...files, found]);
+      sources.push(known ?? found);
+    }
+    return sources;
+  };
+  // Only a commit that was handed lines is visited: again, if wrong dates bring it more of them later.
+  for (let commit: Commit | undefined = start.commit; commit !== undefined; commit = queue.pop()) {
+    const { oid, parents } = commit;
+    for (const suspect of suspects.get(oid) ?? []) {
+      if (suspect.lines.length === 0) continue;
+      const sources = await sourcesOf(suspect);
+      const idle = sources.filter(({ lines }) => lines.length === 0);
       const twin = sources.find(({ version }) => version.oid === suspect.version.oid);
       for (const source of twin === undefined ? sources : [twin]) await passOn(repo, suspect, source, flags);
       for (const source of ignored.has(oid) ? sources : [])
         if (suspect.lines.length > 0) await passOn(repo, suspect, source, flags, true);
+      for (const source of idle) if (source.lines.length > 0) queue.push(source.commit);
+      for (const each of [suspect, ...sources]) if (each === suspect || each.lines.length === 0) each.text = undefined;
       suspect.previous = sources[0];
       suspect.isBoundary = hidden.has(oid) || (parents.length === 0 && !flags.root);
-      for (const [line, final, mark] of suspect.lines) verdicts[final] = { suspect, line, mark };
+      for (const [line, final, mark] of suspect.lines.splice(0)) verdicts[final] = { suspect, line, mark };
     }
   }
   return verdicts;
@@ -253,7 +276,7 @@ async function localSuspect(repo: Repository, head: Commit, path: string): Promi
     committer: nobody,
     message: `Version of ${path} from ${path}`,
   };
-  return { commit, path, version, lines: [] };
+  return { commit, path, version, trees: [], lines: [] };
 }
 
 export const blame = defineSubcommand({

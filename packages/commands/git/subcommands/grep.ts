@@ -206,7 +206,7 @@ class Search {
   }
 
   /** Tells whether the file counts as found. */
-  async file(label: string, content: Buffer, driver: DiffDriver): Promise<boolean> {
+  async file(label: () => string, content: Buffer, driver: DiffDriver): Promise<boolean> {
     const { git, flags } = this;
     const isOpaque = !flags.text && driver.isBinary(content);
     if (isOpaque && flags.skipBinary) return false;
@@ -216,7 +216,7 @@ class Search {
     const hits = needsNoLines ? [] : await this.select(content);
     const count = needsNoLines ? await this.scan(content, onlyTerm, this.limit) : hits.length;
     if (count > 0 === flags.filesWithoutMatch) return false;
-    const name = this.paint("magenta", label);
+    const name = this.paint("magenta", label());
     if (flags.quiet) return true;
     if (flags.filesWithMatches || flags.filesWithoutMatch) git.print(name + (flags.null ? "\0" : "\n"));
     else if (flags.count) git.print(`${flags.noFilename ? "" : name + this.separator(":")}${count}\n`);
@@ -269,7 +269,7 @@ async function filesOf(
     flags.untracked || flags.noIndex
       ? (await scanOthers(repo, { spec, ignores: new Ignores(repo, [], !flags.noIndex) })).untracked
       : [];
-  const paths = [...repo.index.paths(), ...others].filter((path) => statWorkFile(repo, path)?.isFile());
+  const paths = [...repo.index.paths(), ...others];
   return new Map(paths.map((path): [string, Version] => [path, { mode: REGULAR, oid: "", file: repo.workFile(path) }]));
 }
 
@@ -295,6 +295,7 @@ export const grep = defineSubcommand({
           path.startsWith(base) ? path.slice(base.length + 1).split("/").length - 1 : Infinity,
         ),
       );
+    const direct = new Set<string>();
     let isFound = false;
     for (const revision of split.groups.length > 0 ? split.groups.flat() : [undefined]) {
       const files = await filesOf(repo, flags, spec, revision);
@@ -306,16 +307,14 @@ export const grep = defineSubcommand({
           (flags.maxDepth !== undefined && flags.maxDepth >= 0 && depthOf(path) > flags.maxDepth)
         )
           continue;
-        const name = flags.fullName ? path : relativePath(repo.prefix, path);
-        const label = (revision === undefined ? "" : `${revision.name}:`) + (flags.null ? name : quotePath(git, name));
-        if (
-          await search.file(
-            label,
-            file === undefined ? await repo.objects.blob(oid) : await git.fs.readFile(file),
-            await DiffDriver.of(git, path),
-          )
-        )
-          isFound = true;
+        const driver = await DiffDriver.of(git, path);
+        if (file !== undefined && !statWorkFile(repo, path, direct)?.isFile()) continue;
+        const content = await (file === undefined ? repo.objects.blob(oid) : git.fs.readFile(file));
+        const label = (): string => {
+          const name = flags.fullName ? path : relativePath(repo.prefix, path);
+          return (revision === undefined ? "" : `${revision.name}:`) + (flags.null ? name : quotePath(git, name));
+        };
+        if (await search.file(label, content, driver)) isFound = true;
         await git.pace(20);
       }
     }

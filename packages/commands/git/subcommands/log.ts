@@ -1,12 +1,13 @@
 import { named } from "../../../kit/index.js";
 import { fatal } from "../errors.js";
-import { reachable } from "../history/ancestry.js";
+import { hiddenFrom } from "../history/ancestry.js";
 import { Decorations } from "../history/decorations.js";
 import { lineHistory } from "../history/line-log.js";
 import { type LogFlags, LogOutput, logOptions, type Prepared } from "../history/log-output.js";
 import { refNamed, resolveCommit } from "../history/revisions.js";
 import {
   commitFilter,
+  commitIds,
   type LogEntry,
   limitEntries,
   parseSelection,
@@ -49,10 +50,12 @@ async function graphTest(
   flags: LogFlags,
   selection: Selection,
 ): Promise<(oid: string) => Promise<boolean>> {
-  const excluded: string[] = [];
-  for (const { oid, isExcluded } of selection.revisions)
-    if (isExcluded) excluded.push((await repo.objects.peel(oid, "commit")) ?? oid);
-  const hidden = await reachable(repo, excluded);
+  const side = (excludes: boolean): Promise<string[]> =>
+    commitIds(
+      repo,
+      selection.revisions.filter(({ isExcluded = false }) => isExcluded === excludes),
+    );
+  const hidden = await hiddenFrom(repo, await side(false), await side(true));
   const passes = commitFilter(repo, flags);
   return async (oid) => !hidden.has(oid) && passes(await repo.objects.commit(oid));
 }
@@ -108,8 +111,9 @@ export const log = defineSubcommand({
     const leadsTo = flags.graph ? await graphTest(repo, flags, selection) : undefined;
     for await (const entry of limitEntries(prepared(), flags)) {
       const parents: string[] = [];
-      for (const parent of entry.commit.parents.slice(0, flags.firstParent ? 1 : undefined))
-        if (await leadsTo?.(parent)) parents.push(parent);
+      if (leadsTo !== undefined)
+        for (const parent of entry.commit.parents.slice(0, flags.firstParent ? 1 : undefined))
+          if (await leadsTo(parent)) parents.push(parent);
       await output.print(entry, parents);
       await git.pace(10);
     }

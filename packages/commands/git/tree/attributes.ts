@@ -40,6 +40,8 @@ export class Attributes {
   private readonly macros = new Map([["binary", ["-diff", "-merge", "-text"].map(parseSetting)]]);
   /** By directory, the weakest rule first. */
   private readonly rules = new Map<string, Rule[]>();
+  /** The same with `overriding`, the strongest rule first. */
+  private readonly inForce = new Map<string, Rule[]>();
   private overriding: Rule[] | undefined = undefined;
 
   /** The files are those of `tree`, or else of the work tree, with the index standing in for any that is missing. */
@@ -80,9 +82,9 @@ export class Attributes {
     return files.flatMap((file) => this.parse(git.readText(file)));
   }
 
-  private async rulesFor(path: string): Promise<Rule[]> {
+  private async rulesIn(directory: string): Promise<Rule[]> {
     let rules: Rule[] | undefined;
-    for (const base of ["", ...ancestors(path.replace(/\/$/, "")).map((directory) => `${directory}/`)]) {
+    for (const base of ["", ...ancestors(directory).map((above) => `${above}/`)]) {
       rules = this.rules.get(base) ?? [
         ...(rules ?? this.outerRules()),
         ...this.parse(await this.read(base + FILE), base),
@@ -90,7 +92,9 @@ export class Attributes {
       this.rules.set(base, rules);
     }
     this.overriding ??= this.parse(this.repo.read("info/attributes"));
-    return [...(rules ?? []), ...this.overriding];
+    const all = [...(rules ?? []), ...this.overriding].reverse();
+    this.inForce.set(directory, all);
+    return all;
   }
 
   /** A directory's path ends in a slash. */
@@ -103,7 +107,9 @@ export class Attributes {
         if (value === true) fill(this.macros.get(name));
       }
     };
-    for (const rule of (await this.rulesFor(path)).reverse()) if (rule.test(path)) fill(rule.settings);
+    const directory = path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
+    for (const rule of this.inForce.get(directory) ?? (await this.rulesIn(directory)))
+      if (rule.test(path)) fill(rule.settings);
     return values;
   }
 }

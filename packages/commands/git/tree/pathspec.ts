@@ -100,6 +100,7 @@ export class Pathspec {
   }
 
   matches(path: string): boolean {
+    if (this.isEmpty) return true;
     let isSelected = this.items.length === 0;
     const named =
       this.plain.size === 0 ? [] : ["", ...ancestors(path), path].flatMap((key) => this.plain.get(key) ?? []);

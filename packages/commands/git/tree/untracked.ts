@@ -1,5 +1,4 @@
 import { compareText } from "../../../kit/index.js";
-import { ancestors } from "../store/index-file.js";
 import { openRepository, type Repository } from "../store/repository.js";
 import { Ignores } from "./ignore.js";
 import { Pathspec } from "./pathspec.js";
@@ -29,7 +28,7 @@ export interface Others {
 export async function scanOthers(repo: Repository, options: ScanOptions = {}): Promise<Others> {
   const { spec = Pathspec.ALL, ignores = new Ignores(repo), collapses, keepsEmpty, needsPurity } = options;
   const { index, git } = repo;
-  const tracked = new Set(index.paths().flatMap(ancestors));
+  const tracked = index.directoriesInUse();
   const found: Others = { untracked: [], ignored: [] };
 
   const visitDirectory = async (path: string): Promise<void> => {
@@ -52,8 +51,9 @@ export async function scanOthers(repo: Repository, options: ScanOptions = {}): P
   };
 
   const scan = async (directory: string): Promise<void> => {
-    for (const { name, stats } of await git.fs.entries(repo.workFile(directory))) {
-      await git.pace(2);
+    for (const { name, stats } of await git.fs.entries(repo.workFile(directory), "types")) {
+      const pause = git.pace(2);
+      if (pause) await pause;
       const path = directory + name;
       if (name === ".git") continue;
       if (stats.isDirectory()) await visitDirectory(path);

@@ -1,6 +1,6 @@
 // Reading and writing the files that are checked out.
 
-import { decode, dirName, encode, isWithin, type Stats } from "../../../kit/index.js";
+import { decode, encode, isWithin, type Stats } from "../../../kit/index.js";
 import { refuse } from "../errors.js";
 import {
   EXECUTABLE,
@@ -24,13 +24,20 @@ export function checkPath(path: string): void {
   if (/(^|\/)(\.{0,2}|\.git)(\/|$)/i.test(path)) refuse(`invalid path '${path}'`, 128);
 }
 
-/** A path that leads through a symbolic link is not in the work tree. */
-export function statWorkFile(repo: Repository, path: string): Stats | undefined {
+/**
+ * A path that leads through a symbolic link is not in the work tree. A caller that looks at many files and changes none
+ * gives `direct`, in which the directories that have no link on their way are remembered.
+ */
+export function statWorkFile(repo: Repository, path: string, direct?: Set<string>): Stats | undefined {
   const { fs } = repo.git;
-  const file = repo.workFile(path);
-  const stats = fs.tryStat(file, false);
-  if (stats === undefined || !path.includes("/") || fs.realpathSync(dirName(file)) === dirName(file)) return stats;
-  return ancestors(path).every((name) => fs.tryStat(repo.workFile(name), false)?.isDirectory()) ? stats : undefined;
+  const stats = fs.tryStat(repo.workFile(path), false);
+  const directory = path.slice(0, path.lastIndexOf("/") + 1);
+  if (stats === undefined || directory === "" || direct?.has(directory)) return stats;
+  const place = repo.workFile(directory.slice(0, -1));
+  const isDirectory = (name: string): boolean => fs.tryStat(repo.workFile(name), false)?.isDirectory() === true;
+  if (fs.realpathSync(place) !== place && !ancestors(path).every(isDirectory)) return undefined;
+  direct?.add(directory);
+  return stats;
 }
 
 export function modeOf(stats: Stats): number {
@@ -46,6 +53,18 @@ export async function contentOf(repo: Repository, { mode, oid, file }: Version, 
   const content = await git.fs.readFile(file);
   await git.pace(1 + (content.length >> 8));
   return toRepository(repo, repo.shownPath(file), content, reading);
+}
+
+function modeToStage({ config }: Repository, known: IndexEntry | undefined, stats: Stats): number {
+  if (known?.mode === SYMLINK && config.flag("core.symlinks") === false) return SYMLINK;
+  if (modeOf(stats) === known?.mode || !stats.isFile() || config.flag("core.fileMode") !== false) return modeOf(stats);
+  return known?.mode === EXECUTABLE ? EXECUTABLE : REGULAR;
+}
+
+/** Whether a file's status shows that it has not changed since it was staged. */
+function isAsStaged(repo: Repository, known: IndexEntry, stats: Stats): boolean {
+  const isContent = stats.isFile() || stats.isSymbolicLink();
+  return isContent && matchesStamp(known, stats) && modeToStage(repo, known, stats) === known.mode;
 }
 
 /** What is at a path now. With `stores`, the content goes into the object store, ready for the index. */
@@ -65,10 +84,8 @@ export async function workVersion(
     return oid !== undefined ? { mode: GITLINK, oid } : known?.mode === GITLINK ? known : undefined;
   }
   if (stats === undefined || !(stats.isFile() || stats.isSymbolicLink())) return undefined;
-  const keepsMode = stats.isFile() && repo.config.flag("core.fileMode") === false;
-  const isFlatLink = known?.mode === SYMLINK && repo.config.flag("core.symlinks") === false;
-  const mode = isFlatLink ? SYMLINK : !keepsMode ? modeOf(stats) : known?.mode === EXECUTABLE ? EXECUTABLE : REGULAR;
-  const isFresh = known?.mode === mode && matchesStamp(known, stats) && !renormalizes;
+  const mode = modeToStage(repo, known, stats);
+  const isFresh = known !== undefined && isAsStaged(repo, known, stats) && !renormalizes;
   if (isFresh && (!stores || repo.objects.isStored(known.oid))) return known;
   const stamp = stampOf(stats, repo.git.ctx);
   const content = await contentOf(repo, { mode, oid: "", file }, { stores, renormalizes });
@@ -80,8 +97,14 @@ export async function workVersion(
 /** The tracked files as they are now. */
 export async function workSnapshot(repo: Repository, spec = Pathspec.ALL, stores = false): Promise<Snapshot> {
   const files: Snapshot = new Map();
+  const direct = new Set<string>();
   for (const path of repo.index.paths()) {
-    const version = spec.matches(path) ? await workVersion(repo, path, stores) : undefined;
+    if (!spec.matches(path)) continue;
+    const pause = repo.git.pace(4);
+    if (pause) await pause;
+    const known = repo.index.entries.get(path);
+    const stats = stores || known?.stamp === undefined ? undefined : statWorkFile(repo, path, direct);
+    const version = known && stats && isAsStaged(repo, known, stats) ? known : await workVersion(repo, path, stores);
     if (version !== undefined) files.set(path, version);
   }
   return files;
