@@ -34,6 +34,7 @@ export {
   repeat,
   Sequence,
   SYSTEM,
+  scanOperand,
   sliceChunk,
   synopsis,
   trackMemory,

@@ -53,7 +53,8 @@ export class GrepPrinter implements Reporter {
     this.showsName = showsName;
     this.withheld = false;
     if (!this.flags.initialTab) return;
-    this.numberWidth = input?.file ? String(input.file.size + (this.query.numbers ? 1 : 0)).length : WIDEST_NUMBER;
+    const stats = input?.stat();
+    this.numberWidth = stats?.isFile() ? String(stats.size + (this.query.numbers ? 1 : 0)).length : WIDEST_NUMBER;
   }
 
   count(count: number): void {

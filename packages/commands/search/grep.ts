@@ -222,7 +222,7 @@ class Search {
     };
     return walk(this.ctx, root, {
       follow: flags.dereferenceRecursive ? "always" : "root",
-      needs: "names",
+      needs: "types",
       enter,
       onError: (path, error) => this.complain(path.slice(hidden), error.reason),
       onLoop: ({ path }) => {
@@ -234,7 +234,7 @@ class Search {
   private file(path: string, name: string, inTree: boolean): Awaitable<WalkStep> {
     let input: Input;
     try {
-      input = this.ctx.fs.openInput(path);
+      input = this.ctx.fs.openToScan(path);
     } catch (error) {
       if (!(error instanceof SystemError)) throw error;
       this.complain(name, error.reason);

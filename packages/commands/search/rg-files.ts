@@ -113,7 +113,7 @@ export class FileFinder {
     };
     return walk(ctx, root, {
       follow: flags.follow ? "always" : "root",
-      needs: isLimited ? "sizes" : "names",
+      needs: isLimited ? "sizes" : (flags.sortr ?? flags.sort ?? "path") in TIMES ? "names" : "types",
       enter,
       onError: this.onError,
     });

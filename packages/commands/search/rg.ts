@@ -8,14 +8,13 @@ import {
   defineCommand,
   escapeRegex,
   type Input,
-  openOperand,
   type Regex,
   SystemError,
   TextError,
   UsageError,
   type WalkStep,
 } from "../../kit/index.js";
-import { andThen } from "../../kit/low-level.js";
+import { andThen, scanOperand } from "../../kit/low-level.js";
 import { type Line, type Query, Scanner } from "../shared/scanner.js";
 import { FileFinder, pathGlob, type Target } from "./rg-files.js";
 import { JsonPrinter } from "./rg-json.js";
@@ -177,12 +176,12 @@ class Search {
     return searchZip && /\.t?gz$/.test(path) ? DECOMPRESS : undefined;
   }
 
-  private open({ path, named, stats }: Target): Awaitable<WalkStep> {
+  private open({ path, named }: Target): Awaitable<WalkStep> {
     const { ctx } = this;
-    if (!named && ctx.stdout.file && stats?.isSameFile(ctx.stdout.stat())) return undefined;
+    if (!named && ctx.stdout.file && ctx.fs.tryStat(path)?.isSameFile(ctx.stdout.stat())) return undefined;
     let input: Input;
     try {
-      input = openOperand(ctx, path);
+      input = scanOperand(ctx, path);
     } catch (error) {
       if (!(error instanceof SystemError)) throw error;
       return this.complain(path, error);

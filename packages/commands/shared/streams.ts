@@ -1,7 +1,7 @@
 // Loops that filters share. `drain` and `eachInput` stay synchronous until something blocks, and are for cat, cut and tr,
 // which scripts call once for each turn of a loop: as plain `async`, `echo … | cut … | tr …` takes 40% more processor time.
 import { type Awaitable, type Context, type Input, inputs, openOperand } from "../../kit/index.js";
-import { andThen, repeat, type Sequence } from "../../kit/low-level.js";
+import { andThen, repeat, type Sequence, scanOperand } from "../../kit/low-level.js";
 
 function nothing(): undefined {}
 
@@ -19,14 +19,14 @@ interface Visiting {
   readonly visit: (input: Input) => Awaitable<unknown>;
 }
 
-/** A loop over `inputs`. */
+/** A loop over `inputs`, each of which is read once. */
 export function eachInput(
   ctx: Context,
   operands: readonly string[],
   visit: (input: Input) => Awaitable<unknown>,
 ): Awaitable<void> {
   if (operands.length === 0) return andThen(visit(ctx.stdin), nothing);
-  const opened = inputs(ctx, operands)[Symbol.iterator]();
+  const opened = inputs(ctx, operands, undefined, scanOperand)[Symbol.iterator]();
   return andThen(repeat(visitNextInput, { opened, visit }), nothing);
 }
 

@@ -9,29 +9,35 @@ import {
   type Work,
 } from "../../text/index.js";
 import { type Awaitable, andThen, detach, ensure } from "../awaitable.js";
+import { CHUNK_BYTES } from "../io/channel.js";
 import { Input } from "../io/input.js";
+import { ContentSource } from "../io/memory.js";
 import { Output } from "../io/output.js";
 import type { Process } from "../process.js";
 import { chargeOf } from "./body.js";
 import { fetchEntries, fetchPaths, fetchTree, type Need, patiently } from "./fetching.js";
-import { allows, childOf, find, isDirectory, locate } from "./lookup.js";
+import { allows, find, glance, glanceAt, isDirectory, locate } from "./lookup.js";
 import { isDots, type Link, type Node } from "./memfs.js";
 import { time } from "./moment.js";
+import type { Glimpse } from "./mount/glimpse.js";
+import { MountedChildren } from "./mount/mirror.js";
 import {
   createEntry,
   existing,
   fail,
+  glanced,
   OPEN_MODES,
   type OpenFlags,
   openChannel,
   ownedLink,
+  readInPassing,
   removable,
   rename,
   requireInside,
   vacancy,
 } from "./operations.js";
 import { dirName } from "./path.js";
-import { R_OK, S_IFDIR, S_IFIFO, S_IFLNK, type Stats, withStartTime, X_OK } from "./stats.js";
+import { R_OK, S_IFDIR, S_IFIFO, S_IFLNK, SOME_FILE, type Stats, withStartTime, X_OK } from "./stats.js";
 import type { Store } from "./store.js";
 import { type Entry, VirtualEntry, virtualNames } from "./virtual.js";
 
@@ -41,6 +47,25 @@ type Data = string | Uint8Array;
 interface Listing {
   directory: Entry;
   names: string[];
+  /** The names that are known to be those of regular files, if nothing more is needed of such files. */
+  files?: ReadonlyMap<string, boolean>;
+}
+
+/** What a caller wants to know of a directory's entries. With "types", a regular file's status may tell nothing else. */
+export type ListingNeed = "types" | Exclude<Need, "content">;
+
+/** A small file that was read whole as it was opened. */
+class ScannedFile extends ContentSource {
+  constructor(
+    content: Buffer,
+    private readonly status: () => Stats,
+  ) {
+    super(content);
+  }
+
+  override stat(): Stats {
+    return this.status();
+  }
 }
 
 export interface DirectoryEntry {
@@ -64,43 +89,45 @@ export class BasicFileSystem {
     this.store = process.machine.store;
   }
 
-  private statOf(entry: Entry): Stats {
+  private statOf(entry: Entry | Glimpse): Stats {
     return entry instanceof VirtualEntry ? withStartTime(entry.stat(), this.store.clock) : this.store.stat(entry.node);
   }
 
   statSync(path: string): Stats {
-    return this.statOf(existing(this.process, path, true));
+    return this.statOf(glanced(this.process, path, true));
   }
 
   lstatSync(path: string): Stats {
-    return this.statOf(existing(this.process, path, false));
+    return this.statOf(glanced(this.process, path, false));
   }
 
   /** `statSync`, or `lstatSync` if not `follow`, that gives undefined on any failure. */
   tryStat(path: string, follow = true): Stats | undefined {
-    const entry = find(this.process, path, follow);
+    const entry = glance(this.process, path, follow);
     return typeof entry === "string" ? undefined : this.statOf(entry);
   }
 
   existsSync(path: string): boolean {
-    return typeof find(this.process, path, true) !== "string";
+    return typeof glance(this.process, path, true) !== "string";
   }
 
   /** Whether `lstatSync` would fail with ENOENT. Asking costs far less than that error. */
   isVacant(path: string): boolean {
-    return find(this.process, path, false) === "ENOENT";
+    return glance(this.process, path, false) === "ENOENT";
   }
 
-  private list(path: string): Listing {
+  private list(path: string, need?: ListingNeed): Listing {
     const directory = existing(this.process, path, true);
     if (!isDirectory(directory)) fail("ENOTDIR", path);
     if (!allows(this.process, directory, R_OK)) fail("EACCES", path);
     requireInside(this.process, directory, path);
     const names: string[] = [];
-    for (const name of directory.children?.keys() ?? []) if (!isDots(name)) names.push(name);
-    for (const name of virtualNames(this.process, directory)) if (!directory.children?.has(name)) names.push(name);
+    const { children } = directory;
+    const files = need === "types" && children instanceof MountedChildren ? children.list() : undefined;
+    for (const name of (files ?? children)?.keys() ?? []) if (!isDots(name)) names.push(name);
+    for (const name of virtualNames(this.process, directory)) if (!children?.has(name)) names.push(name);
     this.process.budget.fuel -= names.length;
-    return { directory, names };
+    return { directory, names, files };
   }
 
   /** The names in a directory, in byte order, without `.` and `..`. */
@@ -124,9 +151,9 @@ export class BasicFileSystem {
   }
 
   /** `readEntries` that lets others run, and waits for what is needed of files from an async source. */
-  entries(path: string, need: Exclude<Need, "content"> = "sizes"): Awaitable<DirectoryEntry[]> {
-    const listing = this.listSearchable(path);
-    if (need === "names" || !this.hasRemoteFiles) return this.pacedEntries(listing);
+  entries(path: string, need: ListingNeed = "sizes"): Awaitable<DirectoryEntry[]> {
+    const listing = this.listSearchable(path, need);
+    if (need !== "sizes" || !this.hasRemoteFiles) return this.pacedEntries(listing);
     const entries = listing.names.map((name) => listing.directory.children?.get(name));
     return andThen(fetchEntries(this.process, entries, need), () => this.pacedEntries(listing));
   }
@@ -136,26 +163,28 @@ export class BasicFileSystem {
     return perform(this.entriesInSteps(listing), this.process);
   }
 
-  private entriesOf({ directory, names }: Listing): DirectoryEntry[] {
-    return names
+  private entriesOf(listing: Listing): DirectoryEntry[] {
+    return listing.names
       .sort(compareText)
-      .map((name) => this.entryIn(directory, name))
+      .map((name) => this.entryIn(listing, name))
       .filter((entry) => entry !== undefined);
   }
 
-  private *entriesInSteps({ directory, names }: Listing): Work<DirectoryEntry[]> {
-    const entries = yield* mapInSteps(yield* sortInSteps(names, compareText), (name) => this.entryIn(directory, name));
+  private *entriesInSteps(listing: Listing): Work<DirectoryEntry[]> {
+    const names = yield* sortInSteps(listing.names, compareText);
+    const entries = yield* mapInSteps(names, (name) => this.entryIn(listing, name));
     return entries.filter((entry) => entry !== undefined);
   }
 
-  private listSearchable(path: string): Listing {
-    const listing = this.list(path);
+  private listSearchable(path: string, need?: ListingNeed): Listing {
+    const listing = this.list(path, need);
     if (listing.names.length > 0 && !allows(this.process, listing.directory, X_OK)) fail("EACCES", path);
     return listing;
   }
 
-  private entryIn(directory: Entry, name: string): DirectoryEntry | undefined {
-    const entry = childOf(this.process, directory, name);
+  private entryIn({ directory, files }: Listing, name: string): DirectoryEntry | undefined {
+    if (files?.get(name)) return { name, stats: SOME_FILE };
+    const entry = glanceAt(this.process, directory, name);
     return entry && { name, stats: this.statOf(entry) };
   }
 
@@ -288,6 +317,16 @@ export class BasicFileSystem {
     return new Input(this.process, channel, path);
   }
 
+  /**
+   * `openInput` for reading from the start, at once and only once. That is cheaper for a small file on the host's disk,
+   * whose input then has no `file`.
+   */
+  openToScan(path: string): Input {
+    const read = readInPassing(this.process, path, CHUNK_BYTES);
+    if (read === undefined) return this.openInput(path);
+    return new Input(this.process, new ScannedFile(read[0], () => this.statOf(read[1])), path);
+  }
+
   /** `flags` are those of `node:fs`, and "c", which creates without truncating. */
   openOutput(path: string, flags: Exclude<OpenFlags, "r"> = "w", mode = 0o666): Output {
     const channel = openChannel(this.process, path, OPEN_MODES[flags], mode, false);
@@ -298,18 +337,22 @@ export class BasicFileSystem {
   readFile(path: string): Awaitable<Buffer>;
   readFile(path: string, encoding: Utf8): Awaitable<string>;
   readFile(path: string, encoding?: Utf8): Awaitable<Buffer | string> {
+    const bytes = readInPassing(this.process, path, Infinity)?.[0] ?? this.openAndRead(path);
+    return encoding === undefined ? bytes : andThen(bytes, (ready) => decode(ready));
+  }
+
+  private openAndRead(path: string): Awaitable<Buffer> {
     const input = this.openInput(path);
     const read = (): Awaitable<Buffer> => {
       const { file } = input;
       if (file !== undefined) this.process.budget.admit(file.size);
       return file?.readAt(0, file.size) ?? input.bytes();
     };
-    const bytes = ensure(
+    return ensure(
       () => andThen(input.fetch(), read),
       () => input.close(),
       undefined,
     );
-    return encoding === undefined ? bytes : andThen(bytes, (ready) => decode(ready));
   }
 
   /** `readFile` for what is not a pipe. */

@@ -2,6 +2,9 @@
 import { unshare } from "../../text/index.js";
 import { type ErrorCode, SystemError } from "../errors.js";
 import type { Process } from "../process.js";
+import { isDots } from "./memfs.js";
+import type { Glimpse } from "./mount/glimpse.js";
+import { MountedChildren } from "./mount/mirror.js";
 import { isWithin, NAME_MAX, PATH_MAX } from "./path.js";
 import { grants, S_IFDIR, S_IFMT, X_OK } from "./stats.js";
 import { type Entry, VirtualEntry, virtualChild } from "./virtual.js";
@@ -12,17 +15,17 @@ const SLASH = 47;
 const SEARCH_BITS = 0o111;
 
 /** Where a path leads. */
-export interface Location {
+export interface Location<Last = Entry> {
   directory: Entry;
   /** The last component: "." for the root. */
   name: string;
   /** Undefined if the directory has no such name. */
-  entry: Entry | undefined;
+  entry: Last | undefined;
   /** Whether the path ends in a slash, and so can only mean a directory. */
   slashed: boolean;
 }
 
-export function isDirectory(entry: Entry): boolean {
+export function isDirectory(entry: Entry | Glimpse): boolean {
   return (entry.node.mode & S_IFMT) === S_IFDIR;
 }
 
@@ -35,6 +38,13 @@ export function childOf(process: Process, directory: Entry, name: string): Entry
   if (name === ".") return directory;
   if (name === "..") return directory.parent ?? directory;
   return directory.children?.get(name) ?? virtualChild(process, directory, name);
+}
+
+/** `childOf` for a caller that changes nothing, and keeps nothing. */
+export function glanceAt(process: Process, directory: Entry, name: string): Entry | Glimpse | undefined {
+  const { children } = directory;
+  if (!(children instanceof MountedChildren) || isDots(name)) return childOf(process, directory, name);
+  return children.glance(name) ?? virtualChild(process, directory, name);
 }
 
 // Commands look up many paths from one cwd, so its components are kept.
@@ -69,10 +79,18 @@ function childFromOutside(process: Process, directory: Entry, name: string): Ent
   return leadsIn ? childOf(process, directory, name) : virtualChild(process, directory, name);
 }
 
+/** How the last name of a path is looked up. */
+type Finder<Last> = (process: Process, directory: Entry, name: string) => Entry | Last | undefined;
+
 /** Gives an obstacle rather than throwing, since a missing file is often the expected answer. */
-export function locate(process: Process, path: string, followLast: boolean): Location | Obstacle {
+export function locate<Last extends Entry | Glimpse = Entry>(
+  process: Process,
+  path: string,
+  followLast: boolean,
+  findLast: Finder<Last> = childOf,
+): Location<Entry | Last> | Obstacle {
   try {
-    return resolve(process, path, followLast);
+    return resolve(process, path, followLast, findLast);
   } catch (error) {
     // From a mount's source.
     if (error instanceof SystemError) return error.code;
@@ -80,7 +98,12 @@ export function locate(process: Process, path: string, followLast: boolean): Loc
   }
 }
 
-function resolve(process: Process, path: string, followLast: boolean): Location | Obstacle {
+function resolve<Last extends Entry | Glimpse>(
+  process: Process,
+  path: string,
+  followLast: boolean,
+  findLast: Finder<Last>,
+): Location<Entry | Last> | Obstacle {
   if (path === "") return "ENOENT";
   if (path.length >= PATH_MAX) return "ENAMETOOLONG";
   if (path.includes("\0")) return "EINVAL";
@@ -103,9 +126,9 @@ function resolve(process: Process, path: string, followLast: boolean): Location 
     start = skipSlashes(rest, end);
     const isLast = start === rest.length;
     const isFenced: boolean = hasRoot && isOutside(process, directory);
-    const entry: Entry | undefined = isFenced
+    const entry: Entry | Last | undefined = isFenced
       ? childFromOutside(process, directory, name)
-      : childOf(process, directory, name);
+      : (isLast ? findLast : childOf)(process, directory, name);
     if (entry === undefined) {
       if (isFenced) return "outside";
       if (name.length > NAME_MAX / 3 && Buffer.byteLength(name) > NAME_MAX) return "ENAMETOOLONG";
@@ -117,7 +140,7 @@ function resolve(process: Process, path: string, followLast: boolean): Location 
       if (target.charCodeAt(0) === SLASH) directory = root;
       rest = target + rest.slice(end);
       start = skipSlashes(rest, 0);
-    } else if (!isLast) directory = entry;
+    } else if (!isLast) directory = entry as Entry;
     else return slash >= 0 && !isDirectory(entry) ? "ENOTDIR" : { directory, name, entry, slashed: slash >= 0 };
   }
   return { directory, name: ".", entry: directory, slashed: true };
@@ -132,5 +155,11 @@ function skipSlashes(path: string, from: number): number {
 /** The entry that a path names. A final slash makes a link to a directory mean the directory. */
 export function find(process: Process, path: string, followLast: boolean): Entry | Obstacle {
   const location = locate(process, path, followLast || path.endsWith("/"));
+  return typeof location === "string" ? location : (location.entry ?? "ENOENT");
+}
+
+/** `find` for a caller that changes nothing, and keeps nothing. */
+export function glance(process: Process, path: string, followLast: boolean): Entry | Glimpse | Obstacle {
+  const location = locate(process, path, followLast || path.endsWith("/"), glanceAt);
   return typeof location === "string" ? location : (location.entry ?? "ENOENT");
 }

@@ -168,3 +168,6 @@ export function syntheticInode(mode: number, ino: number, fields: Partial<Inode>
   const times = { atime: LOAD_TIME, mtime: LOAD_TIME, ctime: LOAD_TIME, btime: LOAD_TIME };
   return { mode, ino, nlink: 1, uid: 0, gid: 0, rdev: 0, ...times, getSize: () => 0, ...fields };
 }
+
+/** The status of a regular file of which only the type was asked for. */
+export const SOME_FILE = new Stats(syntheticInode(S_IFREG, 0), VOLUME_DEVICE, USER.uid, USER.gid);

@@ -9,6 +9,11 @@ export function openOperand(ctx: Context, operand: string): Input {
   return operand === "-" ? ctx.stdin : ctx.fs.openInput(operand);
 }
 
+/** `openOperand` by way of `fs.openToScan`. */
+export function scanOperand(ctx: Context, operand: string): Input {
+  return operand === "-" ? ctx.stdin : ctx.fs.openToScan(operand);
+}
+
 /** Content that a command has at hand, for code that reads an `Input`. */
 export function inputOf(ctx: Context, content: Chunk): Input {
   return new Input(ctx.process, new ContentSource(content));
@@ -22,18 +27,20 @@ export function inputs(
   ctx: Context,
   operands: readonly string[],
   what: (operand: string, error: SystemError) => string = quoteNameIfNeeded,
+  open = openOperand,
 ): Iterable<Input> {
-  return operands.length === 0 ? [ctx.stdin] : openEach(ctx, operands, what);
+  return operands.length === 0 ? [ctx.stdin] : openEach(ctx, operands, what, open);
 }
 
 function* openEach(
   ctx: Context,
   operands: readonly string[],
   what: (operand: string, error: SystemError) => string,
+  open: typeof openOperand,
 ): Generator<Input> {
   for (const operand of operands) {
     const input = ctx.attempt(
-      () => openOperand(ctx, operand),
+      () => open(ctx, operand),
       (error) => what(operand, error),
     );
     if (input === undefined) continue;

@@ -1,7 +1,7 @@
 import { quoteName } from "../../text/index.js";
 import { type Awaitable, andThen, each, recover } from "../awaitable.js";
 import { SystemError } from "../errors.js";
-import type { DirectoryEntry } from "../fs/file-system.js";
+import type { DirectoryEntry, ListingNeed } from "../fs/file-system.js";
 import { baseName, joinPath } from "../fs/path.js";
 import type { Stats } from "../fs/stats.js";
 import type { Context } from "./context.js";
@@ -23,8 +23,11 @@ export type WalkStep = "skip" | "stop" | void;
 export interface Walker {
   /** Which symbolic links are followed. By default, none. One that leads nowhere is visited as a link. */
   follow?: "never" | "root" | "always";
-  /** A file from an async function is fetched for its size, unless only "names" are needed. */
-  needs?: "names" | "sizes";
+  /**
+   * A file from an async function is fetched for its size, unless only "names" or "types" are needed. With "types", the
+   * `stats` of a regular file may tell nothing but that it is one, which spares a host's disk a call for each.
+   */
+  needs?: ListingNeed;
   /** Called for every entry, before what is inside it. */
   enter?(entry: WalkEntry): Awaitable<WalkStep>;
   /** Called for a directory after what is inside it. */
@@ -81,7 +84,7 @@ export function walk(ctx: Context, root: string, walker: Walker): Awaitable<"sto
   const visitChild = ({ name, stats }: DirectoryEntry, parent: WalkEntry): Awaitable<"stop" | undefined> =>
     visit(joinPath(parent.path, name), name, stats, parent);
 
-  return andThen(ctx.fs.fetch([root], walker.needs ?? "sizes"), () => {
+  return andThen(ctx.fs.fetch([root], walker.needs === "types" ? "names" : (walker.needs ?? "sizes")), () => {
     let stats: Stats;
     try {
       stats = ctx.fs.lstatSync(root);

@@ -12,6 +12,11 @@ const FOLLOWING = new Map<string, Walker["follow"]>([
   ["-L", "always"],
 ]);
 
+const NEED_SIZES = /^-(size|empty|f?ls|f?printf)$/;
+/** What looks at no more of a file than its path and its type. Of the single letters, all but -a and -o are for the command of an -exec. */
+const NEED_TYPES =
+  /^-(i?(name|path|wholename|regex)|type|regextype|(max|min)?depth|prune|quit|f?print0?|exec(dir)?|not|and|or|true|false|.)$/;
+
 export const find = defineCommand({
   name: "find",
   summary: "Search directory trees for files that match an expression",
@@ -36,7 +41,9 @@ export const find = defineCommand({
     if (operands[start] === "--") start++;
     let end = start;
     while (end < operands.length && !/^(?:-.|[!(]$)/s.test(operands[end])) end++;
-    if (operands.some((word) => /^-(size|empty|f?ls|f?printf)$/.test(word))) search.needs = "sizes";
+    const primaries = operands.slice(end).filter((word) => word.startsWith("-"));
+    if (primaries.some((word) => NEED_SIZES.test(word))) search.needs = "sizes";
+    else if (primaries.every((word) => NEED_TYPES.test(word))) search.needs = "types";
     search.test = new Parser(operands.slice(end), search).parse();
 
     if (search.startsFrom !== undefined && end > start) {

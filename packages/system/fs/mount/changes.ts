@@ -28,6 +28,10 @@ export class Changes implements Overlay {
   onUndo: ((undo: () => void) => void) | undefined = undefined;
   private readonly removals = new Map<Base, number>();
 
+  get isEmpty(): boolean {
+    return this.paths.size === 0;
+  }
+
   has(path: string): boolean {
     return this.paths.size > 0 && this.paths.has(path);
   }

@@ -1,11 +1,12 @@
 // A directory of the host as a mount's source.
+import type { Dirent } from "node:fs";
 import { randomBytes } from "../../../platform/index.js";
 import { decode, encode } from "../../../text/index.js";
 import { SystemError } from "../../errors.js";
 import type { Body } from "../body.js";
 import { isWithin, resolveLexically } from "../path.js";
 import { S_IFDIR, S_IFIFO, S_IFLNK, S_IFMT, S_IFREG } from "../stats.js";
-import { HostDisk, type HostStats, identityOf, translate } from "./host-disk.js";
+import { HostDisk, type HostPath, type HostStats, identityOf, translate } from "./host-disk.js";
 import { HostFile } from "./host-file.js";
 import { isLockName, removeLocks } from "./host-locks.js";
 import { childPath, isDirectoryEntry, parentPath, type Replacement, type Source, type SourceEntry } from "./source.js";
@@ -25,6 +26,46 @@ function staysInside(target: string, depth: number): boolean {
 
 function refuseLink(path: string): never {
   throw new SystemError("EPERM", { path }, "a link on the host's disk must stay inside the mount");
+}
+
+/** The texts are made when they are asked for, which for most files is never. */
+export class HostEntry implements SourceEntry {
+  readonly mode: number;
+  readonly size: number;
+  readonly nlink: number;
+  readonly atime: Date;
+  readonly mtime: Date;
+  readonly ctime: Date;
+  readonly btime: Date;
+  readonly device: number;
+  readonly inode: number;
+  private readonly mtimeMs: number;
+  private readonly ctimeMs: number;
+
+  constructor(
+    stats: HostStats,
+    readonly target: string | undefined,
+  ) {
+    this.mode = stats.mode;
+    this.size = stats.size;
+    this.nlink = stats.nlink;
+    this.atime = stats.atime;
+    this.mtime = stats.mtime;
+    this.ctime = stats.ctime;
+    this.btime = stats.birthtime;
+    this.device = stats.dev;
+    this.inode = stats.ino;
+    this.mtimeMs = stats.mtimeMs;
+    this.ctimeMs = stats.ctimeMs;
+  }
+
+  get identity(): string {
+    return identityOf({ dev: this.device, ino: this.inode });
+  }
+
+  get version(): string {
+    return `${this.inode}:${this.mode}:${this.size}:${this.mtimeMs}:${this.ctimeMs}`;
+  }
 }
 
 export class HostDirectory implements Source {
@@ -48,7 +89,7 @@ export class HostDirectory implements Source {
   }
 
   /** Devices, sockets and FIFOs would lead to the host itself, and are left out. */
-  entry(path: string): SourceEntry | undefined {
+  entry(path: string): HostEntry | undefined {
     let stats: HostStats | undefined;
     try {
       stats = this.disk.fs.lstatSync(this.disk.place(path), { throwIfNoEntry: false });
@@ -58,20 +99,28 @@ export class HostDirectory implements Source {
     }
     if (stats === undefined || !(stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) return undefined;
     if (stats.isDirectory() && isLockName(path.slice(path.lastIndexOf("/") + 1))) return undefined;
-    const { mode, size, nlink, atime, mtime, ctime, birthtime: btime } = stats;
-    const target = stats.isSymbolicLink() ? this.readLink(path) : undefined;
-    const version = `${stats.ino}:${mode}:${size}:${stats.mtimeMs}:${stats.ctimeMs}`;
-    return { mode, size, nlink, atime, mtime, ctime, btime, target, identity: identityOf(stats), version };
+    return new HostEntry(stats, stats.isSymbolicLink() ? this.readLink(path) : undefined);
   }
 
   names(directory: string): string[] {
+    return [...this.list(directory).keys()];
+  }
+
+  /** The names in a directory, each with whether it is that of a regular file. */
+  list(directory: string): Map<string, boolean> {
     const { fs } = this.disk;
-    const list = (place: string | Buffer) => fs.readdirSync(place, { encoding: "buffer", withFileTypes: true });
-    return this.disk
-      .at(directory, list, directory)
-      .filter((entry) => entry.isFile() || entry.isDirectory() || entry.isSymbolicLink())
-      .map(({ name }) => decode(name as unknown as Buffer))
-      .filter((name) => !isLockName(name));
+    const read = (place: HostPath): Dirent<string | Buffer>[] => {
+      const entries = fs.readdirSync(place, { withFileTypes: true });
+      const isDamaged = entries.some(({ name }) => name.includes("\ufffd"));
+      return isDamaged ? fs.readdirSync(place, { encoding: "buffer", withFileTypes: true }) : entries;
+    };
+    const listed = new Map<string, boolean>();
+    for (const entry of this.disk.at(directory, read, directory)) {
+      const name = typeof entry.name === "string" ? entry.name : decode(entry.name);
+      const isFile = entry.isFile();
+      if ((isFile || entry.isDirectory() || entry.isSymbolicLink()) && !isLockName(name)) listed.set(name, isFile);
+    }
+    return listed;
   }
 
   body(path: string, { identity, size }: SourceEntry, held: Body | undefined): HostFile {

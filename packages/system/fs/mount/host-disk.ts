@@ -11,7 +11,7 @@ const PURPOSE = "mounting a host directory";
 export type HostStats = NodeFs.Stats;
 export type HostPath = string | Buffer;
 
-export function identityOf({ dev, ino }: HostStats): string {
+export function identityOf({ dev, ino }: Pick<HostStats, "dev" | "ino">): string {
   return `${dev}:${ino}`;
 }
 

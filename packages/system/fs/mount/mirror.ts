@@ -5,7 +5,9 @@ import { chargeOf } from "../body.js";
 import { createNode, detach, isDots, type Link, type Node, residentChildren, setBody } from "../memfs.js";
 import { time } from "../moment.js";
 import type { Quota } from "../quota.js";
-import { S_IFIFO, S_IFMT } from "../stats.js";
+import { S_IFIFO, S_IFMT, S_IFREG } from "../stats.js";
+import { Glimpse, Numbering } from "./glimpse.js";
+import { HostDirectory, HostEntry } from "./host-directory.js";
 import { childPath, isDirectoryEntry, type Source, type SourceEntry } from "./source.js";
 
 /** A link with what the source had at its path when that was last looked at. */
@@ -13,6 +15,7 @@ export type MirroredLink = Link & { seen?: SourceEntry; checkedAt?: number };
 
 /** What a mirror must know of the changes in memory, which hide the source. */
 export interface Overlay {
+  readonly isEmpty: boolean;
   has(path: string): boolean;
   /** Whether what the source has below a path is hidden too. */
   hidesBelow(path: string): boolean;
@@ -28,7 +31,7 @@ export function isLocal(node: Node): boolean {
 }
 
 /** A mounted directory's entries. `get`, `has` and `keys` first bring them up to date; Map's other methods do not. */
-class MountedChildren extends Map<string, Link | undefined> {
+export class MountedChildren extends Map<string, Link | undefined> {
   /** Whether the source's entries at `path` show here. */
   showsSource = false;
 
@@ -53,10 +56,20 @@ class MountedChildren extends Map<string, Link | undefined> {
     return this.get(name) !== undefined;
   }
 
+  /** `get` for a caller that changes nothing, and keeps nothing. */
+  glance(name: string): Link | Glimpse | undefined {
+    return super.has(name) ? this.get(name) : this.mirror.glance(this, name);
+  }
+
+  /** The names, each with whether the listing alone shows it to be a regular file of the host's. */
+  list(): Map<string, boolean> {
+    const listed = this.mirror.namesIn(this);
+    for (const name of [...super.keys()]) if (!listed.has(name) && this.has(name)) listed.set(name, false);
+    return listed;
+  }
+
   override keys(): MapIterator<string> {
-    const names = new Set(this.mirror.namesIn(this));
-    for (const name of [...super.keys()]) if (!names.has(name) && this.has(name)) names.add(name);
-    return names.values();
+    return this.list().keys();
   }
 }
 
@@ -81,6 +94,10 @@ export class Mirror {
   private readonly firstNames = new Map<string, MirroredLink>();
   /** All the names of the files that have several. */
   private readonly sharedNames = new WeakMap<Node, Set<Link>>();
+  private readonly numbering: Numbering;
+  /** A file is often measured and then opened. */
+  private lastGlimpse: Glimpse | undefined = undefined;
+  private glimpsedAt = 0;
 
   constructor(
     private readonly top: MirroredLink,
@@ -88,6 +105,7 @@ export class Mirror {
     private readonly overlay: Overlay,
     private readonly quota: Quota,
   ) {
+    this.numbering = new Numbering(top.vol);
     this.watch(top, "").showsSource = true;
   }
 
@@ -124,18 +142,53 @@ export class Mirror {
     if (entry !== undefined && !this.overlay.has("")) this.follow(this.top, "", entry);
   }
 
-  namesIn({ path, showsSource }: MountedChildren): string[] {
-    if (!showsSource || this.isPaused) return [];
-    return [...this.source.names(path)].filter((name) => !this.overlay.has(childPath(path, name)));
+  namesIn({ path, showsSource }: MountedChildren): Map<string, boolean> {
+    const { source, overlay } = this;
+    if (!showsSource || this.isPaused) return new Map();
+    const listed =
+      source instanceof HostDirectory
+        ? source.list(path)
+        : new Map([...source.names(path)].map((name) => [name, false]));
+    if (!overlay.isEmpty) for (const name of listed.keys()) if (overlay.has(childPath(path, name))) listed.delete(name);
+    return listed;
   }
 
-  /** Follows the source, unless memory has its own version. */
-  revise(siblings: MountedChildren, name: string, known: MirroredLink | undefined): Link | undefined {
+  private glimpseOf(path: string): Glimpse | undefined {
+    return this.glimpsedAt === time.moment && this.lastGlimpse?.path === path ? this.lastGlimpse : undefined;
+  }
+
+  /** `revise` for a name that has no link, which a regular file of the host's then does without. */
+  glance(siblings: MountedChildren, name: string): Link | Glimpse | undefined {
+    const { source, overlay } = this;
+    const path = childPath(siblings.path, name);
+    if (!(source instanceof HostDirectory) || !siblings.showsSource || this.isPaused || overlay.has(path))
+      return this.revise(siblings, name, undefined);
+    const known = this.glimpseOf(path);
+    if (known !== undefined) return known;
+    const entry = source.entry(path);
+    if (entry === undefined) return undefined;
+    const isUntouched = entry.nlink === 1 || !(this.firstNames.has(entry.identity) || overlay.removedNames(entry) > 0);
+    const ino = (entry.mode & S_IFMT) === S_IFREG && isUntouched ? this.numbering.of(entry) : undefined;
+    if (ino === undefined) return this.revise(siblings, name, undefined, entry);
+    this.lastGlimpse = new Glimpse(source, path, entry, ino);
+    this.glimpsedAt = time.moment;
+    return this.lastGlimpse;
+  }
+
+  /** Follows the source, unless memory has its own version. `found` is the source's entry, if that is at hand. */
+  revise(
+    siblings: MountedChildren,
+    name: string,
+    known: MirroredLink | undefined,
+    found?: SourceEntry,
+  ): Link | undefined {
     if (this.isPaused || (known !== undefined && isLocal(known.node))) return known;
     const path = childPath(siblings.path, name);
     const isOwn = this.overlay.has(path);
     if (isOwn && !known?.node.isDirectory()) return known;
-    const entry = siblings.showsSource ? this.source.entry(path) : undefined;
+    const entry = siblings.showsSource ? (found ?? this.glimpseOf(path)?.entry ?? this.source.entry(path)) : undefined;
+    // From now on the file has a node, which may be changed through any of its names.
+    this.lastGlimpse = undefined;
     const link = isOwn ? known : this.reconcile(siblings.directory, name, path, known, entry);
     if (link === undefined) return undefined;
     if (link.node.isDirectory())
@@ -179,10 +232,9 @@ export class Mirror {
     const isChanged = first !== undefined && this.namesOf(first).some((other) => this.overlay.has(this.pathOf(other)));
     const isShared =
       first !== undefined && (!isChanged || this.source.isRemote || first.seen?.version === entry.version);
-    const link: MirroredLink = directory.createChild(
-      name,
-      isShared ? first.node : createNode(directory.vol, entry.mode),
-    );
+    const node = isShared ? first.node : createNode(directory.vol, entry.mode);
+    if (!isShared && node.isFile() && entry instanceof HostEntry) node.ino = this.numbering.take(entry) ?? node.ino;
+    const link: MirroredLink = directory.createChild(name, node);
     if (isShared) this.share(link, first);
     if (!isShared || !isChanged) this.follow(link, path, entry);
     else {

@@ -136,7 +136,7 @@ export class Mount {
 
   replaceOnDisk(link: MirroredLink, file: HostFile, content: Buffer, isInPlace: boolean): void {
     this.disk?.replace(file, content, isInPlace);
-    link.seen &&= { ...link.seen, identity: file.identity };
+    link.seen &&= { ...link.seen, version: link.seen.version, identity: file.identity };
     time.moment++;
   }
 
