@@ -1,7 +1,12 @@
 import { scripts } from "../support/run.js";
 
 scripts([
-  ["tar: ends quietly when its reader has gone", "head -c 300000 /dev/urandom > f; tar cz f | head -c1 | wc -c", "1\n"],
+  [
+    "tar: ends quietly when its reader has gone",
+    "head -c 300000 /dev/urandom > f; tar cz f | head -c1 | wc -c",
+    "1\n",
+    { own: "tar reports the death of its gzip" },
+  ],
   [
     "gzip: replaces a file, keeping its mode and time",
     "seq 99 > f; chmod 640 f; touch -d 2020-01-02 f; gzip f; ls; mv f.gz g.gz; gunzip -k g; gunzip -N g.gz; stat -c '%n %a %Y %s' *",

@@ -144,5 +144,10 @@ scripts([
     "{ seq 40000; printf '7\\xff\\n'; } >f; grep -v x f | tail -n 1",
     { stdout: "40000\n", stderr: "grep: f: binary file matches\n" },
   ],
-  ["giving up on a binary file leaves it readable", "printf 'éé\\0\\n' >f; { grep -I x; wc -c; cat; } <f", "6\n"],
+  [
+    "giving up on a binary file leaves it readable",
+    "printf 'éé\\0\\n' >f; { grep -I x; wc -c; cat; } <f",
+    "6\n",
+    { own: "grep seeks to the end of the file" },
+  ],
 ]);

@@ -192,13 +192,13 @@ scripts([
     "an edit straight after make is newer",
     "for i in 1 2 3 4 5; do echo $i > a; make; cat b; done",
     "1\n2\n3\n4\n5\n",
-    { files: { Makefile: "b: a ; @cp a b" } },
+    { files: { Makefile: "b: a ; @cp a b" }, own: "a disk's times are too coarse for it" },
   ],
   [
     "a value that keeps doubling",
     "make",
     { stderr: expect.stringContaining("too long"), exitCode: 2 },
-    { files: { Makefile: "f = $(call f,$1$1)\n$(call f,x)" } },
+    { files: { Makefile: "f = $(call f,$1$1)\n$(call f,x)" }, own: "the limit is memsh's" },
   ],
 ]);
 

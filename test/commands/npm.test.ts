@@ -50,16 +50,19 @@ scripts([
     "installing is refused with advice",
     "npm install -D x",
     { stderr: expect.stringContaining("outside memsh"), exitCode: 1 },
+    { own: "npm would install it" },
   ],
   [
     "npx installs nothing",
     "npx -y cowsay",
     { stderr: expect.stringContaining("cowsay is not in node_modules"), exitCode: 1 },
+    { own: "npx would install it" },
   ],
   [
     "a broken manifest",
     "echo { > package.json; npm test",
     { stderr: expect.stringContaining("not valid JSON"), exitCode: 1 },
+    { own: "the wording is memsh's" },
   ],
   [
     "a manifest with a BOM",

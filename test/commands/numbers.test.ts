@@ -140,13 +140,20 @@ scripts([
     "bc reads files, then its input, until quit",
     "echo 'x = read()' > f; printf '21\\nx * 2\\nquit\\n1\\n' | bc f",
     "42\n",
+    { own: "bc's read() swallows the rest of a pipe" },
   ],
   [
     "bc keeps earlier output after a runtime error",
     "bc <<< $'1; 1/0; 2\\n3'",
     { stdout: "1\n3\n", stderr: "Runtime error (func=(main)): Divide by zero\n" },
+    { own: "bc names an address in its bytecode" },
   ],
-  ["bc reads a program as Windows saves it", "bc -q f", "3\n", { files: { f: "\ufeffx = 1\r\nx + 2" } }],
+  [
+    "bc reads a program as Windows saves it",
+    "bc -q f",
+    "3\n",
+    { files: { f: "\ufeffx = 1\r\nx + 2" }, own: "memsh reads a BOM and CRLF" },
+  ],
   [
     "bc answers a co-process line by line",
     'coproc bc; echo 6*7 >&"${COPROC[1]}"; read -u "${COPROC[0]}" n; echo $n; kill $!',
@@ -158,8 +165,13 @@ scripts([
     { limit: "timeoutMs" },
     { limits: { timeoutMs: 100 } },
   ],
-  ["a huge power is refused", "bc <<< '7^999999999'", { limit: "memoryBytes" }],
-  ["endless recursion in bc meets the depth limit", "bc <<< $'define f(n) { return f(n) }\\nf(1)'", { limit: "depth" }],
+  ["a huge power is refused", "bc <<< '7^999999999'", { limit: "memoryBytes" }, { own: "the limit is memsh's" }],
+  [
+    "endless recursion in bc meets the depth limit",
+    "bc <<< $'define f(n) { return f(n) }\\nf(1)'",
+    { limit: "depth" },
+    { own: "the limit is memsh's" },
+  ],
   [
     "a growing array meets the memory limit",
     "bc <<< 'while (1) a[i++] = i'",

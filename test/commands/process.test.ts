@@ -182,8 +182,14 @@ scripts([
     "uuids are random or made from a name",
     "uuid -n 2 | sort -u | grep -cE '^[0-9a-f]{8}-[0-9a-f]{4}-4'; uuidgen -s -n @dns -N www.example.com",
     "2\n2ed6657d-e927-568b-95e1-2665a8aea6a2\n",
+    { own: "uuid is memsh's command" },
   ],
-  ["watch repeats until the output changes", "watch -tg -n .1 'echo x >> f; wc -l < f'", "1\n2\n"],
+  [
+    "watch repeats until the output changes",
+    "watch -tg -n .1 'echo x >> f; wc -l < f'",
+    "1\n2\n",
+    { own: "watch needs a terminal" },
+  ],
   [
     "man prints a page from the option table",
     "man seq | grep -e '^NAME' -e 'seq -' -e --separator; man nope",
@@ -192,18 +198,25 @@ scripts([
       stderr: "No manual entry for nope\n",
       exitCode: 16,
     },
+    { own: "the wording is memsh's" },
   ],
   [
     "the shell reports a command that KILL ended",
     "timeout -s KILL .01 sleep 9",
     { stderr: "memsh: line 1:   101 Killed                  timeout -s KILL .01 sleep 9\n", exitCode: 137 },
+    { own: "it prints a process id" },
   ],
   [
     "xargs tells a signal from a status",
     "echo | xargs sh -c 'exit 137'; echo $?; echo | xargs sh -c 'kill $$'",
     { stdout: "123\n", stderr: "xargs: sh: terminated by signal 15\n", exitCode: 125 },
   ],
-  ["nproc shows nothing of the host", "nproc; OMP_NUM_THREADS=4 nproc --ignore=1", "1\n3\n"],
+  [
+    "nproc shows nothing of the host",
+    "nproc; OMP_NUM_THREADS=4 nproc --ignore=1",
+    "1\n3\n",
+    { own: "it describes the host" },
+  ],
   [
     "sync checks its operands",
     "sync && sync nope",
@@ -213,5 +226,6 @@ scripts([
     "env -S cannot expand itself for ever",
     "X='-S${X}' env -S '${X}'",
     { stderr: "env: too many nested -S options\n", exitCode: 125 },
+    { own: "the limit is memsh's" },
   ],
 ]);

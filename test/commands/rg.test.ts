@@ -6,7 +6,12 @@ scripts([
     "printf 'a\\nb\\n' | rg -n b; echo a > f; rg a < /dev/null; rg a f; rg -H a - < f",
     "2:b\nf:a\na\n<stdin>:a\n",
   ],
-  ["a file of patterns may have a BOM and CRLF", "printf '\\ufeff1\\r\\n3\\r\\n' > p; seq 3 | rg -f p", "1\n3\n"],
+  [
+    "a file of patterns may have a BOM and CRLF",
+    "printf '\\ufeff1\\r\\n3\\r\\n' > p; seq 3 | rg -f p",
+    "1\n3\n",
+    { own: "memsh reads a BOM and CRLF" },
+  ],
   [
     "case",
     "printf 'ab\\nAb\\n' > f; rg -S ab f; rg -S Ab f; rg -i -s ab f; rg -S '\\Sb' f",

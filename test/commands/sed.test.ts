@@ -178,7 +178,7 @@ scripts([
     "4\n200\nf\n",
     { limits: { fileSystemBytes: 1500 } },
   ],
-  ["an empty match never divides a character", "echo é😀 | sed 's/x*/-/g'", "-é-😀-\n"],
+  ["an empty match never divides a character", "echo é😀 | sed 's/x*/-/g'", "-é-😀-\n", { own: "GNU sed divides it" }],
 ]);
 
 test("sweeping many lines at once gives what the cycle gives", async () => {

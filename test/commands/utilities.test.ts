@@ -193,8 +193,14 @@ scripts([
     "a block that would never end is corrupt",
     "xxd -r -p <<<28b52ffd00380800006185000000bfff54000234000000000000000001 | zstd -t",
     { stderr: expect.stringContaining("corruption"), exitCode: 1 },
+    { own: "the wording is memsh's" },
   ],
-  ["rsync is local", "rsync a host:b", { stderr: expect.stringContaining("only local"), exitCode: 1 }],
+  [
+    "rsync is local",
+    "rsync a host:b",
+    { stderr: expect.stringContaining("only local"), exitCode: 1 },
+    { own: "rsync would call ssh" },
+  ],
   [
     "rsync keeps the old file on a full volume",
     "seq 1500 > a; echo old > b; rsync a b 2>&-; echo $?; cat b; ls -A",

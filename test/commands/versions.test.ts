@@ -7,11 +7,13 @@ scripts([
     "the line is the real one, with memsh after the version",
     "for c in sed grep egrep find xargs diff cmp patch tar gzip gunzip xz ls sort stat rg bc file; do $c --version | head -1; done",
     "sed (GNU sed) 4.9+memsh\ngrep (GNU grep) 3.8+memsh\ngrep (GNU grep) 3.8+memsh\nfind (GNU findutils) 4.9.0+memsh\nxargs (GNU findutils) 4.9.0+memsh\ndiff (GNU diffutils) 3.8+memsh\ncmp (GNU diffutils) 3.8+memsh\nGNU patch 2.7.6+memsh\ntar (GNU tar) 1.34+memsh\ngzip 1.12+memsh\ngunzip (gzip) 1.12+memsh\nxz (XZ Utils) 5.4.1+memsh\nls (GNU coreutils) 9.1+memsh\nsort (GNU coreutils) 9.1+memsh\nstat (GNU coreutils) 9.1+memsh\nripgrep 13.0.0+memsh\nbc 1.07.1+memsh\nfile-5.44+memsh\n",
+    { own: "it names memsh" },
   ],
   [
     "short requests",
     "for c in 'grep -V' 'diff -v' 'gzip -V' 'find -version' 'patch -v' 'bc -v' 'env [ --version'; do $c | head -1; done",
     "grep (GNU grep) 3.8+memsh\ndiff (GNU diffutils) 3.8+memsh\ngzip 1.12+memsh\nfind (GNU findutils) 4.9.0+memsh\nGNU patch 2.7.6+memsh\nbc 1.07.1+memsh\n[ (GNU coreutils) 9.1+memsh\n",
+    { own: "they name memsh" },
   ],
   [
     "the version can be picked out and compared",

@@ -10,6 +10,7 @@ scripts([
     "a crash costs one call",
     "jq -n 'reduce range(1e6) as $i (0; [.]) | . == [.]' 2>/dev/null; echo $?; jq -n 1",
     "134\n1\n",
+    { own: "jq has a larger stack" },
   ],
   [
     "a failed write is reported",

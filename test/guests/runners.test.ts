@@ -21,7 +21,12 @@ scripts([
   ["jq ends when its reader does", "yes 1 | jq . | head -1; jq -n 'repeat(2)' | head -1", "1\n2\n"],
   ["sqlite3 ends when its reader does", `sqlite3 :memory: '${COUNTING} SELECT n FROM c' | head -1`, "1\n"],
   ["lua ends when its reader does", "lua -e 'while true do print(1) end' | head -1", "1\n"],
-  ["js ends when its reader does", "js -e 'for (;;) console.log(1)' | head -1", "1\n"],
+  [
+    "js ends when its reader does",
+    "js -e 'for (;;) console.log(1)' | head -1",
+    "1\n",
+    { own: "js is memsh's command" },
+  ],
   ["jq holds a dialogue", dialogue("jq --unbuffered '. * 2'", "$i"), "90300\n"],
   ["sqlite3 holds a dialogue", dialogue("sqlite3", "SELECT $i * 2;"), "90300\n"],
   ["lua holds a dialogue", dialogue("lua -e 'for n in io.lines() do print(n * 2) end'", "$i"), "90300\n"],
@@ -29,6 +34,7 @@ scripts([
     "js holds a dialogue",
     dialogue(`js -e 'require("readline").createInterface(process.stdin).on("line", (n) => console.log(n * 2))'`, "$i"),
     "90300\n",
+    { own: "js is memsh's command" },
   ],
   [
     "each command of lua's runs once, and an error after it is caught",
@@ -50,6 +56,7 @@ scripts([
           'module.exports = (n) => require("child_process").execSync(`sleep 0; echo ${n} >> f`); module.exports(1)',
         "main.mjs": 'import add from "./add.cjs"; for (let n = 2; n <= 20; n++) await add(n); console.log("done")',
       },
+      own: "js is memsh's command",
     },
   ],
   [
@@ -74,6 +81,7 @@ scripts([
      sqlite3 db 'BEGIN EXCLUSIVE; INSERT INTO t VALUES(1)' '.shell echo > locked; sleep 0.1' COMMIT &
      read < locked; sqlite3 db 'SELECT n FROM t'`,
     "1\n",
+    { own: "memsh waits for a lock, where sqlite3 fails" },
   ],
   [
     "what is written to a FIFO waits for its reader",
@@ -90,6 +98,7 @@ scripts([
     "a script's recursion is deep, and its end can be caught",
     `js -e 'const f = (n) => n && 1 + f(n - 1); console.log(f(5000)); try { f(-1) } catch (e) { console.log(e.message) }'`,
     { stdout: expect.stringMatching(/^5000\n.*stack/) },
+    { own: "js is memsh's command" },
   ],
   [
     "engines wait for files that are fetched when they are opened",
@@ -103,6 +112,7 @@ scripts([
           async () => text,
         ]),
       ),
+      own: "js is memsh's command",
     },
   ],
   [
@@ -110,7 +120,12 @@ scripts([
     `sqlite3 -json :memory: "SELECT printf('%.*c', 50000, char(10)) || '😀' AS v" | jq '.[0].v | length'`,
     "50001\n",
   ],
-  ...Object.entries(SPINS).map(([name, spin]) => [`a signal stops ${name}`, `timeout 0.2 ${spin}; echo $?`, "124\n"]),
+  ...Object.entries(SPINS).map(([name, spin]) => [
+    `a signal stops ${name}`,
+    `timeout 0.2 ${spin}; echo $?`,
+    "124\n",
+    name === "js" ? { own: "js is memsh's command" } : {},
+  ]),
 ]);
 
 test.for([

@@ -89,32 +89,35 @@ test("a set is found as well far into a text", () => {
 const BIG = "x=$(seq -s ' (\"é\") ' 100000); y=$x$x; ";
 const refused = (message, exitCode = 1) => ({ exitCode, stderr: expect.stringContaining(message) });
 
-scripts([
+scripts(
   [
-    "quoted values read back",
-    `${BIG}eval "a=\${y@Q} b=$(printf %q "$y")"; [[ $a == "$y" && $b == "$y" ]]; echo $?`,
-    "0\n",
+    [
+      "quoted values read back",
+      `${BIG}eval "a=\${y@Q} b=$(printf %q "$y")"; [[ $a == "$y" && $b == "$y" ]]; echo $?`,
+      "0\n",
+    ],
+    ["a declaration reads back", `${BIG}z=$y; eval "$(declare -p y)"; [ "$z" = "$y" ]; echo $?`, "0\n"],
+    ["case changes throughout", `${BIG}z=\${y^^}; [[ \${z,,} == "$y" && $z != *é* ]]; echo $?`, "0\n"],
+    ["long text is found in longer", 'x=$(seq 300000); y=a${x}b; [[ $y == *"$x"* ]] && echo "${y/"$x"/-}"', "a-b\n"],
+    ["long fields are read", "printf '%5000s%05000d\\\\ x%5000sb' '' 0 '' | { read a b; echo ${#a} $b; }", "5002 b\n"],
+    ["xargs takes a long line of short words", "seq -s ' ' 400000 | xargs -n 1000 echo | wc -lw", "    400  400000\n"],
+    ["jq takes a long argument", "jq -n --arg x \"$(printf %02000000d 0)\" '$x | length'", "2000000\n"],
+    ["a long exported value hinders no command", "export x=$(printf %02000000d 0); printenv x | wc -c", "2000001\n"],
+    ["a long name is refused", 'cat "$(printf %02000000d 0)"', refused("cat: Argument list too long", 126)],
+    ["a long setting is refused", "PATH=$(printf %070000d 0)", refused("PATH: the value is too long")],
+    ["a long format is refused", 'x=$(printf %0300000d 0); printf "${x//0/%}"', refused("the format is too long")],
+    ["a long pattern is refused", "x=$(printf %0300000d 0); [[ a == ${x//0/?} ]]", refused("the pattern is too long")],
+    [
+      "a line of too many expansions is refused",
+      'x=$(printf %0300000d 0); eval ": ${x//0/\\$a}"',
+      refused("at most 262144", 2),
+    ],
+    ["a script of too many commands is refused", 'eval "$(yes : | head -1100000)"', { limit: "sourceBytes" }],
+    ["long runs of spaces compare equal", "diff -b <(printf 'a%40000sb\\n') <(echo a b); echo $?", "0\n"],
+    ["a long line is refused by column", "printf %02000000d 0 | column -t", refused("a line may have at most")],
   ],
-  ["a declaration reads back", `${BIG}z=$y; eval "$(declare -p y)"; [ "$z" = "$y" ]; echo $?`, "0\n"],
-  ["case changes throughout", `${BIG}z=\${y^^}; [[ \${z,,} == "$y" && $z != *é* ]]; echo $?`, "0\n"],
-  ["long text is found in longer", 'x=$(seq 300000); y=a${x}b; [[ $y == *"$x"* ]] && echo "${y/"$x"/-}"', "a-b\n"],
-  ["long fields are read", "printf '%5000s%05000d\\\\ x%5000sb' '' 0 '' | { read a b; echo ${#a} $b; }", "5002 b\n"],
-  ["xargs takes a long line of short words", "seq -s ' ' 400000 | xargs -n 1000 echo | wc -lw", "    400  400000\n"],
-  ["jq takes a long argument", "jq -n --arg x \"$(printf %02000000d 0)\" '$x | length'", "2000000\n"],
-  ["a long exported value hinders no command", "export x=$(printf %02000000d 0); printenv x | wc -c", "2000001\n"],
-  ["a long name is refused", 'cat "$(printf %02000000d 0)"', refused("cat: Argument list too long", 126)],
-  ["a long setting is refused", "PATH=$(printf %070000d 0)", refused("PATH: the value is too long")],
-  ["a long format is refused", 'x=$(printf %0300000d 0); printf "${x//0/%}"', refused("the format is too long")],
-  ["a long pattern is refused", "x=$(printf %0300000d 0); [[ a == ${x//0/?} ]]", refused("the pattern is too long")],
-  [
-    "a line of too many expansions is refused",
-    'x=$(printf %0300000d 0); eval ": ${x//0/\\$a}"',
-    refused("at most 262144", 2),
-  ],
-  ["a script of too many commands is refused", 'eval "$(yes : | head -1100000)"', { limit: "sourceBytes" }],
-  ["long runs of spaces compare equal", "diff -b <(printf 'a%40000sb\\n') <(echo a b); echo $?", "0\n"],
-  ["a long line is refused by column", "printf %02000000d 0 | column -t", refused("a line may have at most")],
-]);
+  { own: "they pass Linux's limits, or memsh's" },
+);
 
 test("a message says how much of a value it leaves out", async () => {
   const { stderr } = await run('x=$(printf %02000000d 0); "$x"');

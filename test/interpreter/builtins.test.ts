@@ -40,6 +40,7 @@ scripts([
     "an option that is not implemented is refused",
     "shopt -s compat31; echo $?; ulimit -t 1; echo $?",
     { stdout: "1\n1\n" },
+    { own: "bash implements them" },
   ],
   ["exec replaces the shell", "trap 'echo no' EXIT; exec echo yes; echo no", "yes\n"],
 ]);

@@ -62,13 +62,24 @@ scripts([
     { stdout: "a\n", exitCode: 2, stderr: expect.stringContaining("line 2") },
   ],
   ["a syntax error inside a substitution", "echo a; echo $(if)", { stdout: "", exitCode: 2 }],
-  ["a BOM and CRLF", "\ufeffif true; then\r\ncat <<E\r\na\r\nE\r\nfi\r\n", "a\n"],
+  [
+    "a BOM and CRLF",
+    "\ufeffif true; then\r\ncat <<E\r\na\r\nE\r\nfi\r\n",
+    "a\n",
+    { own: "memsh reads a BOM and CRLF" },
+  ],
   [
     "mixed line ends are named in a syntax error",
     "if :; then\r\n:\nfi\r\n",
     { exitCode: 2, stderr: expect.stringContaining("carriage returns") },
+    { own: "the wording is memsh's" },
   ],
-  ["and in a command's name", "ls\r\n:\n", { stderr: expect.stringContaining("carriage returns") }],
+  [
+    "and in a command's name",
+    "ls\r\n:\n",
+    { stderr: expect.stringContaining("carriage returns") },
+    { own: "the wording is memsh's" },
+  ],
   ["source and return", "echo 'echo $1; return 3; echo no' >s; . ./s a; echo $?", "a\n3\n"],
   [
     "a script runs by its first line",

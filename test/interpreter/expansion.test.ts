@@ -56,6 +56,7 @@ scripts([
     "data in a subscript runs no command",
     "x='a[$(touch f)]'; (( x )); ls",
     { stdout: "", stderr: expect.stringContaining("may not run") },
+    { own: "bash runs it" },
   ],
   ["bytes that are not UTF-8 survive", "v=$(printf 'a\\377'); printf %s \"$v\" | od -An -tx1", " 61 ff\n"],
 ]);

@@ -78,5 +78,6 @@ scripts([
     "a body outside its substitution is never run",
     "x=$(cat <<E)\necho ran\nE\n",
     { stdout: "", exitCode: 2, stderr: expect.stringContaining("must end before") },
+    { own: "bash takes the body, with a warning" },
   ],
 ]);

@@ -32,12 +32,15 @@ function fakeInstall(manifest) {
   writeFileSync(join(home, "plugins/python/manifest.json"), JSON.stringify(manifest));
 }
 
-scripts([
-  ["a missing runtime names its install command", "python3 -V", failure(127, "memsh plugin install python")],
-  ["through env too", "env ruby -v", failure(127, "memsh plugin install ruby")],
-  ["and in a shebang", "echo '#!/usr/bin/php' > a; chmod +x a; ./a", failure(127, "memsh plugin install php")],
-  ["but it is not found", "command -v python3 ruby php go", { stdout: "", exitCode: 1 }],
-]);
+scripts(
+  [
+    ["a missing runtime names its install command", "python3 -V", failure(127, "memsh plugin install python")],
+    ["through env too", "env ruby -v", failure(127, "memsh plugin install ruby")],
+    ["and in a shebang", "echo '#!/usr/bin/php' > a; chmod +x a; ./a", failure(127, "memsh plugin install php")],
+    ["but it is not found", "command -v python3 ruby php go", { stdout: "", exitCode: 1 }],
+  ],
+  { own: "memsh installs its own runtimes" },
+);
 
 test("a plugin whose runtime is missing, outdated or damaged says so, and shows no path of the host", async () => {
   const attempt = () => run("python -V", { plugins: [python({ home })] });

@@ -7,24 +7,27 @@ import { scratch } from "../support/terminal.js";
 
 const refused = (words) => ({ exitCode: 1, stderr: expect.stringContaining(words) });
 
-scripts([
+scripts(
   [
-    "installs, lists and removes",
-    "echo '@daily ls' | crontab; crontab -l; crontab -r; ls /.crontab 2>&- || :",
-    "@daily ls\n",
+    [
+      "installs, lists and removes",
+      "echo '@daily ls' | crontab; crontab -l; crontab -r; ls /.crontab 2>&- || :",
+      "@daily ls\n",
+    ],
+    [
+      "takes a file as an editor saved it",
+      "crontab -n t",
+      "",
+      { files: { t: "\ufeff# a\r\nA = 'b'\r\n*/5 1-3 * jan mon ls" } },
+    ],
+    ["says when there is none", "crontab -l", { exitCode: 1, stderr: "no crontab for user\n" }],
+    ["names a bad line", "printf '\\n61 * * * * ls\\n' | crontab -", refused('line 2: bad schedule "61 * * * *"')],
+    ["keeps the old table", "crontab <<< '@hourly a'; crontab <<< '* * a' 2>&-; crontab -l", "@hourly a\n"],
+    ["refuses @reboot", "crontab <<< '@reboot ls'", refused("@reboot is not supported")],
+    ["refuses too many jobs", "yes '* * * * * ls' | head -101 | crontab", refused("more than 100 jobs")],
   ],
-  [
-    "takes a file as an editor saved it",
-    "crontab -n t",
-    "",
-    { files: { t: "\ufeff# a\r\nA = 'b'\r\n*/5 1-3 * jan mon ls" } },
-  ],
-  ["says when there is none", "crontab -l", { exitCode: 1, stderr: "no crontab for user\n" }],
-  ["names a bad line", "printf '\\n61 * * * * ls\\n' | crontab -", refused('line 2: bad schedule "61 * * * *"')],
-  ["keeps the old table", "crontab <<< '@hourly a'; crontab <<< '* * a' 2>&-; crontab -l", "@hourly a\n"],
-  ["refuses @reboot", "crontab <<< '@reboot ls'", refused("@reboot is not supported")],
-  ["refuses too many jobs", "yes '* * * * * ls' | head -101 | crontab", refused("more than 100 jobs")],
-]);
+  { own: "the server is the cron daemon" },
+);
 
 async function start(options = {}) {
   const sessions = await Sessions.open({ threads: 1, ...options });

@@ -88,7 +88,12 @@ const WILD = `git init -q; echo '${"*a".repeat(25)}*b' > .gitignore; echo x > ${
 
 scripts([
   ["a wild ignore pattern does not hang rg", `${WILD}rg --files | wc -l`, "1\n"],
-  ["a wild ignore pattern does not hang tree", `${WILD}tree --gitignore --noreport | wc -l`, "2\n"],
+  [
+    "a wild ignore pattern does not hang tree",
+    `${WILD}tree --gitignore --noreport | wc -l`,
+    "2\n",
+    { own: "tree does hang" },
+  ],
   ["a wild ignore pattern does not hang git", `${WILD}git status -s | wc -l`, "2\n"],
   [
     "a long run of spaces in a format does not hang hexdump",
@@ -99,6 +104,7 @@ scripts([
     "an enormous ignore file is refused",
     "seq 100000 > .ignore; rg x",
     { exitCode: 2, stderr: expect.stringContaining("an ignore file may have at most") },
+    { own: "the limit is memsh's" },
   ],
   [
     "a large commit of scattered pages reaches the volume whole",

@@ -70,15 +70,28 @@ function snapshot(fs, at) {
   return Object.fromEntries(fs.readdirSync(at).map((child) => [child, snapshot(fs, `${at}/${child}`)]));
 }
 
+const NOBODY = 65534;
+
+/** Root passes every check of permissions, so it makes the real calls as another user. */
+function unprivileged(call) {
+  if (process.getuid() !== 0) return call();
+  process.seteuid(NOBODY);
+  try {
+    return call();
+  } finally {
+    process.seteuid(0);
+  }
+}
+
 function agreesWithLinux(calls, seed) {
   const steps = fc.array(fc.tuple(fc.constantFrom(...calls), path, path), { minLength: 20, maxLength: 60 });
   const property = fc.property(steps, (chosen) => {
     const memory = newFileSystem();
-    const root = real.mkdtempSync(`${tmpdir()}/memsh-test-`);
+    const root = unprivileged(() => real.mkdtempSync(`${tmpdir()}/memsh-test-`));
     try {
       for (const [call, one, other] of [...START, ...chosen]) {
         if (!staysInside(root, one) || !staysInside(root, other)) continue;
-        const wanted = outcome(() => CALLS[call](real, (given) => `${root}/${given}`, one, other));
+        const wanted = unprivileged(() => outcome(() => CALLS[call](real, (given) => `${root}/${given}`, one, other)));
         const found = outcome(() => CALLS[call](memory, (given) => given, one, other));
         // Kernels differ in which fault they name when a rename also has a stray slash.
         const isVague = call === "rename" && found === "ENOTDIR" && /\/( |$)/.test(`${one} ${other}`);
@@ -94,16 +107,18 @@ function agreesWithLinux(calls, seed) {
   fc.assert(property, { seed, numRuns: 150, endOnFailure: true });
 }
 
-const isLinux = process.platform === "linux";
+// A container may have no user but root.
+const canCompare =
+  process.platform === "linux" &&
+  outcome(() => unprivileged(() => real.statSync(`${tmpdir()}/.`).isDirectory())) === true;
 
-test.runIf(isLinux)("names, links and renames behave as on Linux", () => {
+test.runIf(canCompare)("names, links and renames behave as on Linux", () => {
   agreesWithLinux(
     Object.keys(CALLS).filter((call) => !MODE_CALLS.includes(call)),
     1,
   );
 });
 
-// Root passes every check of permissions.
-test.runIf(isLinux && process.getuid() !== 0)("permissions are enforced as on Linux", () => {
+test.runIf(canCompare)("permissions are enforced as on Linux", () => {
   agreesWithLinux(Object.keys(CALLS), 2);
 });

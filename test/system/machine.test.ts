@@ -10,14 +10,24 @@ scripts([
     "getent passwd $USER | cut -d: -f3,6; getent group 0; getent hosts localhost; getent passwd x; echo $?",
     "1000:/home/user\nroot:x:0:\n127.0.0.1       localhost\n2\n",
   ],
-  ["the system's name", ". /etc/os-release; echo $ID; cat /etc/hostname", "memsh\nmemsh\n"],
+  [
+    "the system's name",
+    ". /etc/os-release; echo $ID; cat /etc/hostname",
+    "memsh\nmemsh\n",
+    { own: "it describes the host" },
+  ],
   [
     "memory is the shell's limit",
     "head -1 /proc/meminfo; free -m | awk '/Mem/ { print $2 }'; getconf _PHYS_PAGES",
     "MemTotal:          65536 kB\n64\n16384\n",
     { limits },
   ],
-  ["processors agree", "nproc; grep -c ^processor /proc/cpuinfo; getconf _NPROCESSORS_ONLN", "1\n1\n1\n"],
+  [
+    "processors agree",
+    "nproc; grep -c ^processor /proc/cpuinfo; getconf _NPROCESSORS_ONLN",
+    "1\n1\n1\n",
+    { own: "it describes the host" },
+  ],
   [
     "processes",
     "sleep 9 & sleep 0.05; tr '\\0' , < /proc/$!/cmdline; kill $!; wait; ls /proc/$! 2>&-; cd /tmp; readlink /proc/$$/cwd; cat /proc/self/comm",
@@ -38,6 +48,7 @@ scripts([
     "/proc is read-only",
     "echo > /proc/version || touch /proc/x",
     { stderr: expect.stringMatching(/denied\n.*denied/), exitCode: 1 },
+    { own: "the wording is memsh's" },
   ],
   [
     "a read-only shell cannot change /etc",

@@ -48,6 +48,6 @@ scripts([
     "a program saved on Windows",
     "awk -f p.awk",
     "1\n",
-    { files: { "p.awk": "\ufeffBEGIN {\r\n  print \\\r\n 1\r\n}\r\n" } },
+    { files: { "p.awk": "\ufeffBEGIN {\r\n  print \\\r\n 1\r\n}\r\n" }, own: "memsh reads a BOM and CRLF" },
   ],
 ]);

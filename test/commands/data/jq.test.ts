@@ -13,15 +13,20 @@ const files = {
 
 scripts([
   ["reads files in turn", "jq -c '[.n, input_filename]' a; jq .n b", '[1,"a"]\n2\n', { files }],
-  ["takes its filter from a file", "jq -f f.jq a", "2\n", { files }],
+  ["takes its filter from a file", "jq -f f.jq a", "2\n", { files, own: "memsh reads a BOM and CRLF" }],
   ["loads modules", `jq -nc -L lib 'import "m" as m; m::f'`, "[7]\n", { files }],
-  ["skips a BOM in each input file", "jq .n a b b; jq -n --slurpfile s b '$s[0].n'", "1\n2\n2\n2\n", { files }],
+  [
+    "skips a BOM in each input file",
+    "jq .n a b b; jq -n --slurpfile s b '$s[0].n'",
+    "1\n2\n2\n2\n",
+    { files, own: "memsh reads a BOM and CRLF" },
+  ],
   ["keeps a BOM in raw input", "jq -Rs length a b f.jq; jq -n --rawfile r f.jq '$r | length'", "41\n23\n", { files }],
   [
     "loads a module that has a BOM and CRLF",
     `jq -n -L . 'include "m"; f'`,
     "1\n",
-    { files: { "m.jq": "\ufeffdef f:\r\n  1;\r\n" } },
+    { files: { "m.jq": "\ufeffdef f:\r\n  1;\r\n" }, own: "memsh reads a BOM and CRLF" },
   ],
   ["loads ~/.jq", "echo 'def two: [1, 1] | add;' > .jq; jq -n two", "2\n"],
   [
@@ -40,6 +45,7 @@ scripts([
     "keeps output before an error",
     "jq -n '1, error(\"x\")' 2>&1",
     { stdout: "1\njq: error (at <unknown>): x\n", exitCode: 5 },
+    { own: "jq buffers its output" },
   ],
   [
     "has jq's statuses",
@@ -51,6 +57,7 @@ scripts([
     "answers before its input ends",
     "mkfifo p; { echo 1; read -r x < p; echo $x; } | jq '. + 1' | { read -r y; echo $y > p; cat; }",
     "3\n",
+    { own: "jq buffers its output" },
   ],
   ["converts dates", `jq -nr '"2024-02-29T12:00:00Z" | fromdate | ., todate'`, "1709208000\n2024-02-29T12:00:00Z\n"],
   ["parses other dates", `jq -nc '"5 march 99 1:02 PM" | strptime("%e %B %y %I:%M %p")'`, "[1999,2,5,13,2,0,5,63]\n"],

@@ -17,13 +17,16 @@ scripts([
     "reads a script with a BOM and CRLF",
     "sqlite3 < s.sql",
     "a\n1\n",
-    { files: { "s.sql": "\ufeff.headers on\r\nSELECT 1 AS a;\r\n" } },
+    { files: { "s.sql": "\ufeff.headers on\r\nSELECT 1 AS a;\r\n" }, own: "memsh reads a BOM and CRLF" },
   ],
   [
     "imports CSV as a spreadsheet saves it",
     "sqlite3 -json :memory: '.import --csv s.csv s' 'SELECT * FROM s'",
     '[{"a":"x\\r\\ny","b":"say \\"hi\\""},\n{"a":"é","b":""}]\n',
-    { files: { "s.csv": '\ufeffa,b\r\n"x\r\ny","say ""hi"""\r\né,' } },
+    {
+      files: { "s.csv": '\ufeffa,b\r\n"x\r\ny","say ""hi"""\r\né,' },
+      own: "sqlite3 3.40 makes a last empty field NULL",
+    },
   ],
   [
     "drops a transaction that is not committed",
@@ -39,6 +42,7 @@ scripts([
     "loses no row of concurrent writers",
     `${SETUP} for w in 1 2 3 4; do yes 'INSERT INTO t VALUES (2);' | head -25 | sqlite3 db & done; wait; ${CHECK}`,
     "ok\n101\n",
+    { own: "memsh waits for a lock, where sqlite3 fails" },
   ],
   [
     "shows another process nothing uncommitted, and locks it out",
@@ -56,11 +60,13 @@ scripts([
     "reports a write to a removed file",
     `${SETUP} sqlite3 db .tables '.shell rm db' 'DELETE FROM t'`,
     { exitCode: 1, stderr: expect.stringContaining("cannot save") },
+    { own: "the wording is memsh's" },
   ],
   [
     "refuses a log that is not checkpointed",
     `${SETUP} echo x > db-wal; sqlite3 db .tables`,
     { exitCode: 1, stderr: expect.stringContaining("checkpoint") },
+    { own: "sqlite3 can read the log" },
   ],
   [
     "sees what another process commits",
@@ -77,6 +83,7 @@ scripts([
     "bounds the nesting of .read",
     "echo .read s > s; sqlite3 < s",
     { exitCode: 1, stderr: expect.stringContaining("nested") },
+    { own: "the wording is memsh's" },
   ],
   [
     "sorts more than its cache holds",
@@ -109,5 +116,6 @@ scripts([
     "a CSV whose rows end in CR alone is refused",
     "printf 'a,b\\r1,2\\r' >s.csv; sqlite3 :memory: '.import --csv s.csv s'",
     { exitCode: 1, stderr: expect.stringContaining("end in CR alone") },
+    { own: "sqlite3 imports no rows, in silence" },
   ],
 ]);

@@ -4,9 +4,16 @@ import { describe, expect, test } from "vitest";
 import { run, scripts } from "../../support/run.js";
 
 const failure = (message) => ({ stdout: "", exitCode: 1, stderr: expect.stringContaining(message) });
-/** Rows of `[title, input, script, expected]`. The input is the file `f.EXTENSION`. */
+/** Rows of `[title, input, script, expected, options?]`. The input is the file `f.EXTENSION`. */
 const withFile = (extension, rows) =>
-  scripts(rows.map(([title, text, ...rest]) => [title, ...rest, { files: { [`f.${extension}`]: text } }]));
+  scripts(
+    rows.map(([title, text, script, expected, options]) => [
+      title,
+      script,
+      expected,
+      { files: { [`f.${extension}`]: text }, ...options },
+    ]),
+  );
 
 describe("as yq 4.53 does", () => {
   withFile("toml", [
@@ -71,15 +78,29 @@ describe("where yq loses data", () => {
       "[p]\nwho = [{ n = 1 }]\nlic = { f = 2 }\nstd = []\n",
       "yq '.top = 1' f.toml",
       "top = 1\n\n[p]\nstd = []\nlic = { f = 2 }\n[[p.who]]\nn = 1\n",
+      { own: "yq loses data here" },
     ],
     [
       "every comment of TOML stays",
       "l = [\n  1, # a\n]\n# b\ni = { x = 1 } # c\n# d\n[[t]] # e\nd = 2020-01-02\n# f\n",
       "yq f.toml",
       "l = [\n  1,\n  # a\n]\n# b\ni = { x = 1 }  # c\n# d\n[[t]]  # e\nd = 2020-01-02\n# f\n",
+      { own: "yq refuses TOML's dates" },
     ],
-    ["a key that is set twice", "a = 1\na = 2\n", "yq f.toml", failure("toml: line 2")],
-    ["deep TOML", `a = ${"[".repeat(5000)}${"]".repeat(5000)}`, "yq f.toml", failure("max depth")],
+    [
+      "a key that is set twice",
+      "a = 1\na = 2\n",
+      "yq f.toml",
+      failure("toml: line 2"),
+      { own: "memsh refuses what yq misreads" },
+    ],
+    [
+      "deep TOML",
+      `a = ${"[".repeat(5000)}${"]".repeat(5000)}`,
+      "yq f.toml",
+      failure("max depth"),
+      { own: "the limit is memsh's" },
+    ],
   ]);
 
   withFile("xml", [
@@ -88,17 +109,31 @@ describe("where yq loses data", () => {
       '<a><i k="1"/><!-- x --><!-- y --><i k="2"/></a>',
       "yq -I0 f.xml",
       '<a><i k="1"></i><!-- x   y --><i k="2"></i></a>\n',
+      { own: "yq loses data here" },
     ],
     [
       "an edit declares the encoding that it writes",
       Buffer.from("<?xml version='1.0' encoding='latin1'?><a>\xe9</a>", "latin1"),
       "yq -i . f.xml; cat f.xml",
       "<?xml version='1.0' encoding='UTF-8'?>\n<a>é</a>\n",
+      { own: "yq keeps the wrong declaration" },
     ],
-    ["XML that is cut short", "<a>\n<b>1</b>", "yq -i . f.xml", failure("line 2: <a> is not closed")],
-    ["crossed tags", "<a><b></a></b>", "yq f.xml", failure("<b> is closed by </a>")],
-    ["UTF-16", Buffer.from("\ufeff<a/>", "utf16le"), "yq f.xml", failure("UTF-16")],
-    ["deep XML", "<a>".repeat(5000), "yq f.xml", failure("max depth")],
+    [
+      "XML that is cut short",
+      "<a>\n<b>1</b>",
+      "yq -i . f.xml",
+      failure("line 2: <a> is not closed"),
+      { own: "memsh refuses what yq misreads" },
+    ],
+    [
+      "crossed tags",
+      "<a><b></a></b>",
+      "yq f.xml",
+      failure("<b> is closed by </a>"),
+      { own: "memsh refuses what yq misreads" },
+    ],
+    ["UTF-16", Buffer.from("\ufeff<a/>", "utf16le"), "yq f.xml", failure("UTF-16"), { own: "the wording is memsh's" }],
+    ["deep XML", "<a>".repeat(5000), "yq f.xml", failure("max depth"), { own: "the limit is memsh's" }],
   ]);
 
   withFile("ini", [
@@ -107,8 +142,15 @@ describe("where yq loses data", () => {
       "[DEFAULT]\na = 1\n; view\n[s]\n# pick\nk = x ; or y\nurl = h#top\n",
       "yq -i '.s.k = \"z\"' f.ini; cat f.ini",
       "[DEFAULT]\na = 1\n\n; view\n[s]\n# pick\nk   = z ; or y\nurl = h#top\n",
+      { own: "yq loses data here" },
     ],
-    ["what INI cannot hold", "[s]\n", "yq -i '.s.l = [1]' f.ini", failure("'l' is a seq")],
+    [
+      "what INI cannot hold",
+      "[s]\n",
+      "yq -i '.s.l = [1]' f.ini",
+      failure("'l' is a seq"),
+      { own: "yq loses data here" },
+    ],
   ]);
 
   withFile("properties", [
@@ -117,10 +159,21 @@ describe("where yq loses data", () => {
       "# C:\\\rlog.a.size = 1\rlog.a = file\r",
       "yq -oj -I0 f.properties; yq f.properties",
       '{"log":{"a.size":"1","a":"file"}}\n# C:\\\nlog.a.size = 1\nlog.a = file\n',
+      { own: "yq loses data here" },
     ],
   ]);
-  withFile("csv", [["lines that end in CR alone", "a,b\r1, 2\r", "yq -oj -I0 f.csv", '[{"a":1,"b":2}]\n']]);
-  withFile("hcl", [["a format that memsh lacks", "a = 1\n", "yq f.hcl", failure("'hcl' is not supported")]]);
+  withFile("csv", [
+    [
+      "lines that end in CR alone",
+      "a,b\r1, 2\r",
+      "yq -oj -I0 f.csv",
+      '[{"a":1,"b":2}]\n',
+      { own: "yq loses data here" },
+    ],
+  ]);
+  withFile("hcl", [
+    ["a format that memsh lacks", "a = 1\n", "yq f.hcl", failure("'hcl' is not supported"), { own: "yq has it" }],
+  ]);
 });
 
 describe("what is written is read back", () => {

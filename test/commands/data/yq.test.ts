@@ -167,7 +167,8 @@ describe("as yq 4.53 does", () => {
       ["switches with a value", "yq --no-doc=true -P=false .k many.yml", "a\nb\n"],
       ["the version, by field", "yq --version | cut -d' ' -f3,4; yq -V | grep -c mikefarah", "version v4.53.2\n1\n"],
       ["an empty file", ": > e.yml; yq -i '.a = 1' e.yml; cat e.yml", "a: 1\n"],
-    ].map((row) => [...row, { files }]),
+    ],
+    { files },
   );
 });
 
@@ -183,13 +184,19 @@ describe("additions and failures", () => {
         "-j, -c and -r",
         "yq -jc .pool app.yml; yq -j .name app.yml; yq -jr .name app.yml",
         '{"min":1,"max":4}\n"shop"\nshop\n',
+        { own: "these are the options of the other yq, which wraps jq" },
       ],
-      ["jq's language", "yq 'if .pool then {name} else 0 end' app.yml", "name: shop\n"],
+      ["jq's language", "yq 'if .pool then {name} else 0 end' app.yml", "name: shop\n", { own: "yq has no if" }],
       ["jq's language in place", "yq -i '{name}' app.yml", failure("invalid input text")],
       ["a bad expression", "yq '.a | nope' app.yml", failure('1:6: lexer: invalid input text "nope"')],
       ["-e", "yq -e .nope app.yml", failure("no matches found", "null\n")],
       ["a missing file", "yq . none", failure("open none: no such file")],
-      ["bad YAML", "printf 'a: 1\\nb: [' | yq .", failure("bad file '-': yaml: line 2")],
+      [
+        "bad YAML",
+        "printf 'a: 1\\nb: [' | yq .",
+        failure("bad file '-': yaml: line 2"),
+        { own: "the wording is memsh's" },
+      ],
       [
         "a failed edit",
         "yq -i '.k = 1 | select(di == 1) | error(\"no\")' many.yml || cat many.yml",
@@ -200,11 +207,17 @@ describe("additions and failures", () => {
       ["a day that does not exist", "yq -n '\"2023-02-29\" | to_unix'", failure("could not parse")],
       ["an unknown zone", "yq -n 'now | tz(\"Mars/Base\")'", failure("unknown time zone")],
       ["disabled operations", "yq --security-disable-env-ops -n 'env(HOME)'", failure("disabled")],
-      ["an alias bomb", "yq .a11[0][0][0] bomb | wc -l; yq -oj bomb", failure("aliases expand", "1\n")],
-      ["a cycle", "echo '&a [*a]' | yq -oj", failure("contains itself")],
-      ["deep YAML", "printf '[%.0s' {1..5000} | yq", failure("max depth")],
-      ["deep JSON", "printf '[%.0s' {1..5000} | yq -pj", failure("max depth")],
-    ].map((row) => [...row, { files: { ...files, bomb } }]),
+      [
+        "an alias bomb",
+        "yq .a11[0][0][0] bomb | wc -l; yq -oj bomb",
+        failure("aliases expand", "1\n"),
+        { own: "the limit is memsh's" },
+      ],
+      ["a cycle", "echo '&a [*a]' | yq -oj", failure("contains itself"), { own: "memsh refuses what yq misreads" }],
+      ["deep YAML", "printf '[%.0s' {1..5000} | yq", failure("max depth"), { own: "the limit is memsh's" }],
+      ["deep JSON", "printf '[%.0s' {1..5000} | yq -pj", failure("max depth"), { own: "the limit is memsh's" }],
+    ],
+    { files: { ...files, bomb } },
   );
 
   test("a runaway expression ends at the memory limit", async () => {

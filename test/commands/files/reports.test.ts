@@ -123,5 +123,6 @@ scripts([
     "tree --du counts what is too deep to show",
     "mkdir -p d/e; seq 9 > d/e/f; tree --du -L 1 d | tail -1",
     "        8210 bytes used in 2 directories, 0 files\n",
+    { own: "tree 2.1 leaves it out" },
   ],
 ]);

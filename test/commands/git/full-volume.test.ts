@@ -102,4 +102,5 @@ scripts(
       "## No commits yet on master\n?? a\n",
     ],
   ].map(([title, script, expected]) => [title, SETUP + script, expected]),
+  { own: "git cannot mend an empty object" },
 );

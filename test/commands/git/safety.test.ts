@@ -62,17 +62,28 @@ test("an object too large for memory is refused before it is inflated", async ()
 
 scripts(
   [
-    ["an unknown option is refused", "git status --frob", fails(129, "--frob")],
-    ["a damaged index is named", "put a 1; echo x > .git/index; git status", fails(128, "index file corrupt")],
+    ["an unknown option is refused", "git status --frob", fails(129, "--frob"), { own: "the wording is memsh's" }],
+    [
+      "a damaged index is named",
+      "put a 1; echo x > .git/index; git status",
+      fails(128, "index file corrupt"),
+      { own: "the wording is memsh's" },
+    ],
     [
       "a damaged object is named",
       "put a 1; for f in .git/objects/??/*; do echo x > $f; done; git log",
       fails(128, "is corrupt"),
+      { own: "git's objects are read-only" },
     ],
     ["a bad config line is named", "echo '[x' >> .git/config; git status", fails(128, "bad config line 6")],
     ["a config file that includes itself ends", "git config include.path config; git status", fails(128, "includes")],
     ["a lock is respected", "touch a .git/index.lock; git add a", fails(128, "index.lock")],
-    ["a ref cannot replace the repository's files", "put a 1; git update-ref config HEAD", fails(128, "bad name")],
+    [
+      "a ref cannot replace the repository's files",
+      "put a 1; git update-ref config HEAD",
+      fails(128, "bad name"),
+      { own: "the wording is memsh's" },
+    ],
     [
       "a patch cannot leave the work tree",
       "printf -- '--- /dev/null\\n+++ b/../x\\n@@ -0,0 +1 @@\\n+x\\n' | git apply",
@@ -88,7 +99,7 @@ scripts(
       "seq 50000 > a; git add a; git diff --cached | head -1",
       "diff --git a/a b/a\n",
     ],
-  ].map(([title, script, expected]) => [title, SETUP + script, expected]),
+  ].map(([title, script, ...rest]) => [title, SETUP + script, ...rest]),
 );
 
 test("any value survives the config file", async () => {

@@ -183,5 +183,6 @@ describe("what is not implemented is refused, and changes nothing", () => {
       SETUP + script,
       { exitCode: 128, stderr: expect.stringMatching(`^fatal: ${name} is not supported[^\n]*\n$`) },
     ]),
+    { own: "git implements these" },
   );
 });

@@ -5,6 +5,7 @@ scripts([
     "a malformed %w stays as it is",
     "git init -q; git commit -q --allow-empty -m x; git log --format='%w(9,-1)%s'",
     "%w(9,-1)x\n",
+    { own: "git has no default identity" },
   ],
   [
     "ls-files --eol",

@@ -149,49 +149,52 @@ describe("js", () => {
     hostPrints("node -v", /^v/),
   );
 
-  scripts([
-    ["has three names", "js -p 1; goja -p 2; node -p 3", "1\n2\n3\n"],
-    ["streams to a reader that leaves", "js -e 'for (;;) console.log(1)' | head -2", "1\n1\n"],
-    ["takes a module by its syntax", `js -e 'import os from "os"; console.log(await os.hostname())'`, "memsh\n"],
-    ["follows TZ", "TZ=Asia/Tokyo js -p 'new Date(0).getHours()'; js -p 'new Date(0).getHours()'", "9\n0\n"],
-    ["sees only the shell's environment", "env -i A=1 js -p 'process.env'", "{ A: '1' }\n"],
-    ["sees only the volume", `js -p 'fs.existsSync(${JSON.stringify(import.meta.filename)})'`, "false\n"],
-    ["forgets an earlier program", "js -e 'Array.prototype.x = 1'; js -p '[].x'", "undefined\n"],
-    ["seeds each program", "for i in 1 2 3; do js -p 'Math.random()'; done | sort -u | wc -l", "3\n"],
+  scripts(
     [
-      "keeps many timers in order",
-      `js -e 'const seen = [], all = Array.from({ length: 5000 }, (_, i) => setTimeout(() => seen.push(i * 7 % 13), 1 + i * 7 % 13));
+      ["has three names", "js -p 1; goja -p 2; node -p 3", "1\n2\n3\n"],
+      ["streams to a reader that leaves", "js -e 'for (;;) console.log(1)' | head -2", "1\n1\n"],
+      ["takes a module by its syntax", `js -e 'import os from "os"; console.log(await os.hostname())'`, "memsh\n"],
+      ["follows TZ", "TZ=Asia/Tokyo js -p 'new Date(0).getHours()'; js -p 'new Date(0).getHours()'", "9\n0\n"],
+      ["sees only the shell's environment", "env -i A=1 js -p 'process.env'", "{ A: '1' }\n"],
+      ["sees only the volume", `js -p 'fs.existsSync(${JSON.stringify(import.meta.filename)})'`, "false\n"],
+      ["forgets an earlier program", "js -e 'Array.prototype.x = 1'; js -p '[].x'", "undefined\n"],
+      ["seeds each program", "for i in 1 2 3; do js -p 'Math.random()'; done | sort -u | wc -l", "3\n"],
+      [
+        "keeps many timers in order",
+        `js -e 'const seen = [], all = Array.from({ length: 5000 }, (_, i) => setTimeout(() => seen.push(i * 7 % 13), 1 + i * 7 % 13));
       all.forEach((timer, i) => i % 5 || clearTimeout(timer));
       process.on("exit", () => console.log(seen.length, String(seen) === String(seen.toSorted((a, b) => a - b))))'`,
-      "4000 true\n",
+        "4000 true\n",
+      ],
+      ["counts its memory", "js -p 'a = new Array(1e5).fill(1.5); process.memoryUsage().heapUsed > 8e5'", "true\n"],
+      [
+        "is under the policy",
+        `js -e 'fs.writeFile("f", "", (e) => console.log(e.code)); child_process.spawnSync("rm", ["f"], { stdio: "inherit" })'`,
+        { stdout: "EROFS\n", stderr: expect.stringContaining("refused by policy") },
+        { policy: { readOnly: true, deny: ["rm"] } },
+      ],
+      ["runs commands in the shell", `js -p 'String(child_process.execSync("hostname"))'`, "memsh\n\n"],
+      [
+        "has no network",
+        `js -e 'require("net").connect(1)'`,
+        { exitCode: 1, stderr: expect.stringContaining("not available") },
+      ],
+      [
+        "reads files as Windows saves them",
+        "js a.js",
+        "1\n",
+        { files: { "a.js": '\ufeffconsole.log(require("./b.json").n)\r\n', "b.json": '\ufeff{"n": 1}\r\n' } },
+      ],
+      [
+        "names the place of an error",
+        "js a.js",
+        { exitCode: 1, stderr: expect.stringMatching(/^ReferenceError: .*missing.*\n +at .*\/home\/user\/a\.js:2/) },
+        { files: { "a.js": "\nmissing();\n" } },
+      ],
+      ["obeys permissions", `touch f; chmod 0 f; js -e 'fs.readFile("f", (e) => console.log(e.code))'`, "EACCES\n"],
     ],
-    ["counts its memory", "js -p 'a = new Array(1e5).fill(1.5); process.memoryUsage().heapUsed > 8e5'", "true\n"],
-    [
-      "is under the policy",
-      `js -e 'fs.writeFile("f", "", (e) => console.log(e.code)); child_process.spawnSync("rm", ["f"], { stdio: "inherit" })'`,
-      { stdout: "EROFS\n", stderr: expect.stringContaining("refused by policy") },
-      { policy: { readOnly: true, deny: ["rm"] } },
-    ],
-    ["runs commands in the shell", `js -p 'String(child_process.execSync("hostname"))'`, "memsh\n\n"],
-    [
-      "has no network",
-      `js -e 'require("net").connect(1)'`,
-      { exitCode: 1, stderr: expect.stringContaining("not available") },
-    ],
-    [
-      "reads files as Windows saves them",
-      "js a.js",
-      "1\n",
-      { files: { "a.js": '\ufeffconsole.log(require("./b.json").n)\r\n', "b.json": '\ufeff{"n": 1}\r\n' } },
-    ],
-    [
-      "names the place of an error",
-      "js a.js",
-      { exitCode: 1, stderr: expect.stringMatching(/^ReferenceError: .*missing.*\n +at .*\/home\/user\/a\.js:2/) },
-      { files: { "a.js": "\nmissing();\n" } },
-    ],
-    ["obeys permissions", `touch f; chmod 0 f; js -e 'fs.readFile("f", (e) => console.log(e.code))'`, "EACCES\n"],
-  ]);
+    { own: "js is memsh's command" },
+  );
 
   test.for(["for (;;);", "setInterval(() => {}, 5)", "(function f() { Promise.resolve().then(f) })()"])(
     "the deadline stops %s",

@@ -177,37 +177,44 @@ node -e 'fs.promises.writeFile("w", stream.Readable.from(["a", "b"])).then(() =>
     "common.cts": "const n: number = require('./shape').Kind.B;\ntype A =\n 1;\nthrow new Error(`${n}`);",
     "bad.ts": "let a: = 1;",
   };
-  scripts([
-    ["runs TypeScript", "node main.ts", "Box { item: 1 }\n", { files: typed }],
+  scripts(
     [
-      "finds its tests, also by a pattern",
-      "{ node --test; node --test '**/*.test.{ts,js}'; } | grep '^ok'",
-      "ok 1 - t\nok 1 - t\n",
-      { files: typed },
+      ["runs TypeScript", "node main.ts", "Box { item: 1 }\n", { files: typed }],
+      [
+        "finds its tests, also by a pattern",
+        "{ node --test; node --test '**/*.test.{ts,js}'; } | grep '^ok'",
+        "ok 1 - t\nok 1 - t\n",
+        { files: typed },
+      ],
+      ["keeps its line numbers", "node common.cts", failure("common.cts:4"), { files: typed }],
+      ["names the place of its bad syntax", "node bad.ts", failure("bad.ts: Unexpected token (1:8)"), { files: typed }],
+      ["decodes windows-1252", `node -p 'new TextDecoder("windows-1252").decode(Buffer.from([0x80]))'`, "€\n"],
+      ["refuses a server by name", "node -e 'http.createServer()'", failure("http.createServer is not available")],
+      [
+        "and a class",
+        "node -e 'new (class extends worker_threads.Worker {})'",
+        failure("worker_threads.Worker is not"),
+      ],
+      ["and a part of a module", `node -e 'crypto.createSign()'`, failure("crypto.createSign is not")],
+      [
+        "a child obeys the policy",
+        `touch a; node -e 'child_process.spawn("rm", ["a"]).on("error", () => {})'; ls`,
+        "a\n",
+        { policy: { deny: ["rm"] } },
+      ],
+      [
+        "a small archive cannot fill memory",
+        `head -c 40000000 /dev/zero | gzip | node -e 'zlib.gunzipSync(fs.readFileSync(0))'`,
+        failure("half the memory limit"),
+        { limits: { memoryBytes: 2 ** 26 } },
+      ],
+      [
+        "the deadline ends the derivation of a key",
+        `node -e 'crypto.pbkdf2Sync("a", "b", 1e9, 8, "sha1")'`,
+        { limit: "timeoutMs" },
+        { limits: { timeoutMs: 1000 } },
+      ],
     ],
-    ["keeps its line numbers", "node common.cts", failure("common.cts:4"), { files: typed }],
-    ["names the place of its bad syntax", "node bad.ts", failure("bad.ts: Unexpected token (1:8)"), { files: typed }],
-    ["decodes windows-1252", `node -p 'new TextDecoder("windows-1252").decode(Buffer.from([0x80]))'`, "€\n"],
-    ["refuses a server by name", "node -e 'http.createServer()'", failure("http.createServer is not available")],
-    ["and a class", "node -e 'new (class extends worker_threads.Worker {})'", failure("worker_threads.Worker is not")],
-    ["and a part of a module", `node -e 'crypto.createSign()'`, failure("crypto.createSign is not")],
-    [
-      "a child obeys the policy",
-      `touch a; node -e 'child_process.spawn("rm", ["a"]).on("error", () => {})'; ls`,
-      "a\n",
-      { policy: { deny: ["rm"] } },
-    ],
-    [
-      "a small archive cannot fill memory",
-      `head -c 40000000 /dev/zero | gzip | node -e 'zlib.gunzipSync(fs.readFileSync(0))'`,
-      failure("half the memory limit"),
-      { limits: { memoryBytes: 2 ** 26 } },
-    ],
-    [
-      "the deadline ends the derivation of a key",
-      `node -e 'crypto.pbkdf2Sync("a", "b", 1e9, 8, "sha1")'`,
-      { limit: "timeoutMs" },
-      { limits: { timeoutMs: 1000 } },
-    ],
-  ]);
+    { own: "these differ from Node 20 on purpose" },
+  );
 });
