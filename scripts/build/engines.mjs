@@ -49,6 +49,8 @@ export async function buildEngines() {
     writeImportable(`${draft}/engines/callbacks`, makeCallbacks());
     renameSync(draft, cached);
   }
+  // `cpSync` would fail if esbuild made the folder at the same moment.
+  mkdirSync("dist", { recursive: true });
   cpSync(cached, "dist", { recursive: true });
   const runtime = await buildJsRuntime();
   writeFileSync("dist/engines/js-runtime.js", `export default ${JSON.stringify(runtime.sources)};\n`);

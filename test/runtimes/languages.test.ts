@@ -234,6 +234,18 @@ __END__
     ["-p, -a and -i", "echo a b > f; ruby -i -lape '$_ = $F[1]' f; cat f", "b\n"],
     ["an exception", "ruby -e 'raise \"x\"'", { exitCode: 1, stderr: "-e:1:in '<main>': x (RuntimeError)\n" }],
     ["a syntax error", "ruby -e 'def f('", { exitCode: 1, stderr: expect.stringContaining("SyntaxError") }],
+    [
+      "the umask and the modes of new files",
+      `ruby -e 'File.open("a", "w", 0o600) { puts "%o" % _1.stat.mode }; Dir.mkdir("b", 0o700); File.write("c", "", perm: 0o400)
+       p File.writable?("c"), File.umask(0o27); File.write("d", ""); Dir.mkdir("e")'; stat -c %a a b c d e`,
+      "100600\nfalse\n18\n600\n700\n400\n640\n750\n",
+    ],
+    [
+      "TZ",
+      `TZ=America/New_York ruby -e 'puts Time.at(0), Time.local(2020, 7, 1).then { [_1.to_i, _1.zone, _1.dst?].join(" ") }
+       ENV["TZ"] = "Asia/Tokyo"; puts Time.at(0)'`,
+      "1969-12-31 19:00:00 -0500\n1593576000 EDT true\n1970-01-01 09:00:00 +0900\n",
+    ],
     ["-c runs nothing", "ruby -wce 'puts 1'", "Syntax OK\n"],
     [
       "system tells the truth",
@@ -290,6 +302,11 @@ echo (new DateTime("2024-07-01 12:00 UTC"))->setTimezone(new DateTimeZone("Europ
 `;
   const sale = "<?php readonly class Sale { function __construct(public string $region, public int $amount) {} }";
   scriptsWith(php(), [
+    [
+      "the umask",
+      `umask 027; php -r 'printf("%o\\n", umask(077)); touch("a"); mkdir("b"); umask(2); system("touch c");'; stat -c %a a b c`,
+      "27\n600\n700\n664\n",
+    ],
     [
       "a program of several files",
       "php report.php; sqlite3 sales.db 'select count(*) from sale'",

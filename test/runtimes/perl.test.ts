@@ -39,6 +39,13 @@ perl -le 'for (1..100000) { eval { die "x\\n" }; $n++ if $@ } print $n; sub f { 
     "starts commands": `
 mkdir d; perl -e 'print "a\\n"; system "echo b | cat"; chdir "d"; $ENV{X} = 1; print \`basename \\$PWD; echo \\$X\`; system "sh", "-c", "exit 3";
 print $? >> 8, "\\n"; @l = qx(seq 3); print scalar(@l), system("none"), "\\n"; open F, ">f"; chmod 0700, "f"; printf "%o\\n", (stat "f")[2]; exec "echo", "z"; print "no"'`,
+    "gives new files the modes that are asked for": `
+perl -MFcntl -e 'printf "%o\\n", umask 077; open F, ">a"; system "touch b"; umask 0; mkdir "c", 0750; mkdir "d"; print mkdir("d", 0700) || "$!\\n";
+use open ":utf8"; sysopen G, "e", O_CREAT | O_WRONLY, 0640; print G "\\xe9"; sysopen my $h, "f", O_CREAT | O_WRONLY, 0700; print $h 1; open H, ">g"'
+stat -c '%a %s %n' a b e f g; stat -c %a c d`,
+    "follows TZ": `
+export TZ=EST5EDT,M3.2.0,M11.1.0; perl -MPOSIX -MTime::Local -le 'for $t (0, 1e9) { print join(",", localtime $t), strftime(" %T %z %Z %s %%z", localtime $t) }
+print timelocal(0, 0, 12, 1, 6, 2020); $ENV{TZ} = "JST-9"; print scalar localtime 0'`,
     "has the modules that one-liners use": `
 perl -MPOSIX -le 'print floor(-1.5), ceil(1.2), strftime(" %F %T", gmtime 86461), strftime(" %F", 0, 0, 0, 32, 12, 99)'
 echo é > f; perl -MEncode -le 'open F, "<:encoding(UTF-8)", "f"; print length <F>, length encode("UTF-16LE", "ab")'

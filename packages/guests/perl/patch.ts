@@ -8,28 +8,35 @@ import {
   editFunctions,
   ifZero,
   insertBefore,
+  LOAD_BYTE,
   load,
   local,
   OR,
+  RETURN,
   replaceBody,
+  requireSize,
+  SET_STACK_POINTER,
   STACK_POINTER,
   store,
   swap,
 } from "../wasi/code-edits.js";
-import { ModuleError } from "../wasi/index.js";
 
 const MODULE_BYTES = 25_358_252;
 const IMPORTED_FUNCTIONS = 32;
 
-export const ADDRESSES = { cwdPointer: 29_956_128, exitStatus: 29_990_256, errno: 30_059_032 };
+export const ADDRESSES = {
+  cwdPointer: 29_956_128,
+  exitStatus: 29_990_256,
+  errno: 30_059_032,
+  environ: 30_056_632,
+  localTime: 30_058_984,
+};
 
 /** The build's one import beside WASI takes three numbers. The first chooses among these. */
-export const HOOKS = ["fstat", "stat", "lstat", "linuxErrno"] as const;
+export const HOOKS = ["fstat", "stat", "lstat", "linuxErrno", "localtime"] as const;
 
-const [RETURN, AND, ADD, SUBTRACT] = [0x0f, 0x71, 0x6a, 0x6b];
-const SET_STACK_POINTER = [0x24, 0];
+const [AND, ADD, SUBTRACT] = [0x71, 0x6a, 0x6b];
 const BLOCK = [0x02, 0x40];
-const LOAD_BYTE = [0x2d, 0, 0];
 const hookNumber = (name: (typeof HOOKS)[number]): Code => constant(HOOKS.indexOf(name));
 const CALL_HOOK = call(0);
 const PERL_DESTRUCT = 213;
@@ -74,13 +81,13 @@ const EDITS = new Map<number, Edit[]>([
   // fstat, once it has looked among the library's files, and fstatat. WASI's own give no permissions.
   [2353, [insertBefore(STACK_POINTER, [...hookNumber("fstat"), ...local(0), ...local(1), ...CALL_HOOK, RETURN])]],
   [2371, [replaceBody([...hookNumber("stat"), ...local(3), ADD, ...local(1), ...local(2), ...CALL_HOOK])]],
+  // localtime, which knows only UTC. It and gmtime are the two functions that use the C library's text "UTC".
+  [2470, [replaceBody([...hookNumber("localtime"), ...local(0), ...constant(ADDRESSES.localTime), ...CALL_HOOK])]],
   // __wasilibc_find_relpath takes an empty path for the working directory, which `remove_tree("")` would then empty.
   [2370, [insertBefore(BLOCK, [...local(0), ...LOAD_BYTE, ...ifZero([...constant(-1), RETURN])])]],
 ]);
 
 export function patchPerl(module: Uint8Array): Uint8Array {
-  if (module.length !== MODULE_BYTES) {
-    throw new ModuleError("its module is damaged; on the host, run: memsh plugin install --force perl");
-  }
+  requireSize(module, MODULE_BYTES, "perl");
   return editFunctions(module, IMPORTED_FUNCTIONS, EDITS);
 }

@@ -13,6 +13,9 @@ sub library { local ($@, $!); require "${GATEWAY}/library.pl" }
 *CORE::GLOBAL::exec = sub { library(); &run_exec };
 *CORE::GLOBAL::readpipe = sub :prototype(_) { library(); &run_readpipe };
 *CORE::GLOBAL::chmod = sub { library(); &run_chmod };
+*CORE::GLOBAL::umask = sub :prototype(;$) { library(); ask("umask", defined $_[0] ? int $_[0] : ()) };
+*CORE::GLOBAL::mkdir = sub :prototype(_;$) { goto &CORE::mkdir if @_ < 2; library(); ask("mkdir", absolute($_[0]), int $_[1]) >= 0 ? 1 : 0 };
+*CORE::GLOBAL::sysopen = sub :prototype(*$$;$) { if (@_ > 3) { library(); announce(@_[2, 3]) } goto &CORE::sysopen };
 1;
 `;
 
@@ -60,9 +63,17 @@ sub run_readpipe {
   <$lines>;
 }
 
+sub absolute { $_[0] =~ m{^/|^\z} ? $_[0] : Cwd::getcwd() . "/$_[0]" }
+
+sub announce {
+  my ($flags, $mode) = @_;
+  require Fcntl;
+  ask("announce", int $mode) if $flags & Fcntl::O_CREAT();
+}
+
 sub run_chmod {
   my ($mode, @paths) = @_;
-  scalar grep { ask("chmod", m{^/|^\z} ? $_ : Cwd::getcwd() . "/$_", $mode) >= 0 } @paths;
+  scalar grep { ask("chmod", absolute($_), $mode) >= 0 } @paths;
 }
 
 1;
@@ -100,12 +111,21 @@ our @EXPORT = qw(floor ceil strftime);
 sub floor { builtin::floor($_[0]) }
 sub ceil { builtin::ceil($_[0]) }
 
+# One of the directives that depend on the zone.
+sub local_field {
+  my ($directive, $wall) = @_;
+  my $moment = Time::Local::timelocal_posix((gmtime $wall)[0 .. 5]);
+  $directive eq "%s" ? $moment : Time::Piece::localtime($moment)->strftime($directive);
+}
+
 sub strftime {
   my ($format, $second, $minute, $hour, $day, $month, $year) = @_;
   require Time::Local;
   require Time::Piece;
   my $start = Time::Local::timegm_posix(0, 0, 0, 1, $month % 12, $year + floor($month / 12));
-  Time::Piece::gmtime($start + (($day - 1) * 24 + $hour) * 3600 + $minute * 60 + $second)->strftime($format);
+  my $wall = $start + (($day - 1) * 24 + $hour) * 3600 + $minute * 60 + $second;
+  $format =~ s{(%%)|(%[szZ])}{$1 // local_field("$2", $wall)}ge;
+  Time::Piece::gmtime($wall)->strftime($format);
 }
 1;
 `;

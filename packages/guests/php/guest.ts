@@ -1,8 +1,10 @@
 // PHP's own command line, from an Emscripten build. Every import is ours, so it reaches only the guest's process.
+
 import type { Environment } from "../../system/index.js";
 import { strptime } from "../jq/strptime.js";
 import { MAX_DESCRIPTORS } from "../protocol.js";
 import { ENOSYS, IMPORT_GROUP, toNanoseconds } from "../wasi/abi.js";
+import { damaged } from "../wasi/code-edits.js";
 import { parseEnvironment } from "../wasi/gateway.js";
 import { loadModule } from "../wasi/modules.js";
 import { fillRandom } from "../wasi/process-calls.js";
@@ -41,6 +43,10 @@ const STACK_BYTES = 24 * 2 ** 20;
 const NO_SUCH_HOST = -2;
 /** What `longjmp` throws. */
 const JUMP = Symbol("longjmp");
+
+/** The C library's `umask` only keeps its value, at the address that the function named `zif_umask` writes to. */
+const UMASK = 15_424_664;
+const FIRST_UMASK = 0o22;
 
 /** Imports that fail, by what they give. PHP reports that as it does on a system without them. */
 const REFUSED: [result: number, names: string][] = [
@@ -82,6 +88,7 @@ let environPointer: number | undefined;
 export class Php implements Tenant {
   readonly heap: Heap;
   readonly files: Descriptors;
+  private umask: number;
   private readonly api: Api;
   /** Looking a function up in the table is slow. */
   private readonly procedures: Procedure[] = [];
@@ -102,6 +109,16 @@ export class Php implements Tenant {
     pointers.__assert_fail.value = addCallback(this.api.__indirect_function_table, "iiii:", calls.__assert_fail);
     this.heap = new Heap(this.api.memory);
     kernel.charge(this.heap.bytes.length);
+    if (this.heap.word(UMASK) !== FIRST_UMASK) throw damaged("php");
+    this.umask = kernel.call("umask");
+    this.heap.setWord(UMASK, this.umask);
+  }
+
+  /** Hands the process the mask that PHP's `umask` has set. Call it before anything is made or started. */
+  passUmask(): void {
+    const mask = this.heap.word(UMASK);
+    if (mask !== this.umask) this.kernel.call("umask", mask);
+    this.umask = mask;
   }
 
   /** As `putenv` has left it. */

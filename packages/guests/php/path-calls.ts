@@ -18,6 +18,7 @@ function open(php: Php, path: string, flags: number, extra: number): number {
   files.promised.delete(path);
   if (promised !== undefined) return files.add(promised);
   const mode = openModeOf(flags);
+  if (mode.create) php.passUmask();
   const { fd, status } = files.kernel.call("open", path, mode, mode.create ? php.heap.word(extra) & 0o7777 : undefined);
   if ((flags & ONLY_DIRECTORY) === 0 || status.isDirectory) return files.addKernel(fd, flags);
   files.kernel.call("close", fd);
@@ -49,7 +50,10 @@ export function pathCalls(php: Php): Imports {
     lstat64: (path, result) => stat(text(path), result, false),
     newfstatat: (from, path, result, flags) => stat(at(from, path), result, (flags & NO_FOLLOW) === 0),
     faccessat: (from, path, rights) => files.kernel.call("access", at(from, path), rights),
-    mkdirat: (from, path, mode) => files.kernel.call("mkdir", at(from, path), mode & 0o7777),
+    mkdirat(from, path, mode) {
+      php.passUmask();
+      files.kernel.call("mkdir", at(from, path), mode & 0o7777);
+    },
     rmdir: (path) => files.kernel.call("rmdir", text(path)),
     unlinkat: (from, path, flags) => files.kernel.call(flags & REMOVE_DIRECTORY ? "rmdir" : "unlink", at(from, path)),
     renameat: (from, path, to, newPath) => files.kernel.call("rename", at(from, path), at(to, newPath)),

@@ -42,6 +42,7 @@ export function processCalls(php: Php): Imports {
       if (target > 0 && files.get(childEnd).flags === READ_ONLY) spent.add(parentEnd);
       else stdio[target] = files.kernelFd(childEnd);
     }
+    php.passUmask();
     const pid = files.kernel.call("spawn", argv, stdio, {
       cwd: cwdLength === 0 ? undefined : text(cwd),
       env: envCount === 0 ? php.environment() : parseEnvironment(words(env, envCount).map(text)),
@@ -68,6 +69,7 @@ export function processCalls(php: Php): Imports {
     js_popen_clear_pid_for_fd: () => undefined,
     /** Gives the name of a file with the command's output, which PHP opens next. The command itself serves as one. */
     js_popen_to_file(command: number, _mode: number, result: number) {
+      php.passUmask();
       const options = { env: php.environment() };
       const outcome = files.kernel.attempt("capture", shell(command), undefined, ["keep", "stderr"], options);
       php.heap.bytes[result] = outcome?.status ?? NOT_STARTED;

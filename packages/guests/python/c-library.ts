@@ -2,10 +2,10 @@
 
 import { writeStatus } from "../wasi/c-status.js";
 import { linuxErrno, strerror } from "../wasi/error-numbers.js";
+import { type LocalTime, otherOffset } from "../wasi/local-time.js";
 import type { Program } from "../wasi/program.js";
 import { linuxCall } from "../wasm/errno.js";
 import { CallError } from "../worker/kernel.js";
-import type { LocalTime } from "./clock.js";
 import { ADDRESSES, type HOOKS } from "./patch.js";
 
 const NO_FOLLOW = 1;
@@ -53,11 +53,11 @@ export function cLibrary(
       heap.setWord(offset, state.offset);
       heap.setWord(name, newText(state.abbreviation));
     },
-    zoneOfWallTime(seconds: bigint, isSummer: number, offset: number, otherOffset: number) {
+    zoneOfWallTime(seconds: bigint, isSummer: number, offset: number, other: number) {
       const state = local.clock.stateOfWallTime(Number(seconds), false);
       heap.setWord(isSummer, Number(state.summerShift > 0));
       heap.setWord(offset, state.offset);
-      heap.setWord(otherOffset, state.offset + (state.summerShift > 0 ? -state.summerShift : 3600));
+      heap.setWord(other, otherOffset(state));
     },
     setCreationMode(mode: number) {
       program.creationMode = mode < 0 ? undefined : mode & 0o7777;

@@ -2,13 +2,13 @@
 
 import { linuxErrno } from "../wasi/error-numbers.js";
 import { loadModule, TreeDirectory, WasiInstance } from "../wasi/index.js";
+import { Clock } from "../wasi/local-time.js";
 import { addCallback } from "../wasm/callback.js";
 import { ERRNO } from "../wasm/errno.js";
 import type { Heap } from "../wasm/heap.js";
 import type { InterpreterRequest } from "../wasm/interpreter.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
 import { cLibrary } from "./c-library.js";
-import { Clock } from "./clock.js";
 import { databaseFunctions } from "./databases.js";
 import { ADDRESSES, type Api, HOOKS, patchPython } from "./patch.js";
 import { Processes } from "./processes.js";

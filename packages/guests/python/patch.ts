@@ -6,6 +6,7 @@ import {
   BELOW,
   type Code,
   call,
+  callTable,
   constant,
   DROP,
   type Edit,
@@ -18,12 +19,12 @@ import {
   OR,
   REFUSE_EMPTY_PATH,
   replaceBody,
+  requireSize,
   STACK_POINTER,
   swap,
 } from "../wasi/code-edits.js";
 import { linuxErrno } from "../wasi/error-numbers.js";
-import { ModuleError } from "../wasi/index.js";
-import { addExports, encodeNumber, exposeTable } from "../wasm/sections.js";
+import { addExports, exposeTable } from "../wasm/sections.js";
 
 const MODULE_BYTES = 26_267_204;
 /** The rest is for debuggers. */
@@ -72,7 +73,7 @@ export type Api = Record<keyof typeof EXPORTS | "_start", (...args: number[]) =>
 const ERRNO = [...constant(ADDRESSES.errno), ...load()];
 
 function hook(name: keyof typeof HOOKS): Code {
-  return [...constant(TABLE_SIZE + Object.keys(HOOKS).indexOf(name)), 0x11, ...encodeNumber(HOOKS[name][1]), 0];
+  return callTable(TABLE_SIZE + Object.keys(HOOKS).indexOf(name), HOOKS[name][1]);
 }
 
 function forward(name: keyof typeof HOOKS): Edit {
@@ -138,9 +139,7 @@ const EDITS = new Map<number, Edit[]>([
 ]);
 
 export function patchPython(module: Uint8Array): Uint8Array {
-  if (module.length !== MODULE_BYTES) {
-    throw new ModuleError("its module is damaged; on the host, run: memsh plugin install --force python");
-  }
+  requireSize(module, MODULE_BYTES, "python");
   const edited = exposeTable(editFunctions(module.subarray(0, USEFUL_BYTES), IMPORTED_FUNCTIONS, EDITS));
   return addExports(addExports(edited, "function", EXPORTS), "global", { stackPointer: 0 });
 }

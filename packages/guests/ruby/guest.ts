@@ -1,12 +1,16 @@
 // Ruby's build is a library with no `main`. Its installation exports the functions of which `main` consists.
+
 import { GATEWAY, gatewayTree } from "../wasi/gateway.js";
 import { readWhole } from "../wasi/guest.js";
 import { loadModule, MemoryFile, WasiInstance } from "../wasi/index.js";
+import { CZone, otherOffset } from "../wasi/local-time.js";
+import type { Program } from "../wasi/program.js";
+import { addCallback } from "../wasm/callback.js";
 import type { Heap } from "../wasm/heap.js";
 import { type InterpreterRequest, newTexts } from "../wasm/interpreter.js";
 import type { Imports } from "../wasm/module.js";
 import type { Kernel } from "../worker/kernel.js";
-import { adaptRuby } from "./patch.js";
+import { adaptRuby, HOOKS } from "./patch.js";
 import { SOURCES } from "./sources.js";
 import { type Api, Unwinder } from "./unwinder.js";
 
@@ -22,6 +26,27 @@ const CONTEXT_POINTER = 21_129_336;
 const STACK_SIZE_FIELD = 84;
 /** Some 600 levels of `each`. The worker's own stack holds 600 to 1,000, and its overflow cannot be rescued. */
 const STACK_BYTES = 290_000;
+/** Where the C library keeps `environ`, as its `getenv` shows. */
+const ENVIRON = 21_185_940;
+
+/** Gives the C library what WASI lacks: the umask, the modes of new files, and time zones. */
+function addHooks(api: Api, program: Program): void {
+  const zone = new CZone(program.heap, ENVIRON, api.malloc);
+  const hooks: Record<keyof typeof HOOKS, (...args: never[]) => unknown> = {
+    umask: (mask: number) => program.kernel.call("umask", mask),
+    setCreationMode(mode: number) {
+      program.creationMode = mode & 0o7777;
+    },
+    zoneAt(seconds: bigint, isLocal: number, isSummer: number, offset: number, other: number, name: number) {
+      const { clock } = zone;
+      const state = isLocal ? clock.stateOfWallTime(Number(seconds), false) : clock.stateAt(Number(seconds));
+      zone.write(state, isSummer, offset, name);
+      if (other !== 0) program.heap.setWord(other, otherOffset(state));
+    },
+  };
+  for (const [name, [signature]] of Object.entries(HOOKS))
+    addCallback(api.__indirect_function_table, signature, hooks[name as keyof typeof HOOKS]);
+}
 
 /** The build can call into JavaScript, through its `js` library. Here each such call ends the program. */
 function refusedImports(module: WebAssembly.Module): Record<string, Imports> {
@@ -89,6 +114,7 @@ export function run(kernel: Kernel, { hostPath, args, env }: InterpreterRequest)
   const module = loadModule(kernel, { hostPath }, { edit: adaptRuby });
   const options = { args, env, trees: { [GATEWAY]: gateway }, imports: refusedImports(module) };
   const instance = new WasiInstance(kernel, module, options);
+  addHooks(instance.exports as Api, instance.program);
   // RubyGems takes most of the start. The first file puts the bundled gems on the path instead.
   const preset = ["-C", kernel.cwd, "--disable-gems", `-r${GATEWAY}/start.rb`];
   return instance.run(() => main(instance.exports as Api, instance.heap, [name, ...preset, ...rest]) & 255);

@@ -29,6 +29,7 @@ Kernel.send(:private, :system, :\`, :spawn, :sleep)
 class File
   remove_method :flock
   def flock(how) = Memsh.flock(self, how)
+  def stat = path ? Memsh.with_mode(super, path, "follow") : super
 end
 
 # Minitest starts a pool of threads, which this build lacks, unless it is told to have none.
@@ -51,7 +52,9 @@ class << File
     def chmod(mode, *paths) = paths.each { Memsh.call(_1, "chmod", File.absolute_path(_1), mode) }.size
     def stat(path) = Memsh.with_mode(super, path, "follow")
     def lstat(path) = Memsh.with_mode(super, path, "")
-    def executable?(path) = exist?(path) && stat(path).mode.anybits?(0o100)
+    { readable?: 0o400, writable?: 0o200, executable?: 0o100 }.each do |name, bit|
+      define_method(name) { |path| exist?(path) && (Memsh.mode_of(path) || 0o444).anybits?(bit) }
+    end
   end)
 end
 `;
@@ -85,12 +88,16 @@ module Memsh
       seconds.round
     end
 
-    def with_mode(status, path, follow)
-      mode = call(path, "mode", File.absolute_path(path), follow)
-      status.define_singleton_method(:mode) { super() | (mode & 0o7777) }
-      status
+    def mode_of(path, follow = "follow")
+      call(path, "mode", File.absolute_path(path), follow) & 0o7777
     rescue SystemCallError
-      status # The standard library is not in the volume.
+      nil # The standard library is not in the volume.
+    end
+
+    def with_mode(status, path, follow)
+      mode = mode_of(path, follow)
+      status.define_singleton_method(:mode) { super() | mode } if mode
+      status
     end
 
     def flock(file, how)

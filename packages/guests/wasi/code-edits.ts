@@ -17,10 +17,15 @@ export const tee = (index: number): Code => [0x22, index];
 export const load = (offset = 0): Code => [0x28, 2, ...encodeNumber(offset)];
 export const store = (offset = 0): Code => [0x36, 2, ...encodeNumber(offset)];
 export const call = (index: number): Code => [0x10, ...encodeNumber(index)];
+/** Calls the function at `slot` of the table, which has the type of that index. */
+export const callTable = (slot: number, type: number): Code => [...constant(slot), 0x11, ...encodeNumber(type), 0];
 export const [DROP, END, EQUAL, BELOW, AT_MOST, OR] = [0x1a, 0x0b, 0x46, 0x49, 0x4c, 0x72];
 /** Runs `code` if the value on the stack is 0. */
 export const ifZero = (code: Code): Code => [0x45, 0x04, 0x40, ...code, END];
 export const STACK_POINTER = [0x23, 0];
+export const SET_STACK_POINTER = [0x24, 0];
+export const LOAD_BYTE = [0x2d, 0, 0];
+export const RETURN = 0x0f;
 
 export type Edit = (body: Buffer) => Buffer;
 
@@ -40,8 +45,6 @@ export function swap(before: Code, after: Code): Edit {
 export const insertBefore = (place: Code, code: Code): Edit => swap(place, [...code, ...place]);
 export const insertAfter = (place: Code, code: Code): Edit => swap(place, [...place, ...code]);
 
-const [LOAD_BYTE, RETURN] = [[0x2d, 0, 0], 0x0f] as const;
-
 /**
  * For the C library's __wasilibc_find_relpath, which takes an empty path for the working directory. A program that
  * removes the tree at such a path would empty that.
@@ -51,6 +54,15 @@ export const REFUSE_EMPTY_PATH = insertBefore(STACK_POINTER, [
   ...LOAD_BYTE,
   ...ifZero([...constant(-1), RETURN]),
 ]);
+
+export function damaged(runtime: string): ModuleError {
+  return new ModuleError(`its module is damaged; on the host, run: memsh plugin install --force ${runtime}`);
+}
+
+/** Indexes and addresses hold for the pinned build alone. */
+export function requireSize(module: Uint8Array, bytes: number, runtime: string): void {
+  if (module.length !== bytes) throw damaged(runtime);
+}
 
 /** A copy of a module with these edits, by the index of their function. Its `imported` functions come first. */
 export function editFunctions(module: Uint8Array, imported: number, edits: ReadonlyMap<number, Edit[]>): Uint8Array {

@@ -29,8 +29,11 @@ export function parseEnvironment(entries: string[]): Record<string, string> {
   return Object.fromEntries(entries.filter((entry) => entry.includes("=")).map((entry) => entry.split(/=(.*)/s, 2)));
 }
 
-/** `sources` are further files, by name. */
-export function gatewayTree(kernel: Kernel, sources: Record<string, string>): TreeDirectory {
+/** Requests by their first word. Each takes the other words. */
+export type Verbs = Record<string, (...words: string[]) => number | void>;
+
+/** `sources` are further files, by name, and `verbs` are what one language alone may ask. */
+export function gatewayTree(kernel: Kernel, sources: Record<string, string>, verbs: Verbs = {}): TreeDirectory {
   const [request, stdin, stdout, stderr] = [0, 1, 2, 3].map(
     () => new MemoryFile(undefined, (bytes) => kernel.charge(bytes)),
   );
@@ -65,6 +68,7 @@ export function gatewayTree(kernel: Kernel, sources: Record<string, string>): Tr
     if (verb === "mode") return kernel.call("stat", path, value === "follow").mode;
     if (verb === "chmod") return kernel.call("chmod", path, Number(value) & 0o7777);
     if (verb === "lock") return lock(path, value as LockKind);
+    if (Object.hasOwn(verbs, verb)) return verbs[verb](...words);
     throw new CallError("EINVAL");
   });
   const reply = new ComputedFile(() => String(perform()));

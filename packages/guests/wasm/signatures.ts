@@ -10,4 +10,5 @@ export const CALLBACK_SIGNATURES = [
   "iiil:i",
   "illii:",
   "liiii:",
+  "liiiii:",
 ] as const;

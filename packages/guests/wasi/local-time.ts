@@ -1,4 +1,5 @@
 // Local time, by the shell's own zones.
+
 import {
   daysFromCivil,
   findTimeZone,
@@ -7,8 +8,11 @@ import {
   type TimeZone,
   type ZoneState,
 } from "../../text/index.js";
+import type { Heap } from "../wasm/heap.js";
+import { newTexts } from "../wasm/interpreter.js";
 
-const DAY = 86_400;
+const HOUR = 3600;
+const DAY = 24 * HOUR;
 /** From any day of summer, one of these steps leads into winter. */
 const SEASONS = [90, 180, 270].map((days) => days * DAY);
 
@@ -52,7 +56,7 @@ export class Clock {
   format(format: string, fields: number[], zone: ZoneState): string {
     const [year, month, day, hour, minute, second, weekday, yearDay] = fields;
     const time = { year, month: month || 1, day: day || 1, hour, minute, second };
-    const wallSeconds = daysFromCivil(year, time.month, time.day) * DAY + hour * 3600 + minute * 60 + second;
+    const wallSeconds = daysFromCivil(year, time.month, time.day) * DAY + hour * HOUR + minute * 60 + second;
     const local = format.includes("s") ? this.stateOfWallTime(wallSeconds, false).offset : 0;
     const adjusted = format.replace(DIFFERENCES, (whole, padded, date, unknown) =>
       padded ? `%-${padded}` : date ? "%-Y-%m-%d" : unknown ? `%${whole}` : whole,
@@ -64,4 +68,39 @@ export class Clock {
       nanoseconds: 0,
     });
   }
+}
+
+/** Local time for a C library that knows only UTC. It follows the TZ of the program, whose `environ` is at `environ`. */
+export class CZone {
+  private readonly names = new Map<string, number>();
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly environ: number,
+    private readonly malloc: (size: number) => number,
+  ) {}
+
+  get clock(): Clock {
+    const { heap } = this;
+    for (let at = heap.word(this.environ); heap.word(at) !== 0; at += 4) {
+      const entry = heap.text(heap.word(at));
+      if (entry.startsWith("TZ=")) return new Clock(entry.slice("TZ=".length));
+    }
+    return new Clock("");
+  }
+
+  /** Stores the three facts of a zone at these addresses. The name is a C string that lasts as long as the program. */
+  write({ summerShift, offset, abbreviation }: LocalState, isSummerAt: number, offsetAt: number, nameAt: number): void {
+    const { heap, names } = this;
+    const name = names.get(abbreviation) ?? newTexts(heap, this.malloc, [abbreviation])[0];
+    names.set(abbreviation, name);
+    heap.setWord(isSummerAt, Number(summerShift > 0));
+    heap.setWord(offsetAt, offset);
+    heap.setWord(nameAt, name);
+  }
+}
+
+/** The offset of summer time if it is standard time, and the reverse. `mktime` needs it for a `tm_isdst` that is wrong. */
+export function otherOffset({ offset, summerShift }: LocalState): number {
+  return offset + (summerShift > 0 ? -summerShift : HOUR);
 }
