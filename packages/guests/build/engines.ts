@@ -1,5 +1,6 @@
 // Makes the engines from the npm packages that have them. Nothing in this folder runs in the product: workerd compiles
 // no WebAssembly at run time, and a bundle cannot reach another package's files.
+import { STACK_PAGES } from "../jq/stack.js";
 import type { EngineForm } from "../protocol.js";
 import { CALLBACK_SIGNATURES } from "../wasm/signatures.js";
 import { I32, I64, VOID } from "./instructions.js";
@@ -18,7 +19,10 @@ export const SOURCES = {
 
 export function makeEngine(name: keyof typeof SOURCES, source: Buffer, form: EngineForm): Uint8Array {
   const program = new Program(source);
-  if (name === "jq") exposeLibraryLength(program, source);
+  if (name === "jq") {
+    exposeLibraryLength(program, source);
+    program.enlargeMemory(STACK_PAGES);
+  }
   // Where there are workers, js runs only in one, which can be terminated.
   if (name !== "js" || form === "pausable") addMeter(program, form === "pausable");
   if (form === "pausable") addPauses(program);

@@ -129,6 +129,11 @@ export class Program {
     return index;
   }
 
+  /** Growing it at run time would count twice towards V8's next full collection of garbage. */
+  enlargeMemory(pages: number): void {
+    (this.memory as Limits).initial += pages;
+  }
+
   /** Replaces any other export of the same thing. */
   addExport(name: string, kind: number, index: number): void {
     const existing = this.exports.find((other) => other.kind === kind && other.index === index);

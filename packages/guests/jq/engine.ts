@@ -10,6 +10,7 @@ import { exitStatus, type Imports } from "../wasm/module.js";
 import type { PausingKernel } from "../worker/kernel.js";
 import { lowerFilter } from "./grammar.js";
 import { Library } from "./library.js";
+import { STACK_PAGES } from "./stack.js";
 import { type FileKind, Streams, streamImports } from "./streams.js";
 import { strptime } from "./strptime.js";
 
@@ -32,9 +33,6 @@ interface Exports {
   emscripten_stack_get_current(): number;
 }
 
-/** The module's own stack, of 64 KB, overflows at 100 levels of nesting. This one lies between it and the heap.
- * Nothing guards its end, so it is larger than the worker's own stack, whose overflow is caught. */
-const STACK_BYTES = 32 * 2 ** 20;
 /** As many calls as it has room for, where the engine can pause and so outlast the thread's stack. */
 const MAX_FRAMES = 100_000;
 
@@ -64,7 +62,6 @@ export class Engine implements Tenant {
     this.instance = new Instance(module, imports, this, MAX_FRAMES);
     this.exports = this.instance.api as unknown as Exports;
     this.heap = this.instance.heap;
-    this.heap.memory.grow(STACK_BYTES / PAGE_BYTES);
     const stackTop = this.exports.emscripten_stack_get_current();
     this.image = new Image(this.heap, stackTop, stackTop);
   }
@@ -96,7 +93,7 @@ export class Engine implements Tenant {
   /** Clears what the last call left, and lays out the stack, the arguments and the heap. Gives the address of argv. */
   private load(argv: Buffer[]): number {
     const { heap, image } = this;
-    const stackTop = image.data.length + STACK_BYTES;
+    const stackTop = image.data.length + STACK_PAGES * PAGE_BYTES;
     image.restore(stackTop);
     let at = stackTop + 4 * (argv.length + 1);
     const end = argv.reduce((sum, arg) => sum + arg.length, at);
