@@ -10,9 +10,15 @@ type Halt = { kind: "failed"; error: unknown } | { kind: "outgrown" } | { kind: 
 const STEPS_PER_UNIT = 128;
 const CALL_STEPS = 512;
 const STEPS_PER_BYTE = 4;
+/** A guest that could move to a worker does so rather than hold the thread for longer than this. */
+const STRETCH_STEPS = 2 ** 21;
 
 function bytesIn(value: unknown): number {
   return value instanceof Uint8Array ? value.length : ((value as { start?: Uint8Array })?.start?.length ?? 0);
+}
+
+function floorBelow(stepsLeft: number): number {
+  return Math.max(0, stepsLeft - STRETCH_STEPS);
 }
 
 /** The link of a guest on the calling thread. */
@@ -24,12 +30,16 @@ export class DirectLink implements Link {
   private readonly unread = new Set<unknown>();
   private lastReply: Awaitable<Reply> | undefined = undefined;
   private heldBytes = 0;
+  /** What `stepsLeft` may fall to before the guest next pauses. */
+  private floor: number;
 
   constructor(
     private readonly task: Task,
     public stepsLeft: number,
     private readonly keepsJournal: boolean,
-  ) {}
+  ) {
+    this.floor = floorBelow(stepsLeft);
+  }
 
   call(name: CallName, args: unknown[]): Awaitable<Reply> {
     const { calls } = this.task;
@@ -63,7 +73,7 @@ export class DirectLink implements Link {
   tick(steps: number): Promise<void> | undefined {
     const { process } = this.task;
     this.stepsLeft -= steps;
-    if (this.stepsLeft < 0) this.stop({ kind: "outgrown" });
+    if (this.stepsLeft < this.floor) this.stop({ kind: "outgrown" });
     if (this.halt !== undefined) throw new Cancelled();
     const work = Math.ceil(steps / STEPS_PER_UNIT);
     try {
@@ -129,6 +139,7 @@ export class DirectLink implements Link {
       if (this.backlog !== backlog) return;
       this.backlog = undefined;
       this.unread.clear();
+      this.floor = floorBelow(this.stepsLeft);
     });
     this.backlog = backlog;
   }

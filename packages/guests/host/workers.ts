@@ -11,8 +11,8 @@ import type { Thread } from "./thread.js";
 const GRACE_MS = 15;
 /** How long the output of a guest that goes on computing is left to gather. */
 const GATHER_MS = 1;
-/** The calling thread is held for a whole trial, so even where a worker would have to be started, it is short. */
-const TRIAL_STEPS = { warm: 2 ** 20, cold: 2 ** 21 };
+/** A trial that fails is work lost, so it is about as long as the move would take, to a worker that is idle or new. */
+const TRIAL_STEPS = { warm: 2 ** 20, cold: 2 ** 23 };
 
 let isAvailable: boolean | undefined;
 

@@ -52,7 +52,8 @@ export class Engine implements Tenant {
 
   /** Calls a function that may open a file, wait for a lock or take long. */
   call(name: string, ...args: number[]): Awaitable<number> {
-    return this.instance.call(this.api[name], ...args);
+    // Between two calls, even the metered form can give the event loop a turn.
+    return andThen(this.kernel.tick(0), () => this.instance.call(this.api[name], ...args));
   }
 
   /** Makes the instance as good as new, for a call. */
