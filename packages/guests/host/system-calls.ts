@@ -219,8 +219,9 @@ export class SystemCalls {
   /**
    * Sets a file's size and writes pieces within it, all or nothing. Fails if the file has been removed. On the host's
    * disk that takes several calls, so SQLite's `journal` stands beside the file meanwhile, to undo half of them.
+   * Tells whether another process has been refused a lock since the last patch.
    */
-  patch(fd: number, size: number, pieces: [position: number, bytes: Uint8Array][], journal?: Uint8Array): void {
+  patch(fd: number, size: number, pieces: [position: number, bytes: Uint8Array][], journal?: Uint8Array): boolean {
     const file = this.#file(fd);
     const { fs } = this.#process;
     // Looking it up finds out whether the host has removed it.
@@ -230,6 +231,7 @@ export class SystemCalls {
     this.truncate(fd, size);
     for (const [position, bytes] of pieces) this.writeAt(fd, position, bytes);
     if (journal !== undefined) fs.unlinkSync(`${file.path}-journal`);
+    return file.takeContention();
   }
 
   seek(fd: number, offset: number, from: "start" | "current" | "end"): number {

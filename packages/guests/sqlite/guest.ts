@@ -35,7 +35,7 @@ async function runSession(engine: Engine, request: SqliteRequest): Promise<numbe
   const session = Object.assign(new Session(engine, request.path), request.switches);
   let status: number;
   try {
-    status = await runAll(session, request);
+    status = await runAll(session, request).finally(() => engine.kernel.settle());
   } catch (error) {
     if (error instanceof FatalError) session.warn(`Error: ${error.message}`);
     else if (!(error instanceof Exit)) throw error;

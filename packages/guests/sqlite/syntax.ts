@@ -7,6 +7,10 @@ import { C_CONTROLS } from "../../text/c-escapes.js";
 export const TOKEN =
   /\s+|--.*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?|[:@$?]?[\w\x80-\uffff$]+|[\s\S]/g;
 
+/** Within a statement, only its end matters, and the strings and comments in which a semicolon is none. */
+const UNREMARKABLE = /[^;'"`[/-]*/y;
+const NEXT_TOKEN = new RegExp(TOKEN, "y");
+
 const CLOSERS = new Map([
   ["'", "'"],
   ['"', '"'],
@@ -35,12 +39,21 @@ export class Completion {
     const start = this.closer === undefined ? 0 : line.indexOf(this.closer) + this.closer.length;
     if (this.closer !== undefined && start < this.closer.length) return;
     this.closer = undefined;
-    for (const token of line.slice(start).match(TOKEN) ?? []) {
+    for (let at = this.nextPlace(line, start); at < line.length; at = this.nextPlace(line, NEXT_TOKEN.lastIndex)) {
+      NEXT_TOKEN.lastIndex = at;
+      const [token] = NEXT_TOKEN.exec(line) as RegExpExecArray;
       const opener = token.startsWith("/*") ? "/*" : token[0];
       const closer = CLOSERS.get(opener);
       if (closer !== undefined && !token.slice(opener.length).endsWith(closer)) this.closer = closer;
       if (opener !== "/*" && opener > " " && !token.startsWith("--")) this.advance(token);
     }
+  }
+
+  private nextPlace(line: string, at: number): number {
+    if (this.state !== "plain") return at;
+    UNREMARKABLE.lastIndex = at;
+    UNREMARKABLE.test(line);
+    return UNREMARKABLE.lastIndex;
   }
 
   private advance(token: string): void {

@@ -32,12 +32,15 @@ export const ERRNO: Partial<Record<ErrorCode, number>> & { EIO: number } = {
 type Import<Args extends unknown[]> = (...args: Args) => Awaitable<number>;
 type Body<Args extends unknown[]> = (...args: Args) => Awaitable<number | void>;
 
+const orZero = (result: number | void): number => result ?? 0;
+
 function guard<Args extends unknown[]>(sign: number, call: Body<Args>): Import<Args> {
   const numberOf = (error: unknown): number => {
     if (!(error instanceof CallError)) throw error;
     return sign * (ERRNO[error.code] ?? ERRNO.EIO);
   };
-  return (...args) => recover(() => andThen(call(...args), (result) => result ?? 0), numberOf, undefined);
+  const perform = (args: Args): Awaitable<number> => andThen(call(...args), orZero);
+  return (...args) => recover(perform, numberOf, args);
 }
 
 /** An import in WASI's convention: it gives 0 or an error number. */

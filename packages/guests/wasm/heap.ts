@@ -5,26 +5,35 @@ export const PAGE_BYTES = 65_536;
 /** A module's memory. Growth replaces `bytes`, so do not keep it across a call into the module. */
 export class Heap {
   private view: Buffer;
+  private numbers: DataView;
 
   constructor(readonly memory: WebAssembly.Memory) {
     this.view = Buffer.from(memory.buffer);
+    this.numbers = new DataView(memory.buffer);
+  }
+
+  private followGrowth(): this {
+    if (this.view.length > 0) return this;
+    this.view = Buffer.from(this.memory.buffer);
+    this.numbers = new DataView(this.memory.buffer);
+    return this;
   }
 
   get bytes(): Buffer {
-    if (this.view.length === 0) this.view = Buffer.from(this.memory.buffer);
-    return this.view;
+    return this.followGrowth().view;
   }
 
   word(address: number): number {
-    return this.bytes.readInt32LE(address);
+    return this.followGrowth().numbers.getInt32(address, true);
   }
 
   setWord(address: number, value: number): void {
-    this.bytes.writeInt32LE(value | 0, address);
+    this.followGrowth().numbers.setInt32(address, value, true);
   }
 
   setLong(address: number, value: number): void {
-    this.bytes.writeBigInt64LE(BigInt(Math.floor(value)), address);
+    this.setWord(address, Math.floor(value));
+    this.setWord(address + 4, Math.floor(value / 2 ** 32));
   }
 
   /** The C string at an address. */
@@ -42,10 +51,12 @@ export class Heap {
 
   /** The buffers of an array of `struct iovec`. */
   vectors(address: number, count: number): Buffer[] {
-    return Array.from({ length: count }, (_, index) => {
-      const start = this.word(address + 8 * index);
-      return this.bytes.subarray(start, start + this.word(address + 8 * index + 4));
-    });
+    const buffers: Buffer[] = [];
+    for (let at = address; buffers.length < count; at += 8) {
+      const start = this.word(at);
+      buffers.push(this.bytes.subarray(start, start + this.word(at + 4)));
+    }
+    return buffers;
   }
 }
 

@@ -13,6 +13,11 @@ export class Journal {
     private readonly records: boolean,
   ) {}
 
+  /** Whether the guest has caught up, and will not be started again. */
+  get isClosed(): boolean {
+    return !this.records && this.replayed === this.entries.length;
+  }
+
   answer(question: string, ask: () => Awaitable<Reply>): Awaitable<Reply> {
     if (this.replayed < this.entries.length) {
       const entry = this.entries[this.replayed++];

@@ -42,6 +42,8 @@ export type PromptCall = {
 const READ_BYTES = 2 ** 20;
 /** Memory is charged in steps of at least this, to save calls. The first is free. */
 const MEMORY_STEP = 2 ** 20;
+/** How long calls may be put off: a few milliseconds. */
+const DEFERRAL_STEPS = 2 ** 20;
 const DONE: Reply = { value: undefined };
 
 function unwrap(reply: Reply): never {
@@ -66,6 +68,7 @@ export class Kernel<Callable extends CallName = CallName> {
   readonly engineForm: EngineForm;
   private mayWait = true;
   private credit = MEMORY_STEP;
+  private deferral: { work(): void; stepsLeft: number } | undefined = undefined;
 
   constructor(
     private readonly link: Link,
@@ -82,6 +85,7 @@ export class Kernel<Callable extends CallName = CallName> {
 
   /** Throws a CallError if the call fails. */
   request<Name extends CallName>(name: Name, ...args: Arguments<Name>): Awaitable<Answer<Name>> {
+    if (name !== "readAt") this.settle();
     const reply = this.journal.answer(name, () => this.link.call(name, args));
     if (this.mayWait || !(reply instanceof Promise)) return andThen(reply, unwrap);
     detach(reply);
@@ -116,7 +120,29 @@ export class Kernel<Callable extends CallName = CallName> {
 
   /** Makes a call without waiting for it. If it fails, the command ends. */
   post<Name extends CallName>(name: Name, ...args: Arguments<Name>): void {
+    this.settle();
     this.journal.answer(name, () => this.link.post(name, args) ?? DONE);
+  }
+
+  /** A guest that may start again must repeat its calls in order, and its count of steps does not repeat exactly. */
+  get mayDefer(): boolean {
+    return this.journal.isClosed;
+  }
+
+  /**
+   * Puts off some calls until the guest does anything that another process could notice, or has worked for a few
+   * milliseconds. To be stopped before that is the same as to have been stopped a little earlier.
+   */
+  defer(work: () => void): void {
+    this.settle();
+    this.deferral = { work, stepsLeft: DEFERRAL_STEPS };
+  }
+
+  /** Does what was put off. A guest that defers calls this last, however it ends. */
+  settle(): void {
+    const { deferral } = this;
+    this.deferral = undefined;
+    deferral?.work();
   }
 
   /** The rest of a stream. Each byte is charged `weight` times, and stays so. */
@@ -134,6 +160,7 @@ export class Kernel<Callable extends CallName = CallName> {
   /** Writes to a descriptor. A write to stdout is not waited for: if it fails, the command ends. */
   write(fd: number, data: string | Uint8Array): void {
     const bytes = typeof data === "string" ? encode(data) : data;
+    this.settle();
     if (fd === 1) this.journal.answer("print", () => this.link.print(bytes) ?? DONE);
     else
       for (let at = 0; at < bytes.length; at += MAX_WRITE_BYTES)
@@ -172,6 +199,10 @@ export class Kernel<Callable extends CallName = CallName> {
    * run, or wait for its reader.
    */
   tick(steps: number): Promise<void> | undefined {
+    if (this.deferral !== undefined) {
+      this.deferral.stepsLeft -= steps;
+      if (this.deferral.stepsLeft < 0) this.settle();
+    }
     const pause = this.link.tick(steps);
     return this.mayWait ? pause : undefined;
   }
@@ -180,6 +211,7 @@ export class Kernel<Callable extends CallName = CallName> {
   charge(bytes: number): void {
     this.credit -= bytes;
     if (this.credit >= 0 && this.credit <= 8 * MEMORY_STEP) return;
+    this.settle();
     const change = MEMORY_STEP - this.credit;
     this.link.call(change > 0 ? "hold" : "release", [Math.abs(change)]);
     this.credit = MEMORY_STEP;

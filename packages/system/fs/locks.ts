@@ -35,6 +35,8 @@ export function isLocked(node: Node): boolean {
 export class LockOwner {
   // biome-ignore lint/plugin: it must be unique on the host
   private readonly name = randomBytes(6).toString("hex");
+  /** Set when one of its locks is in another's way. */
+  hasBlocked = false;
 
   constructor(private readonly node: Node) {}
 
@@ -45,7 +47,9 @@ export class LockOwner {
     const kept = locks.filter((lock) => !isReplaced(lock));
     if (kind !== "none") {
       const range = { kind, start, end };
-      if (locks.some((lock) => lock.owner !== this && clashes(lock, range))) return false;
+      const obstacles = locks.filter((lock) => lock.owner !== this && clashes(lock, range));
+      for (const { owner } of obstacles) owner.hasBlocked = true;
+      if (obstacles.length > 0) return false;
       const endOnHost = onHost && lockOnHost(onHost, range, this.name);
       if (onHost !== undefined && endOnHost === undefined) return false;
       kept.push({ ...range, owner: this, endOnHost });

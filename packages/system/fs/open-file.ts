@@ -147,6 +147,13 @@ export class OpenFile extends Channel {
     return this.locks.set(kind, start, end, this.store.contents.onDisk(this.link));
   }
 
+  /** Whether its locks have been in another's way since this was last asked. @internal */
+  takeContention(): boolean {
+    if (!this.locks?.hasBlocked) return false;
+    this.locks.hasBlocked = false;
+    return true;
+  }
+
   /** Waits until a lock on the file ends, or for `ms`. @internal */
   lockChange(process: Process, ms: number): Promise<void> {
     return awaitRelease(this.node, process, ms);

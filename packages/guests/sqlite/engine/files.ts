@@ -21,8 +21,8 @@ const LOCK_KINDS = ["shared", "exclusive", "none"] as const;
 let lastInode = 0;
 
 function privateStatus(): FileStatus {
-  const times = { atimeMs: 0, mtimeMs: 0, ctimeMs: 0 };
-  return { dev: 0, ino: ++lastInode, mode: 0o100600, nlink: 1, uid: 0, gid: 0, size: 0, ...times };
+  const ino = ++lastInode;
+  return { dev: 0, ino, mode: 0o100600, nlink: 1, uid: 0, gid: 0, size: 0, atimeMs: 0, mtimeMs: 0, ctimeMs: 0 };
 }
 
 export class Files {
@@ -38,7 +38,8 @@ export class Files {
 
   /** The open file at an absolute path. */
   find(path: string): PagedFile | undefined {
-    return [...this.descriptors.values()].find(({ file }) => file.path === path)?.file;
+    for (const { file } of this.descriptors.values()) if (file.path === path) return file;
+    return undefined;
   }
 
   private databaseOf(journal: string): PagedFile | undefined {
@@ -77,7 +78,7 @@ export class Files {
     if (this.readonly && mode.write) throw new CallError("EROFS");
     return andThen(kernel.request("open", path, mode, 0o644, MIN_WINDOW_BYTES), ({ fd, status, start }) => {
       const file = new PagedFile(kernel, path, status, fd);
-      file.setWindow(0, start);
+      file.setStart(start);
       return file;
     });
   }
@@ -127,7 +128,7 @@ function controlFile({ heap, files }: Tenant & { files: Files }, fd: number, com
     if (kind !== "exclusive") file.commit();
   } catch (error) {
     // With neither a journal nor syncing, the engine believes by now that it has committed.
-    throw error instanceof CallError ? new FatalError(`cannot save ${file.path}: ${error.reason}`) : error;
+    throw file.unsaved(error);
   }
   file.lock(kind, start, length === 0 ? Infinity : start + length);
 }

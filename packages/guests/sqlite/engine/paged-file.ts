@@ -1,7 +1,8 @@
 import type { LockKind } from "../../../system/index.js";
 import type { FileStatus } from "../../host/system-calls.js";
 import { MAX_WRITE_BYTES } from "../../protocol.js";
-import type { PausingKernel } from "../../worker/kernel.js";
+import { CallError, type PausingKernel } from "../../worker/kernel.js";
+import { FatalError } from "../errors.js";
 
 const BLOCK_BYTES = 4096;
 export const MIN_WINDOW_BYTES = 16_384;
@@ -10,6 +11,56 @@ const MAX_WINDOW_BYTES = 2 ** 20;
 const FORMAT_OFFSET = 18;
 const MAGIC = "SQLite format 3\0";
 const EMPTY: Uint8Array = new Uint8Array();
+const MAX_SPARE_BLOCKS = 16;
+/** After another process was refused a lock, so many commits give theirs back at once, which lets it in. */
+const COURTEOUS_COMMITS = 1000;
+
+type Blocks = Map<number, Buffer>;
+
+interface Lock {
+  kind: LockKind;
+  start: number;
+  end: number;
+}
+
+/**
+ * A commit takes four calls, each slower than a small statement. So its locks are kept for a moment, in which further
+ * commits gather in the guest. One that changes the file's size is never kept back, since the volume may be full.
+ */
+interface Lease {
+  locks: Lock[];
+  size: number;
+  committed: Blocks;
+}
+
+/** A small commit uses and drops five blocks, and allocating them would take longer than its SQL. */
+const spareBlocks: Buffer[] = [];
+
+function recycle(block: Buffer | undefined): void {
+  if (block !== undefined && spareBlocks.length < MAX_SPARE_BLOCKS) spareBlocks.push(block);
+}
+
+/** Neighbouring blocks are joined. Many go in shared memory, so that the host has only one copy to make. */
+function runsOf(blocks: Blocks, fileSize: number): [position: number, bytes: Uint8Array][] {
+  const indexes = Float64Array.from(blocks.keys()).sort();
+  const total = indexes.length * BLOCK_BYTES;
+  const shares = total > MAX_WRITE_BYTES && typeof SharedArrayBuffer !== "undefined";
+  const all = new Uint8Array(shares ? new SharedArrayBuffer(total) : new ArrayBuffer(total));
+  const runs: [number, Uint8Array][] = [];
+  let first = 0;
+  for (const [at, index] of indexes.entries()) {
+    all.set(blocks.get(index) as Buffer, at * BLOCK_BYTES);
+    if (indexes[at + 1] === index + 1) continue;
+    const position = indexes[first] * BLOCK_BYTES;
+    runs.push([position, all.subarray(first * BLOCK_BYTES, (at + 1) * BLOCK_BYTES).subarray(0, fileSize - position)]);
+    first = at + 1;
+  }
+  return runs;
+}
+
+function asksForLog(start: Uint8Array): boolean {
+  return start[FORMAT_OFFSET] === 2 && String.fromCharCode(...start.subarray(0, MAGIC.length)) === MAGIC;
+}
 
 /**
  * A file whose changes stay in the guest until `commit` applies them all at once. The volume therefore holds a
@@ -23,11 +74,14 @@ export class PagedFile {
   isOnDisk = false;
   /** What the engine has written to undo the changes with, if anything. */
   journal: PagedFile | undefined = undefined;
-  private readonly changed = new Map<number, Buffer>();
+  private readonly changed: Blocks = new Map();
   /** How much of the volume's copy is still part of the file. */
   private storedSize: number;
   private isDirty = false;
-  private isLocked = false;
+  /** As the engine knows them. Under a lease, the process holds more. */
+  private locks: Lock[] = [];
+  private lease: Lease | undefined = undefined;
+  private courteousCommits = 0;
   private window = EMPTY;
   private windowStart = 0;
 
@@ -76,56 +130,90 @@ export class PagedFile {
 
   lock(kind: LockKind, start: number, end: number): void {
     if (this.fd === undefined) return;
-    if (kind === "exclusive") this.kernel.call("lock", this.fd, kind, start, end);
-    else if (kind === "none" || this.isLocked) this.kernel.post("lock", this.fd, kind, start, end);
+    if (this.lease === undefined) this.lockOnVolume(this.fd, { kind, start, end });
+    this.locks = this.locks.filter((lock) => lock.start < start || lock.end > end);
+    if (kind !== "none") this.locks.push({ kind, start, end });
+  }
+
+  private lockOnVolume(fd: number, { kind, start, end }: Lock): void {
+    if (kind === "exclusive") this.kernel.call("lock", fd, kind, start, end);
+    else if (kind === "none" || this.locks.length > 0) this.kernel.post("lock", fd, kind, start, end);
     else {
       // Until now, another process could change the file.
-      const fresh = this.kernel.call("lock", this.fd, kind, start, end, MIN_WINDOW_BYTES);
+      const fresh = this.kernel.call("lock", fd, kind, start, end, MIN_WINDOW_BYTES);
       this.size = this.storedSize = fresh.size;
       this.isOnDisk = fresh.isOnDisk;
-      this.setWindow(0, fresh.start);
+      this.setStart(fresh.start);
     }
-    this.isLocked = kind !== "none" || start > 0;
   }
 
   commit(): void {
-    if (this.fd === undefined || !this.isDirty) return;
-    const pieces = this.changedRuns();
-    if (this.usesLog && this.changed.has(0)) pieces.push([FORMAT_OFFSET, Uint8Array.of(2, 2)]);
+    const { fd, lease, changed } = this;
+    if (fd === undefined || !this.isDirty) return;
+    if (lease?.size === this.size && lease.size === this.storedSize) {
+      const before = lease.committed.size + changed.size;
+      for (const [index, block] of changed) {
+        recycle(lease.committed.get(index));
+        lease.committed.set(index, block);
+      }
+      changed.clear();
+      this.isDirty = false;
+      this.kernel.charge((lease.committed.size - before) * BLOCK_BYTES);
+      return;
+    }
     const journal = this.isOnDisk && this.journal?.size ? new Uint8Array(this.journal.size) : undefined;
     if (journal !== undefined) this.journal?.read(0, journal);
-    this.kernel.call("patch", this.fd, this.size, pieces, journal);
+    this.save(fd, changed, this.size, journal);
     this.drop(0);
     this.storedSize = this.size;
     this.isDirty = false;
+    if (this.courteousCommits > 0) this.courteousCommits--;
+    else this.startLease(fd);
+  }
+
+  private save(fd: number, blocks: Blocks, size: number, journal?: Uint8Array): void {
+    const pieces = runsOf(blocks, size);
+    if (this.usesLog && blocks.has(0)) pieces.push([FORMAT_OFFSET, Uint8Array.of(2, 2)]);
+    if (this.kernel.call("patch", fd, size, pieces, journal)) this.courteousCommits = COURTEOUS_COMMITS;
     this.window = EMPTY;
   }
 
-  /** Neighbouring blocks are joined. Many go in shared memory, so that the host has only one copy to make. */
-  private changedRuns(): [position: number, bytes: Uint8Array][] {
-    const indexes = Float64Array.from(this.changed.keys()).sort();
-    const total = indexes.length * BLOCK_BYTES;
-    const shares = total > MAX_WRITE_BYTES && typeof SharedArrayBuffer !== "undefined";
-    const all = new Uint8Array(shares ? new SharedArrayBuffer(total) : new ArrayBuffer(total));
-    const runs: [number, Uint8Array][] = [];
-    let first = 0;
-    for (const [at, index] of indexes.entries()) {
-      all.set(this.changed.get(index) as Buffer, at * BLOCK_BYTES);
-      if (indexes[at + 1] === index + 1) continue;
-      const position = indexes[first] * BLOCK_BYTES;
-      runs.push([
-        position,
-        all.subarray(first * BLOCK_BYTES, (at + 1) * BLOCK_BYTES).subarray(0, this.size - position),
-      ]);
-      first = at + 1;
+  private startLease(fd: number): void {
+    // A writer holds both of the ranges that SQLite locks. On the host's disk, a commit must outlast a crash.
+    const isWriter = this.locks.filter(({ kind }) => kind === "exclusive").length === 2;
+    if (!isWriter || this.isOnDisk || !this.kernel.mayDefer) return;
+    const lease = { locks: [...this.locks], size: this.size, committed: new Map() };
+    this.kernel.defer(() => this.endLease(fd, lease));
+    this.lease = lease;
+  }
+
+  private endLease(fd: number, { locks, size, committed }: Lease): void {
+    this.lease = undefined;
+    try {
+      if (committed.size > 0) this.save(fd, committed, size);
+    } catch (error) {
+      throw this.unsaved(error);
     }
-    return runs;
+    this.kernel.charge(-committed.size * BLOCK_BYTES);
+    for (const { start, end } of locks) {
+      const kind = this.locks.find((lock) => lock.start === start)?.kind ?? "none";
+      if (kind !== "exclusive") this.kernel.post("lock", fd, kind, start, end);
+    }
+  }
+
+  /** What to throw for a failure to save what the engine believes it has committed. */
+  unsaved(error: unknown): unknown {
+    return error instanceof CallError ? new FatalError(`cannot save ${this.path}: ${error.reason}`) : error;
   }
 
   /** Forgets the changed blocks from an index on. */
   drop(first: number): void {
     const before = this.changed.size;
-    for (const index of this.changed.keys()) if (index >= first) this.changed.delete(index);
+    for (const [index, block] of this.changed) {
+      if (index < first) continue;
+      this.changed.delete(index);
+      recycle(block);
+    }
     this.kernel.charge((this.changed.size - before) * BLOCK_BYTES);
   }
 
@@ -134,7 +222,7 @@ export class PagedFile {
     let block = this.changed.get(index);
     if (block === undefined) {
       this.kernel.charge(BLOCK_BYTES);
-      block = Buffer.alloc(BLOCK_BYTES);
+      block = spareBlocks.pop()?.fill(0) ?? Buffer.alloc(BLOCK_BYTES);
       if (!isReplaced) block.set(this.stored(index));
       this.changed.set(index, block);
     }
@@ -144,6 +232,8 @@ export class PagedFile {
   private stored(index: number): Uint8Array {
     const start = index * BLOCK_BYTES;
     if (this.fd === undefined || start >= this.storedSize) return EMPTY;
+    const committed = this.lease?.committed.get(index);
+    if (committed !== undefined) return committed.subarray(0, this.storedSize - start);
     const windowEnd = this.windowStart + this.window.length;
     if (start < this.windowStart || start >= windowEnd) {
       // A scan reads ever further ahead.
@@ -154,12 +244,15 @@ export class PagedFile {
     return this.window.subarray(start - this.windowStart, end - this.windowStart);
   }
 
-  /** Takes in a part of the volume's copy. */
-  setWindow(start: number, bytes: Uint8Array): void {
+  /** Takes in the start of the volume's copy, which another process may have written. */
+  setStart(bytes: Uint8Array): void {
+    if (bytes.length > FORMAT_OFFSET) this.usesLog = asksForLog(bytes);
+    this.setWindow(0, bytes);
+  }
+
+  private setWindow(start: number, bytes: Uint8Array): void {
     this.window = bytes;
     this.windowStart = start;
-    if (start > 0 || String.fromCharCode(...this.window.subarray(0, MAGIC.length)) !== MAGIC) return;
-    this.usesLog = this.window[FORMAT_OFFSET] === 2;
-    if (this.usesLog) this.window.fill(1, FORMAT_OFFSET, FORMAT_OFFSET + 2);
+    if (start === 0 && asksForLog(bytes)) bytes.fill(1, FORMAT_OFFSET, FORMAT_OFFSET + 2);
   }
 }
