@@ -1,0 +1,68 @@
+import { scripts } from "../../support/run.js";
+
+scripts([
+  ["lists multiply from the left", "echo {x,y}-{1,2}", "x-1 x-2 y-1 y-2\n"],
+  ["lists nest", "echo p{a,{b,c}d,}q", "paq pbdq pcdq pq\n"],
+  ["one item is no list", "echo {a} {} {a}{b,c}", "{a} {} {a}b {a}c\n"],
+  ["an unclosed brace stays", "echo {a,b a,b} {{a,b}", "{a,b a,b} {a {b\n"],
+  ["empty items vanish unless quoted", "printf '<%s>' {,a,} {'',b}; echo", "<a><><b>\n"],
+  ["a quoted comma or brace is text", 'echo {a\\,b,c} {a\',b\'} "{"a,b} {"a b",c}', "a,b c {a,b} {a,b} a b c\n"],
+  ["a range counts either way", "echo {2..-2} {7..7}", "2 1 0 -1 -2 7\n"],
+  ["the sign of a step is ignored", "echo {1..10..4} {1..10..-4} {10..1..4} {1..3..0}", "1 5 9 1 5 9 10 6 2 1 2 3\n"],
+  ["a leading zero pads a range", "echo {08..11} {1..003} {-02..1}", "08 09 10 11 001 002 003 -02 -01 000 001\n"],
+  ["letters make a range", "echo {c..f} {Z..W} {a..k..5}", "c d e f Z Y X W a f k\n"],
+  ["a mixed range stays", "echo {1..c} {aa..cc} {1.5..3} {1...3} {..3}", "{1..c} {aa..cc} {1.5..3} {1...3} {..3}\n"],
+  ["braces expand before variables", "n=3; a1=p a2=q; echo {1..$n} $a{1,2}", "{1..3} p q\n"],
+  ["${ opens no list", "v=k; echo ${v}{1,2} {${v},$(echo m,n)}", "k1 k2 k m,n\n"],
+  [
+    "an assignment expands no braces, but an array does",
+    "v={a,b}; l=({a,b}{1,2}); echo $v ${l[@]}",
+    "{a,b} a1 a2 b1 b2\n",
+  ],
+  ["declare expands braces", "declare v{1,2}=z; echo $v1$v2", "zz\n"],
+  ["braces can be turned off", "set +B; echo {a,b}; set -B; echo {a,b}", "{a,b}\na b\n"],
+  ["braces make the command and its arguments", "{echo,one,two}", "one two\n"],
+  [
+    "a redirection to several words is ambiguous",
+    "echo hi > {a,b}; echo $?",
+    { stdout: "1\n", stderr: "memsh: line 1: {a,b}: ambiguous redirect\n", exitCode: 0 },
+  ],
+  [
+    "case and [[ expand no braces",
+    "case a in {a,b}) echo list;; *) echo text;; esac; [[ {a,b} == '{a,b}' ]] && echo text",
+    "text\ntext\n",
+  ],
+  ["a tilde is HOME", "echo ~ ~/x; HOME=/else; echo ~/y", "/home/user /home/user/x\n/else/y\n"],
+  ["a tilde names a user", "echo ~root ~user/z ~stranger/z", "/root /home/user/z ~stranger/z\n"],
+  ["a quoted or inner tilde stays", "echo '~' \\~ ~\"/a\" ~'' a~ a/~", "~ ~ ~/a ~ a~ a/~\n"],
+  ["~+ and ~- are the current and last directories", "cd /tmp; cd /usr; echo ~+ ~-/f", "/usr /tmp/f\n"],
+  [
+    "a numbered tilde reads the directory stack",
+    "pushd /tmp >/dev/null; pushd /usr >/dev/null; echo ~0 ~1 ~+2 ~-0 ~-2 ~7",
+    "/usr /tmp /home/user /home/user /usr ~7\n",
+  ],
+  [
+    "an assignment expands a tilde after each colon",
+    "v=~/a:~/b:c~:~; echo $v",
+    "/home/user/a:/home/user/b:c~:/home/user\n",
+  ],
+  [
+    "so does an argument that looks like an assignment",
+    "echo v=~/a:~/b --v=~/a",
+    "v=/home/user/a:/home/user/b --v=~/a\n",
+  ],
+  ["the result of a tilde is not split or matched", "HOME='/a b/*'; printf '<%s>' ~; echo", "</a b/*>\n"],
+  ["a tilde expands in a default, unless quoted", 'echo ${u:-~/d} "${u:-~/d}"', "/home/user/d ~/d\n"],
+  ["a tilde expands after braces", "echo {~,~root}/k", "/home/user/k /root/k\n"],
+  [
+    "a tilde expands in a pattern and a replacement",
+    "v=/home/user/doc; echo ${v#~} ${v/doc/~}",
+    "/doc /home/user//home/user\n",
+  ],
+  ["without HOME a tilde asks the user database", "unset HOME; echo ~", "/home/user\n"],
+  [
+    "a tilde expands in a here-string and a condition",
+    "cat <<< ~/s; [[ ~ == /home/* ]] && echo yes",
+    "/home/user/s\nyes\n",
+  ],
+]);

@@ -1,0 +1,76 @@
+import { scripts } from "../../support/run.js";
+
+scripts([
+  ["single quotes keep everything", "echo 'a\\b $x `y` \"z\" !'", 'a\\b $x `y` "z" !\n'],
+  [
+    "a backslash in double quotes escapes only four characters",
+    'echo "\\$ \\` \\" \\\\ \\a \\\' \\n"',
+    "$ ` \" \\ \\a \\' \\n\n",
+  ],
+  [
+    "a backslash and newline join lines, but not in single quotes",
+    "echo wa\\\nter \"ri\\\nver\" 'la\\\nke'",
+    "water river la\\\nke\n",
+  ],
+  ["adjacent quotes make one word", "printf '<%s>' a'b c'\"d e\"\\ f ''\"\" ; echo", "<ab cd e f><>\n"],
+  [
+    "$'...' reads letters as escapes",
+    "printf %s $'\\a\\b\\e\\E\\f\\n\\r\\t\\v\\\\\\'\\\"\\?' | od -An -tx1",
+    " 07 08 1b 1b 0c 0a 0d 09 0b 5c 27 22 3f\n",
+  ],
+  [
+    "$'...' reads numbers as escapes",
+    "echo $'\\101\\x42\\u0043\\U00000044 \\1011 \\x4g \\u00e9'",
+    "ABCD A1 \u0004g é\n",
+  ],
+  ["$'...' reads control characters", "printf %s $'\\ca\\cZ\\c[\\c?' | od -An -tx1", " 01 1a 1b 7f\n"],
+  ["$'...' ends at a NUL", "v=$'ab\\0cd'ef; echo \"$v\" ${#v}", "abef 4\n"],
+  ["$'...' keeps an unknown escape", "echo $'\\q \\x \\u \\8'", "\\q \\x \\u \\8\n"],
+  ["$'...' is plain text in double quotes", "echo \"$'a\\tb'\"", "$'a\\tb'\n"],
+  ['$"..." is a double-quoted string', 'v=tea; echo $"hot  $v"', "hot  tea\n"],
+  ["a lone dollar stays", 'echo $ "$" a$ "$ b" $% $/', "$ $ a$ $ b $% $/\n"],
+  ["# starts a comment only at the start of a word", "echo a#b \\#c '#d' #e", "a#b #c #d\n"],
+  ["a comment does not continue after a backslash", "echo one # two \\\necho three", "one\nthree\n"],
+  ["a quoted reserved word is a command's name", "'if' 2>/dev/null; echo $?; \\{ 2>/dev/null; echo $?", "127\n127\n"],
+  ["reserved words are plain as arguments", "echo if then fi done { } [[ ! in", "if then fi done { } [[ ! in\n"],
+  ["a quoted = makes no assignment", 'v\\=1 2>/dev/null; echo $? "${v-unset}"', "127 unset\n"],
+  ["quotes that come from a variable are data", "v='\"a b\"'; printf '<%s>' $v; echo", '<"a><b">\n'],
+  ["backquotes nest with backslashes", "echo `echo a \\`echo b \\\\\\`echo c\\\\\\`\\``", "a b c\n"],
+  ["backquotes drop a backslash before a dollar", "v=1; echo `echo \\$v '\\$v' '\\\\' '\\z'`", "1 $v \\ \\z\n"],
+  ["backquotes in double quotes take escaped quotes", 'echo "`echo \\"a  b\\"`"', "a  b\n"],
+  ["quotes start afresh inside a substitution", 'echo "a $(echo "b  $(echo "c  d")") e"', "a b  c  d e\n"],
+  [
+    "a substitution may hold a case without opening parentheses",
+    "echo $(case z in y) echo no;; z) echo yes;; esac)",
+    "yes\n",
+  ],
+  ["a substitution may hold a comment with a parenthesis", "echo $(echo a # )\necho b)", "a b\n"],
+  ["a substitution loses only its last newlines", "v=$(printf '\\na\\n\\nb \\n\\n'); echo \"[$v]\"", "[\na\n\nb ]\n"],
+  [
+    "a substitution drops NUL with a warning",
+    "v=$(printf 'a\\0b'); echo \"$v\"",
+    {
+      stdout: "ab\n",
+      stderr: "memsh: line 1: warning: command substitution: ignored null byte in input\n",
+      exitCode: 0,
+    },
+  ],
+  ["an empty substitution succeeds", 'false; v=$(); echo $? "[$v]"; v=``; echo "[$v]"', "0 []\n[]\n"],
+  ["$(<file) reads a file", "printf 'l1\\nl2\\n\\n' > f; echo \"$(<f)\" `< f`", "l1\nl2 l1 l2\n"],
+  [
+    "$(<file) of a missing file fails",
+    'v=$(<gone); echo $? "[$v]"',
+    { stdout: "1 []\n", stderr: "memsh: line 1: gone: No such file or directory\n", exitCode: 0 },
+  ],
+  [
+    "the last substitution gives an assignment its status",
+    "a=$(exit 3) b=$(exit 4); echo $?; a=$(exit 5) true; echo $?",
+    "4\n0\n",
+  ],
+  ["an empty command takes the status of its substitution", "$(exit 6); echo $?; e=; false; $e; echo $?", "6\n0\n"],
+  [
+    "two opening parentheses may be two subshells",
+    "echo $( (echo a) | (cat; echo b) ); ((echo c) ; echo d)",
+    "a b\nc\nd\n",
+  ],
+]);
