@@ -1,11 +1,8 @@
-// What the subcommands that listen share.
-import {
-  DEFAULT_REQUESTS_PER_MINUTE,
-  type ListenOptions,
-  type Protection,
-  parseAddress,
-  SetupError,
-} from "../server/http/index.js";
+// What the subcommands that listen share. MCP on stdio needs the table of flags, and should not wait for HTTP to load.
+import { SetupError } from "../server/errors.js";
+import { parseAddress } from "../server/http/address.js";
+import type { ListenOptions, Protection } from "../server/http/index.js";
+import { DEFAULT_REQUESTS_PER_MINUTE } from "../server/http/rate.js";
 import { CliError, type Flags, type FlagTable } from "./arguments.js";
 
 const DEFAULT_ADDRESS = "127.0.0.1:8080";

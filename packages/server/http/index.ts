@@ -2,4 +2,5 @@
 export { SetupError } from "../errors.js";
 export { type Address, isLoopback, parseAddress } from "./address.js";
 export { type Handler, type Listener, type ListenOptions, listen } from "./listen.js";
-export { DEFAULT_REQUESTS_PER_MINUTE, type Protection, protect, type RouteRules } from "./protect.js";
+export { type Protection, protect, type RouteRules } from "./protect.js";
+export { DEFAULT_REQUESTS_PER_MINUTE } from "./rate.js";

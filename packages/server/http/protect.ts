@@ -5,7 +5,7 @@ import { cors } from "hono/cors";
 import { type RefusalStatus, SetupError } from "../errors.js";
 import { checkExposure, isLoopback, LOOPBACK } from "./address.js";
 import { KeyCheck } from "./key.js";
-import { RateLimit } from "./rate.js";
+import { DEFAULT_REQUESTS_PER_MINUTE, RateLimit } from "./rate.js";
 
 export interface Protection {
   /** The address that the server listens on; by default 127.0.0.1. Any but the loopback needs `apiKey`. */
@@ -29,7 +29,6 @@ export interface RouteRules {
   isPublic?(path: string): boolean;
 }
 
-export const DEFAULT_REQUESTS_PER_MINUTE = 6000;
 export const DEFAULT_BODY_BYTES = 2 ** 20;
 /** A browser cannot add a header to a WebSocket, so it offers this subprotocol followed by the key in base64url. */
 const KEY_PROTOCOL = /(?:^|[\s,])bearer\.([\w-]+)/;

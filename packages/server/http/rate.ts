@@ -1,3 +1,4 @@
+export const DEFAULT_REQUESTS_PER_MINUTE = 6000;
 const MINUTE = 60_000;
 const MAX_CLIENTS = 100_000;
 
