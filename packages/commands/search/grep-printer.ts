@@ -1,5 +1,6 @@
-import { byteLength, type Context, type Input, type Output, type RegexMatch, toByteString } from "../../kit/index.js";
-import { allMatches, type Line, type Query, type Remainder, type Reporter } from "../shared/scanner.js";
+import { type Awaitable, byteLength, type Chunk, type Context, type Input, type Output, type RegexMatch, splitLines, toByteString, toText } from "../../kit/index.js";
+import { isUtf8 } from "../../kit/low-level.js";
+import { allMatches, type BareReporter, type Line, type Query, type Remainder, type Reporter } from "../shared/scanner.js";
 import type { GrepFlags } from "./grep-options.js";
 
 const DEFAULT_COLORS = "ms=01;31:mc=01;31:fn=35:ln=32:bn=32:se=36";
@@ -29,6 +30,7 @@ export class GrepPrinter implements Reporter {
   /** Whether a line of this file was left out because it is not valid text. */
   withheld = false;
   readonly takesUndecoded = true;
+  bare: BareReporter | undefined = undefined;
   private readonly out: Output;
   private readonly palette: Map<string, string> | undefined;
   private readonly groupSeparator: string | undefined;
@@ -52,9 +54,25 @@ export class GrepPrinter implements Reporter {
     this.name = name;
     this.showsName = showsName;
     this.withheld = false;
+    this.bare = showsName ? undefined : this.bareReporter();
     if (!this.flags.initialTab) return;
     const stats = input?.stat();
     this.numberWidth = stats?.isFile() ? String(stats.size + (this.query.numbers ? 1 : 0)).length : WIDEST_NUMBER;
+  }
+
+  private bareReporter(): BareReporter | undefined {
+    const { numbers, offsets, before, after, invert } = this.query;
+    const { onlyMatching } = this.flags;
+    const hasContext = before + after > 0 || this.groupSeparator !== undefined;
+    if (numbers || offsets || hasContext || this.palette || (onlyMatching && invert)) return undefined;
+    return { wants: onlyMatching ? "matches" : "lines", print: (results) => this.printBare(results) };
+  }
+
+  private printBare(results: Chunk): Awaitable<void> {
+    if (typeof results !== "string" && isUtf8(results)) return this.out.write(results);
+    const text = toText(results);
+    if (text.isWellFormed()) this.out.queue(text);
+    else for (const line of splitLines(text)) if (this.admits(line)) this.out.queue(`${line}\n`);
   }
 
   count(count: number): void {

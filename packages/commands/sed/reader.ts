@@ -54,7 +54,7 @@ export class Reader {
   private read(input: Input): Awaitable<string | null> {
     const { delimiter } = this;
     const isUndecoded = this.form === "undecoded";
-    if (!this.frugal) return isUndecoded ? input.byteStrings(delimiter).pull() : input.readBlock(delimiter);
+    if (!this.frugal) return isUndecoded ? input.readByteString(delimiter) : input.readBlock(delimiter);
     return andThen(input.readLine(delimiter), (line) => {
       const whole = line === null || input.unterminated ? line : line + delimiter;
       return whole !== null && isUndecoded ? toByteString(whole) : whole;

@@ -3,6 +3,7 @@
 import {
   type Awaitable,
   byteLength,
+  type Chunk,
   CommandError,
   type Context,
   compileRegex,
@@ -12,7 +13,9 @@ import {
   type RegexMatch,
   toText,
 } from "../../kit/index.js";
-import { andThen, isUtf8, repeat, type Sequence, splitIntoBytes } from "../../kit/low-level.js";
+import { andThen, isUtf8, repeat, splitIntoBytes } from "../../kit/low-level.js";
+import { countDelimiters } from "./newlines.js";
+import { lineStart, sweepLines, sweepMatches } from "./sweep.js";
 
 export interface Query {
   /** Compiled `withinLines`, unless the delimiter is not a newline or matches may span lines. */
@@ -56,11 +59,21 @@ export interface Reporter {
   readonly takesUndecoded?: boolean;
   /** `startsGroup` says that the line before this one was not reported. */
   line(line: Line, startsGroup: boolean): Remainder | void;
+  /** Set if it prints just the selected lines, or just the matches, so that it can take many at once. */
+  readonly bare?: BareReporter;
+}
+
+export interface BareReporter {
+  readonly wants: "lines" | "matches";
+  /** Each result ends with a newline. */
+  print(results: Chunk): Awaitable<void>;
 }
 
 const WORTHWHILE_SKIP = 256;
 /** A scan pauses after this many lines, however large its window. */
 const LINES_PER_TURN = 8192;
+/** A sweep cannot pause, so a longer line is scanned. */
+const LONGEST_SWEEP = 2 ** 18;
 const MOST_MATCHES = 200_000;
 const BYTES_PER_LINE = 96;
 
@@ -83,7 +96,9 @@ export class Scanner {
   matchedBinary = false;
   /** The bytes passed so far, if offsets are wanted. */
   offset = 0;
+  /** The number of the line that starts at `numbered` in the block. Lines are counted only once a number is wanted. */
   private number = 1;
+  private numbered = 0;
   private block = "";
   private at = 0;
   private consumed = 0;
@@ -98,8 +113,9 @@ export class Scanner {
   /** Finds the text that every match contains. It is dropped if it turns out to skip too little. */
   private sieve: Regex | undefined = undefined;
   private sieveCredit = 16 * WORTHWHILE_SKIP;
-  /** Gives blocks undecoded, if the pattern cannot tell the difference. */
-  private readonly byteStrings: Sequence<string> | undefined;
+  /** Whether the pattern cannot tell undecoded text from decoded. */
+  private readonly takesUndecoded: boolean;
+  private readonly sweeps: boolean;
   /** What becomes of a reported line. */
   private form: "decoded" | "to decode" | "undecoded" = "decoded";
 
@@ -111,8 +127,9 @@ export class Scanner {
     private readonly reporter?: Reporter,
   ) {
     const { regex, multiline, delimiter, skipsByteOrderMark } = query;
-    const isPlain = !multiline && !skipsByteOrderMark && !query.bytes && !query.offsets && query.limit === Infinity;
-    this.byteStrings = isPlain && regex.isAscii && input.file ? input.byteStrings(delimiter) : undefined;
+    const isPlain = !multiline && !query.offsets && query.limit === Infinity;
+    this.takesUndecoded = isPlain && !skipsByteOrderMark && !query.bytes && regex.isAscii;
+    this.sweeps = isPlain && delimiter === "\n" && (reporter === undefined || reporter.bare !== undefined);
   }
 
   run(): Awaitable<unknown> {
@@ -127,25 +144,28 @@ export class Scanner {
     const { ctx, input } = this;
     if (this.finished && this.backlog.length === 0) return this.stop();
     if (this.backlog.length > 0 || this.at < this.block.length) {
-      if (this.backlog.length > 0) this.catchUp();
-      else this.scan(this.nextWindow());
-      return (
-        ctx.stdout.queue("") ? ctx.flush() : ctx.tick(1 + ((LINES_PER_TURN - this.linesLeft) >> 2))
-      ) as Awaitable<undefined>;
+      const window = this.backlog.length > 0 ? undefined : this.nextWindow();
+      if (window === undefined) this.catchUp();
+      else if (this.sweeps && window.length <= LONGEST_SWEEP && this.binaryOffset === undefined)
+        return this.sweep(window) as Awaitable<undefined>;
+      else this.scan(window);
+      return this.pause(1 + ((LINES_PER_TURN - this.linesLeft) >> 2)) as Awaitable<undefined>;
     }
-    return andThen(
-      andThen(input.isReady ? undefined : ctx.flush(), () => this.read()),
-      (block) => (block ? this.receive(block) : this.stop()),
-    );
+    const reading = input.isReady ? this.read() : andThen(ctx.flush(), () => this.read());
+    return andThen(reading, Scanner.receive, this);
+  }
+
+  private pause(work: number): Awaitable<void> {
+    return this.ctx.stdout.queue("") ? this.ctx.flush() : this.ctx.tick(work);
   }
 
   private read(): Awaitable<string | null> {
-    const { input, query, byteStrings } = this;
+    const { input, query } = this;
     if (query.multiline) return input.text();
     const reportsFew = !this.reporter || this.count * WORTHWHILE_SKIP <= this.consumed;
-    if (byteStrings && (reportsFew || this.reporter?.takesUndecoded)) {
+    if (this.takesUndecoded && input.givesBytes && (reportsFew || this.reporter?.takesUndecoded)) {
       this.form = reportsFew ? "to decode" : "undecoded";
-      return byteStrings.pull();
+      return input.readByteString(query.delimiter);
     }
     this.form = "decoded";
     return input.readBlock(query.delimiter);
@@ -165,11 +185,17 @@ export class Scanner {
     return true;
   }
 
-  private receive(text: string): true | undefined {
+  private static receive(text: string | null, scanner: Scanner): true | undefined {
+    return text ? scanner.begin(text) : scanner.stop();
+  }
+
+  private begin(text: string): true | undefined {
     const block = this.query.bytes ? splitIntoBytes(text) : text;
     const { regex, binary, delimiter, skipsByteOrderMark } = this.query;
+    this.numberAt(this.block.length);
+    this.numbered = 0;
     this.block = block;
-    if (this.form === "undecoded" && !isUtf8(Buffer.from(block, "latin1"))) this.form = "to decode";
+    if (this.form === "undecoded" && !this.sweeps && !isUtf8(Buffer.from(block, "latin1"))) this.form = "to decode";
     this.at = skipsByteOrderMark && this.consumed === 0 && block[0] === "\ufeff" ? 1 : 0;
     const nul = binary === "text" || delimiter === "\0" ? -1 : block.indexOf("\0");
     if (nul >= 0) {
@@ -196,6 +222,21 @@ export class Scanner {
     return block.slice(at, end);
   }
 
+  private sweep(window: string): Awaitable<void> {
+    const { regex, invert } = this.query;
+    const bare = this.reporter?.bare;
+    const { text, count } =
+      bare?.wants === "matches"
+        ? sweepMatches(window, regex)
+        : sweepLines(window, (from) => this.find(window, from), invert, bare !== undefined);
+    this.count += count;
+    this.at += window.length + 1;
+    // What a pattern of ASCII matches is ASCII.
+    const isText = this.form === "decoded" || bare?.wants === "matches";
+    const printing = text === "" ? undefined : bare?.print(isText ? text : fromByteString(text));
+    return printing ?? this.pause(1 + (count >> 4) + (window.length >> 8));
+  }
+
   /** Runs of lines go by their start and by the position after their last delimiter, real or not. */
   private scan(window: string): void {
     const { invert } = this.query;
@@ -204,7 +245,7 @@ export class Scanner {
     this.linesLeft = LINES_PER_TURN;
     while (from <= window.length && !this.finished && this.linesLeft > 0) {
       const found = this.count < this.query.limit ? this.find(window, from) : -1;
-      const start = found < 0 ? window.length + 1 : needsStarts ? this.lineStart(window, found) : from;
+      const start = found < 0 ? window.length + 1 : needsStarts ? this.lineStart(window, from, found) : from;
       if (start > from) from = invert ? this.select(window, from, start) : this.pass(window, from, start);
       if (found < 0 || from < start || this.finished) break;
       const last = this.query.multiline ? this.lastCovered(window, found) : found;
@@ -214,12 +255,8 @@ export class Scanner {
     this.at += from;
   }
 
-  private lineStart(window: string, position: number): number {
-    // For a line of ordinary length this is several times faster than `lastIndexOf`.
-    const delimiter = this.query.delimiter.charCodeAt(0);
-    let start = position;
-    while (start > 0 && window.charCodeAt(start - 1) !== delimiter) start--;
-    return start;
+  private lineStart(window: string, from: number, position: number): number {
+    return lineStart(window, this.query.delimiter, from, position);
   }
 
   private find(window: string, from: number): number {
@@ -233,7 +270,7 @@ export class Scanner {
     if (candidate < 0) return -1;
     this.sieveCredit += candidate - from - WORTHWHILE_SKIP;
     if (this.sieveCredit < 0) this.sieve = undefined;
-    return regex.locate(window, this.lineStart(window, candidate));
+    return regex.locate(window, this.lineStart(window, from, candidate));
   }
 
   /** The last position of the matches that follow on from one another's lines, starting with that at `found`. */
@@ -257,23 +294,31 @@ export class Scanner {
     return window.indexOf(this.query.delimiter, from) + 1 || window.length + 1;
   }
 
-  /** Moves the line number and the offset past a run of lines. */
+  private numberAt(position: number): number {
+    if (this.query.numbers && position > this.numbered)
+      this.number += countDelimiters(this.block.slice(this.numbered, position), this.query.delimiter);
+    this.numbered = position;
+    return this.number;
+  }
+
+  /** Moves the offset past a run of lines. */
   private skip(window: string, from: number, to: number): void {
-    if (this.query.numbers) for (let at = from; at < to; at = this.lineEnd(window, at)) this.number++;
     if (this.query.offsets && to > from) this.offset += byteLength(window.slice(from, to - 1)) + 1;
   }
 
   private take(window: string, from: number, to: number, selected: boolean): Line {
     const terminated = to <= window.length || !this.unterminated;
     const raw = window.slice(from, to - 1);
-    const text = this.form === "to decode" ? toText(fromByteString(raw)) : raw;
+    // Only a block that is not swept has been checked.
+    const isUndecoded = this.form === "undecoded" && !this.sweeps;
+    const text = this.form !== "decoded" && !isUndecoded ? toText(fromByteString(raw)) : raw;
     const line = {
       text,
-      number: this.number,
+      number: this.numberAt(this.at + from),
       offset: this.offset,
       selected,
       terminated,
-      isUndecoded: this.form === "undecoded",
+      isUndecoded,
     };
     this.skip(window, from, to);
     return line;
@@ -330,7 +375,7 @@ export class Scanner {
     if (this.finished || at >= to) return at;
     let kept = to;
     for (let left = this.reporter ? this.query.before : 0; left > 0 && kept > at; left--)
-      kept = this.lineStart(window, kept - 1);
+      kept = this.lineStart(window, at, kept - 1);
     if (kept > at) this.adjacent = false;
     this.skip(window, at, kept);
     if (kept < to) this.remember(window, kept, to);

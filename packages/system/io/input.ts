@@ -15,6 +15,7 @@ import { type Stats, withStartTime } from "../fs/stats.js";
 import type { Process } from "../process.js";
 import type { Channel } from "./channel.js";
 import type { Output } from "./output.js";
+import { PipeEnd } from "./pipe.js";
 
 /** What an array slot and a string header cost, charged for each line that is kept. */
 export const LINE_OVERHEAD = 32;
@@ -81,6 +82,11 @@ export class Input implements AsyncIterable<Buffer> {
   /** Whether this is the run's own stdin, and the caller gave none. */
   get isAbsent(): boolean {
     return this.channel?.isAbsent ?? true;
+  }
+
+  /** Whether the next chunk is likely to be bytes rather than text, so that not decoding it saves work. */
+  get givesBytes(): boolean {
+    return this.channel instanceof OpenFile || (this.channel instanceof PipeEnd && this.channel.pipe.hasBytes);
   }
 
   /** The regular file behind it, for random access. One that has yet to be fetched reads like a pipe; see `fetch`. */
@@ -199,9 +205,13 @@ export class Input implements AsyncIterable<Buffer> {
     return new Sequence(() => andThen(this.gather(delimiter, findLastDelimiter), join));
   }
 
-  /** `blocks` as byte strings; see `toByteString`. */
+  /** `readBlock` as a byte string; see `toByteString`. */
+  readByteString(delimiter = "\n"): Awaitable<string | null> {
+    return this.convertBlock(delimiter, byteStringOrNull);
+  }
+
   byteStrings(delimiter = "\n"): Sequence<string> {
-    return new Sequence(() => this.convertBlock(delimiter, byteStringOrNull));
+    return new Sequence(() => this.readByteString(delimiter));
   }
 
   /** `readBlock` as an array of lines without delimiters. */

@@ -13,6 +13,8 @@ export class Pipe {
   readerOpens = 0;
   writerOpens = 0;
   readonly changed = new Condition();
+  /** Whether the last chunk that was written was bytes. */
+  hasBytes = false;
   private chunks: Chunk[] = [];
   private size = 0;
 
@@ -35,6 +37,7 @@ export class Pipe {
     if (last >= 0 && typeof chunk === "string" && typeof this.chunks[last] === "string")
       this.chunks[last] = concat(this.chunks[last], chunk);
     else this.chunks.push(chunk);
+    this.hasBytes = typeof chunk !== "string";
     this.size += chunk.length;
     this.changed.notify();
   }
