@@ -28,7 +28,7 @@ function explain(error: unknown): unknown {
 
 /** A pattern for JavaScript's own engine, with the subjects on which that is sure to end soon. */
 export class NativePattern implements Sweeper {
-  /** For finding one match. */
+  /** For finding one match, or the first in each line. */
   readonly searching: Safety;
   /** For replacing every match, and splitting. */
   readonly sweeping: Safety;
@@ -36,7 +36,7 @@ export class NativePattern implements Sweeper {
   private readonly every: RegExp;
   /** Set if `scanning` never starts inside a run of the leading loop's characters. It starts anywhere. */
   private readonly here: RegExp | undefined = undefined;
-  /** `every`, with the rest of the line as a last group. */
+  /** `scanning`, with the rest of the line as a last group. */
   private toLineEnd: RegExp | undefined = undefined;
 
   private constructor(
@@ -96,7 +96,7 @@ export class NativePattern implements Sweeper {
   }
 
   replaceToLineEnds(text: string, template: string): string {
-    this.toLineEnd ??= new RegExp(`${this.every.source}([^\\n]*)`, "gu");
+    this.toLineEnd ??= new RegExp(`${this.scanning.source}([^\\n]*)`, "gu");
     return this.replaceAll(text, template, this.toLineEnd);
   }
 

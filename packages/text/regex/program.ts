@@ -95,8 +95,9 @@ export class Program implements Searcher {
     return Math.max(0, this.native?.searching.length ?? 0);
   }
 
-  sweeper(text: string): Sweeper | undefined {
-    return this.exact && !this.matchesEmpty && this.native?.sweeping.allows(text) ? this.native : undefined;
+  sweeper(text: string, takesFirstInLines = false): Sweeper | undefined {
+    const safety = takesFirstInLines ? this.native?.searching : this.native?.sweeping;
+    return this.exact && !this.matchesEmpty && safety?.allows(text) ? this.native : undefined;
   }
 
   test(text: string): boolean {

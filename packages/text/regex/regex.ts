@@ -118,7 +118,7 @@ class CompiledRegex implements Regex {
   replaceFirstInLines(text: string, replacement: Replacement): string {
     // In the native sweep, group 0 would hold the rest of the line too.
     const isTemplate = Array.isArray(replacement) && !replacement.includes(0) && this.groupCount < LAST_NATIVE_GROUP;
-    const sweeper = isTemplate ? this.searcher(text).sweeper(text) : undefined;
+    const sweeper = isTemplate ? this.searcher(text).sweeper(text, true) : undefined;
     if (isTemplate && sweeper?.replaceToLineEnds) {
       return sweeper.replaceToLineEnds(text, this.translate(replacement) + groupReference(this.groupCount + 1));
     }

@@ -1,7 +1,7 @@
 // Writes a tree in the syntax of JavaScript's own engine.
 import { asciiClass } from "./alphabet.js";
 import { ANYTHING, type CharSet } from "./char-set.js";
-import type { Anchor, Boundary, Node } from "./tree.js";
+import { type Anchor, type Boundary, type Node, width } from "./tree.js";
 
 // The engine's own `m` flag would also take CR and U+2028 for line ends.
 const ANCHORS: Readonly<Record<Anchor, string>> = {
@@ -11,6 +11,12 @@ const ANCHORS: Readonly<Record<Anchor, string>> = {
   lineStart: "(?<![ -~])(?<=^|\\n)",
   lineEnd: "(?=\\n|$)",
 };
+
+/**
+ * Several times faster than the other form, since the engine can skip to what follows it. But it also holds between the
+ * halves of a surrogate pair, so it is only for a pattern that must consume a character there.
+ */
+const LINE_START_BEFORE_TEXT = "(?<![^\\n])";
 
 /** The ASCII characters that always stand for themselves. */
 const PLAIN = Array.from({ length: 0x80 }, (_, point) => /^[\w ]?/.exec(String.fromCharCode(point))?.[0]);
@@ -41,12 +47,18 @@ function boundarySource({ side, word }: Boundary): string {
   return { start, end, either: `(?=${start}|${end})`, neither: `(?!${start}|${end})` }[side];
 }
 
+function sequenceSource(node: Node, items: readonly Node[]): string {
+  const sources = items.map(nativeSource);
+  if (sources[0] === ANCHORS.lineStart && width(node)[0] > 0) sources[0] = LINE_START_BEFORE_TEXT;
+  return sources.join("");
+}
+
 export function nativeSource(node: Node): string {
   switch (node.kind) {
     case "set":
       return setSource(node.set);
     case "sequence":
-      return node.items.map(nativeSource).join("");
+      return sequenceSource(node, node.items);
     case "choice":
       return `(?:${node.items.map(nativeSource).join("|")})`;
     case "repeat":

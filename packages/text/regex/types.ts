@@ -72,5 +72,5 @@ export interface Sweeper {
 export interface Searcher extends Omit<Regex, "next" | "replace" | "replaceFirstInLines" | "split"> {
   readonly matchesEmpty: boolean;
   /** Undefined unless one is sure to find the very matches that are wanted in `text`, and soon. */
-  sweeper(text: string): Sweeper | undefined;
+  sweeper(text: string, takesFirstInLines?: boolean): Sweeper | undefined;
 }
