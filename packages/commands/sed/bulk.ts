@@ -1,5 +1,7 @@
-// A script of nothing but plain substitutions needs no cycle: each command can sweep many lines in one go.
-import type { Instruction } from "./syntax.js";
+// A script that only edits or drops each line by itself needs no cycle: each command can sweep many lines in one go.
+import type { Regex } from "../../kit/index.js";
+import { lineStart, sweepLines } from "../shared/sweep.js";
+import type { Instruction, Substitution } from "./syntax.js";
 import { transliterator } from "./transliterate.js";
 
 const LONGEST_REACH = 1 << 15;
@@ -10,21 +12,60 @@ const WORTHWHILE_LENGTH = 4096;
 interface Sweep {
   /** The most text that it takes at full speed. */
   readonly fastLength: number;
-  apply(lines: string): string;
+  /** Takes and gives lines without the last newline. Null is no lines at all. */
+  apply(lines: string): string | null;
 }
 
-function sweepMaker({ from, negated, action }: Instruction): (() => Sweep) | undefined {
-  if (from || negated) return undefined;
-  if (action.name === "y" && /^[^\n\p{Cs}]*$/u.test([...action.mapping].flat().join("")))
-    return () => ({ fastLength: Infinity, apply: transliterator(action.mapping) });
-  if (action.name !== "s" || !action.compileLinewise) return undefined;
-  const { compileLinewise, replacement, global } = action;
+type SweepMaker = () => Sweep;
+
+/** Tries only the lines that hold the text which every match contains. */
+function locate(regex: Regex, lines: string, from: number): number {
+  if (regex.isLiteral || regex.required.length < 2) return regex.locate(lines, from);
+  for (let start = from; start < lines.length; ) {
+    const found = lines.indexOf(regex.required, start);
+    if (found < 0) break;
+    const after = lines.indexOf("\n", found) + 1 || lines.length + 1;
+    if (regex.test(lines.slice(lineStart(lines, "\n", start, found), after - 1))) return found;
+    start = after;
+  }
+  return -1;
+}
+
+function filter(compile: () => Regex, dropsMatches: boolean): SweepMaker {
   return () => {
-    const regex = compileLinewise();
+    const regex = compile();
+    const apply = (lines: string): string | null => {
+      const { text } = sweepLines(lines, (from) => locate(regex, lines, from), dropsMatches, true);
+      return text === "" ? null : text.slice(0, -1);
+    };
+    return { fastLength: regex.fastLength, apply };
+  };
+}
+
+function substitution(compile: () => Regex, { replacement, global }: Substitution): SweepMaker {
+  return () => {
+    const regex = compile();
     const apply = (lines: string): string =>
       global ? regex.replace(lines, replacement, true) : regex.replaceFirstInLines(lines, replacement);
     return { fastLength: regex.fastLength, apply };
   };
+}
+
+function prints({ action }: Instruction): boolean {
+  return action.name === "p" || (action.name === "s" && action.prints !== "never");
+}
+
+/** One that prints is taken to be the last under `-n`, and so to drop what it does not print. */
+function sweepMakers(instruction: Instruction): SweepMaker[] | undefined {
+  const { from, to, negated, action } = instruction;
+  if (from?.kind === "pattern" && from.pattern && !to && (action.name === "d" || action.name === "p"))
+    return [filter(from.compileLinewise, (action.name === "d") !== negated)];
+  if (from || negated) return undefined;
+  if (action.name === "y" && /^[^\n\p{Cs}]*$/u.test([...action.mapping].flat().join("")))
+    return [() => ({ fastLength: Infinity, apply: transliterator(action.mapping) })];
+  if (action.name !== "s" || !action.compileLinewise) return undefined;
+  const edit = substitution(action.compileLinewise, action);
+  return prints(instruction) ? [filter(action.compileLinewise, false), edit] : [edit];
 }
 
 /** Does to many lines at once what the steps would do to each. */
@@ -34,14 +75,16 @@ export class BulkEdit {
   private sweeps: Sweep[] | undefined = undefined;
   private met = 0;
 
-  private constructor(private readonly makers: readonly (() => Sweep)[]) {}
+  private constructor(
+    private readonly makers: readonly SweepMaker[],
+    /** Whether it does what the script does with `-n`, rather than without. */
+    readonly isQuiet: boolean,
+  ) {}
 
-  /** Undefined unless the script only edits each line by itself. */
   static of(instructions: readonly Instruction[]): BulkEdit | undefined {
-    const makers = instructions.map(sweepMaker);
-    return makers.length <= MOST_COMMANDS && makers.every((make) => make !== undefined)
-      ? new BulkEdit(makers)
-      : undefined;
+    if (instructions.length > MOST_COMMANDS || instructions.slice(0, -1).some(prints)) return undefined;
+    const makers = instructions.flatMap(sweepMakers);
+    return makers.every((make) => make !== undefined) ? new BulkEdit(makers, instructions.some(prints)) : undefined;
   }
 
   get isReady(): boolean {
@@ -57,12 +100,13 @@ export class BulkEdit {
     this.reach = Math.min(LONGEST_REACH, ...this.sweeps.map(({ fastLength }) => Math.floor(fastLength / 2)));
   }
 
-  /** Gives undefined if the text grows too long to go on with. */
-  apply(lines: string): string | undefined {
-    let text = lines;
+  /** As a sweep does, or undefined if the text grows too long to go on with. */
+  apply(lines: string): string | null | undefined {
+    let text: string | null = lines;
     for (const sweep of this.sweeps as Sweep[]) {
       if (text.length > 2 * this.reach) return undefined;
       text = sweep.apply(text);
+      if (text === null) break;
     }
     return text;
   }

@@ -22,7 +22,7 @@ export interface Script {
   /** For each instruction, the state of its range before any input. */
   readonly ranges: readonly number[];
   readonly outputFiles: readonly string[];
-  /** Set if the script only edits each line by itself. */
+  /** Set if the script only edits or drops each line by itself. */
   readonly bulk: BulkEdit | undefined;
   /** Set if the script leaves alone each line that none of these selects. */
   readonly triggers: readonly Trigger[] | undefined;
@@ -93,7 +93,7 @@ export class Editor {
     private readonly script: Script,
     readonly settings: Settings,
   ) {
-    this.bulk = settings.quiet || settings.delimiter !== "\n" ? undefined : script.bulk;
+    this.bulk = settings.quiet === script.bulk?.isQuiet && settings.delimiter === "\n" ? script.bulk : undefined;
     this.stdout = this.output = this.sinkFor(ctx.stdout);
     for (const path of script.outputFiles) this.outputFile(path);
   }
@@ -258,8 +258,8 @@ export class Editor {
     if (edited === undefined) this.bulk = undefined;
     else {
       this.reader.skip(lines.length + 1);
-      this.ctx.admit(2 * edited.length);
-      this.output.writeLine(edited, true);
+      this.ctx.admit(2 * (edited?.length ?? 0));
+      if (edited !== null) this.output.writeLine(edited, true);
       this.backlog ??= this.ctx.tick(lines.length >> 5);
     }
     return edited !== undefined;

@@ -110,7 +110,9 @@ export class ScriptParser {
     if (this.accept("~")) return { kind: "multiple", count: this.number() ?? 0 };
     if (!this.accept("\\") && this.peek() !== "/") return undefined;
     const text = this.delimited(this.scan(/./suy), true, "address regex");
-    return { kind: "pattern", pattern: this.pattern(text, this.scan(/(?:[ \t]*[IM])*/y)) };
+    const flags = this.scan(/(?:[ \t]*[IM])*/y);
+    const compileLinewise = (): Regex => this.pattern(text, flags, true) as Regex;
+    return { kind: "pattern", pattern: this.pattern(text, flags), compileLinewise };
   }
 
   /** Reads up to a delimiter, which a backslash makes ordinary, as do brackets in an expression. */
@@ -271,7 +273,7 @@ export class ScriptParser {
     const addsOnlyText =
       typeof replacement !== "function" &&
       (this.dialect.bytes ? /^[^\n\P{ASCII}]*$/u : /^[^\n\p{Cs}]*$/u).test(replacement.join(""));
-    const isPlain = addsOnlyText && (occurrence ?? 1) === 1 && file === undefined && !/[pe]/.test(flags);
+    const isPlain = addsOnlyText && (occurrence ?? 1) === 1 && file === undefined && !flags.includes("e");
     return {
       name: "s",
       compileLinewise: isPlain && pattern ? () => this.pattern(source, flags, true) as Regex : undefined,

@@ -8,14 +8,14 @@ export type Address =
   | { readonly kind: "line"; readonly line: number }
   | { readonly kind: "every"; readonly first: number; readonly step: number }
   | { readonly kind: "last" }
-  | { readonly kind: "pattern"; readonly pattern: Pattern }
+  | { readonly kind: "pattern"; readonly pattern: Pattern; readonly compileLinewise: () => Regex }
   | { readonly kind: "following" | "multiple"; readonly count: number };
 
 export interface Substitution {
   readonly name: "s";
   readonly pattern: Pattern;
   readonly replacement: Replacement;
-  /** Gives the pattern for many lines at once, if the command does no more than edit a line and leaves it one line. */
+  /** Gives the pattern for many lines at once, if the command edits a line, leaves it one line and at most prints it. */
   readonly compileLinewise: (() => Regex) | undefined;
   readonly occurrence: number;
   readonly global: boolean;

@@ -127,9 +127,10 @@ export class Scanner {
     private readonly reporter?: Reporter,
   ) {
     const { regex, multiline, delimiter, skipsByteOrderMark } = query;
-    const isPlain = !multiline && !query.offsets && query.limit === Infinity;
+    const isPlain = !multiline && !query.offsets;
     this.takesUndecoded = isPlain && !skipsByteOrderMark && !query.bytes && regex.isAscii;
-    this.sweeps = isPlain && delimiter === "\n" && (reporter === undefined || reporter.bare !== undefined);
+    const isBare = reporter === undefined || reporter.bare !== undefined;
+    this.sweeps = isPlain && isBare && delimiter === "\n" && query.limit === Infinity;
   }
 
   run(): Awaitable<unknown> {
@@ -180,7 +181,7 @@ export class Scanner {
   /** Leaves a file positioned after the last line that was needed. */
   private stop(): true {
     const rest = this.block.slice(this.at);
-    if (this.input.file) this.input.unread(this.form === "decoded" ? rest : fromByteString(rest));
+    if (rest !== "" && this.input.file) this.input.unread(this.form === "decoded" ? rest : fromByteString(rest));
     this.ctx.release(this.held);
     return true;
   }
