@@ -15,7 +15,8 @@ export function decodeUtf8(bytes: Buffer): string | undefined {
 
 /** The text must be well formed. */
 export function encodeUtf8(text: string): Buffer {
-  const narrow = WIDE.test(text) ? undefined : Buffer.from(text, "latin1");
-  if (narrow !== undefined && isAscii(narrow)) return narrow;
-  return transcode(Buffer.from(text, "utf16le"), "utf16le", "utf8");
+  if (WIDE.test(text)) return transcode(Buffer.from(text, "utf16le"), "utf16le", "utf8");
+  const bytes = Buffer.allocUnsafe(Buffer.byteLength(text));
+  bytes.write(text, bytes.length === text.length ? "latin1" : "utf8");
+  return bytes;
 }

@@ -60,6 +60,11 @@ export class OpenFile extends Channel {
     return this.node.body?.isAtHand !== false;
   }
 
+  override get isExhausted(): boolean {
+    const { node } = this;
+    return node.body === undefined && this.position >= node.getSize() && this.mode.read === true && node.isFile();
+  }
+
   /** A file that has been removed no longer counts against the volume. */
   override get heldBytes(): number {
     return this.node.nlink === 0 ? chargeOf(this.node) : 0;
@@ -78,6 +83,7 @@ export class OpenFile extends Channel {
   }
 
   override read(process: Process, delimiter?: number): Awaitable<Buffer | null> {
+    if (this.isExhausted) return null;
     const { body, buf } = this.node;
     const fetching = body && this.connected(process);
     if (fetching !== undefined) return fetching.then(() => this.read(process, delimiter));
@@ -87,7 +93,6 @@ export class OpenFile extends Channel {
       let at = delimiter === undefined ? end : this.position;
       while (at < end && buf[at] !== delimiter) at++;
       length = Math.min(end, at + 1) - this.position;
-      if (length <= 0 && this.mode.read && this.node.isFile()) return null;
     }
     const bytes = this.readAt(this.position, length);
     this.position += bytes.length;

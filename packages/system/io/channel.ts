@@ -25,6 +25,11 @@ export abstract class Channel {
     return true;
   }
 
+  /** Whether a read is known to give the end. */
+  get isExhausted(): boolean {
+    return false;
+  }
+
   /** Whether it stands for input that the caller of the run did not give. */
   get isAbsent(): boolean {
     return false;

@@ -150,7 +150,8 @@ export class Input implements AsyncIterable<Buffer> {
       partial = end < bytes.length ? bytes.subarray(end) : undefined;
       return end > 0 ? decode(bytes, 0, end) : undefined;
     };
-    const step = (): Awaitable<string | null | undefined> => andThen(this.readChunk(), convert);
+    const step = (): Awaitable<string | null | undefined> =>
+      andThen(this.process.tick(), () => andThen(this.borrowLines("\n") ?? this.readChunk(), convert));
     return new Sequence(() => repeat(step, undefined));
   }
 
@@ -178,16 +179,22 @@ export class Input implements AsyncIterable<Buffer> {
     return repeat(() => andThen(this.readChunk(hint), take), undefined);
   }
 
-  /** Whole lines as text of some kind. Those of a regular file are converted where they lie, which spares a copy. */
+  /** Whole lines of a regular file where they lie, which spares a copy. Convert them before waiting. */
+  private borrowLines(delimiter: string): Buffer | undefined {
+    const lines = this.file?.lendLines(delimiter.charCodeAt(0) & 0xff);
+    if (lines !== undefined) charge(lines, this.process);
+    return lines;
+  }
+
+  /** Whole lines as text of some kind. */
   private convertBlock(delimiter: string, convert: Conversion): Awaitable<string | null> {
-    const { process, file } = this;
-    if (file === undefined) return andThen(this.gather(delimiter, findLastDelimiter), convert, process);
+    const { process } = this;
     const pause = process.tick();
     if (pause !== undefined) return pause.then(() => this.convertBlock(delimiter, convert));
-    const lines = file.lendLines(delimiter.charCodeAt(0) & 0xff);
-    if (lines === undefined) return andThen(this.gather(delimiter, findLastDelimiter), convert, process);
-    charge(lines, process);
-    return convert([lines], process);
+    if (this.channel?.isExhausted) return null;
+    const lines = this.borrowLines(delimiter);
+    if (lines !== undefined) return convert([lines], process);
+    return andThen(this.gather(delimiter, findLastDelimiter), convert, process);
   }
 
   /** As many whole lines as are at hand, with their delimiters; null at the end. The last line may lack one. */

@@ -109,6 +109,10 @@ export class PipeEnd extends Channel {
     return !this.pipe.isEmpty || (this.pipe.writers === 0 && !this.isAlone);
   }
 
+  override get isExhausted(): boolean {
+    return this.reads && this.pipe.isEmpty && this.isReady;
+  }
+
   override connected(process: Process): Awaitable<void> {
     return this.isAlone ? this.waitWhile(process, () => this.isAlone) : undefined;
   }
