@@ -1,6 +1,24 @@
-import { type Awaitable, byteLength, type Chunk, type Context, type Input, type Output, type RegexMatch, splitLines, toByteString, toText } from "../../kit/index.js";
+import {
+  type Awaitable,
+  byteLength,
+  type Chunk,
+  type Context,
+  type Input,
+  type Output,
+  type RegexMatch,
+  splitLines,
+  toByteString,
+  toText,
+} from "../../kit/index.js";
 import { isUtf8 } from "../../kit/low-level.js";
-import { allMatches, type BareReporter, type Line, type Query, type Remainder, type Reporter } from "../shared/scanner.js";
+import {
+  allMatches,
+  type BareReporter,
+  type Line,
+  type Query,
+  type Remainder,
+  type Reporter,
+} from "../shared/scanner.js";
 import type { GrepFlags } from "./grep-options.js";
 
 const DEFAULT_COLORS = "ms=01;31:mc=01;31:fn=35:ln=32:bn=32:se=36";
