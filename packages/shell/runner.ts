@@ -89,7 +89,9 @@ export class Runner {
       leaveClock?.();
       budget.leaveToJobs();
       if (budget.jobs > 0 && machine.store.hasMounts) this.watchJobs(budget);
-      return !dryRun && hasUnfinishedWork(machine) ? this.closeMounts(outcome, options) : outcome;
+      return !dryRun && hasUnfinishedWork(machine)
+        ? this.closeMounts(outcome, options, prompting !== undefined)
+        : outcome;
     });
     return andThen(saved, ({ status, failure, changes, approved }) => {
       signal?.removeEventListener("abort", abort);
@@ -191,10 +193,12 @@ export class Runner {
   }
 
   /** Saves the writable mounts. That has a deadline of its own, so that a run which was stopped loses nothing. */
-  private async closeMounts(outcome: Outcome, { timeoutMs, signal }: RunOptions): Promise<Outcome> {
+  private async closeMounts(outcome: Outcome, { timeoutMs, signal }: RunOptions, isPrompt: boolean): Promise<Outcome> {
     const { machine } = this;
     try {
-      const failures = await runErrand(machine, { timeoutMs, signal }, saveMounts);
+      const all = await runErrand(machine, { timeoutMs, signal }, saveMounts);
+      // The command before a prompt has just told of the old ones.
+      const failures = all.filter(({ isOld }) => !(isPrompt && isOld));
       for (const line of describeFailures("save", failures)) this.notify(line);
       if (failures.length > 0)
         this.notify(failures.some(({ isConflict }) => isConflict) ? CONFLICT_ADVICE : RETRY_ADVICE);

@@ -10,7 +10,9 @@ export function followKeys(terminal, send) {
     control.setAttribute("aria-pressed", "false");
   });
   // False leaves the key to the browser.
-  terminal.attachCustomKeyEventHandler(({ type, ctrlKey, altKey, key }) => {
+  terminal.attachCustomKeyEventHandler(({ type, ctrlKey, altKey, shiftKey, key }) => {
+    // Tab completes, so this is the keyboard's way out of the terminal.
+    if (shiftKey && key === "Tab") return false;
     if (type !== "keydown" || !ctrlKey || altKey) return true;
     const letter = key.toLowerCase();
     return letter !== "v" && !(letter === "c" && terminal.hasSelection());
