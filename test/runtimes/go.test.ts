@@ -254,6 +254,12 @@ describe.skipIf(!hasGo)("go", () => {
     ]);
   });
 
+  test("builds below the policy's root, above which it cannot look for a module", async () => {
+    const files = { "/srv/app/main.go": main('println("built")')["main.go"] };
+    const sh = new Shell({ files, plugins: [go()], policy: { root: "/srv/app" }, limits: { timeoutMs: 55_000 } });
+    expect(await sh.run("go run main.go")).toMatchObject({ output: "built\n", exitCode: 0 });
+  });
+
   test("examples/polyglot.mjs", () => {
     const stdout = execFileSync(process.execPath, ["examples/polyglot.mjs"], { encoding: "utf8" });
     expect(stdout).toBe("north,4000\nsouth,3397\nGo agrees: 7397 cents\n");
