@@ -5,6 +5,24 @@ import { run, scripts } from "../support/run.js";
 
 scripts([
   [
+    "a signal deletes the half-made target, unless it is precious",
+    "for t in a b; do make -s $t; done 2>/dev/null; ls",
+    "Makefile\nb\n",
+    { files: { Makefile: ".PRECIOUS: b\na b:\n\techo part > $@; kill $$PPID; sleep 0.1\n" } },
+  ],
+  [
+    "GNUMAKEFLAGS",
+    "GNUMAKEFLAGS=-n make; echo 'GNUMAKEFLAGS += -s' >> Makefile; make",
+    "echo a\na\n",
+    { files: { Makefile: "a:\n\techo a\n" } },
+  ],
+  [
+    "GPATH",
+    "mkdir s; touch -d 2000-01-01 s/a; touch b; make; make GPATH=",
+    "s/a\ns/a\na\na\n",
+    { files: { Makefile: "VPATH = s\nGPATH = s\nall: a\n\t@echo $^\na: b\n\t@echo $@\n" } },
+  ],
+  [
     "flavours and origins",
     "E=1 make C=2",
     "x y 2 a b file command line environment override default automatic undefined simple\n",

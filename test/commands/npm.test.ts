@@ -16,6 +16,12 @@ scripts([
     "\n> p@1.0.0 pretest\n> echo pre\n\npre\n\n> p@1.0.0 test\n> printf [%s] a b $x\n\n[a b][$x]",
     { files: project },
   ],
+  [
+    ".npmrc",
+    `printf '; a note\\r\\nignore-scripts = true\\r\\nscript-shell="echo"' > .npmrc; npm -s test; npm -s test --script-shell sh`,
+    "-c printf [%s]\n[]",
+    { files: project },
+  ],
   ["a failure stops the rest", "npm run -s bad", { stdout: "", stderr: "", exitCode: 3 }, { files: project }],
   ["the environment", "mkdir d; cd d; npm run -s env --mode=ci 2>/dev/null", "80 ci /home/user\n", { files: project }],
   [
@@ -51,6 +57,18 @@ scripts([
     "npm install -D x",
     { stderr: expect.stringContaining("outside memsh"), exitCode: 1 },
     { own: "npm would install it" },
+  ],
+  [
+    "npx runs no other version than the one that is asked for",
+    "npx t@1.2; npx t@1.2.3; npx t@1.20 2>/dev/null || echo refused; npx t@latest 2>&1",
+    "t\nt\nrefused\nnpx: cannot tell whether t@1.2.3, which is installed, is latest\nt\n",
+    {
+      own: "npx would install it",
+      files: {
+        "node_modules/t/package.json": '{"name":"t","version":"1.2.3","bin":"t.js"}',
+        "node_modules/t/t.js": 'console.log("t")',
+      },
+    },
   ],
   [
     "npx installs nothing",

@@ -2,8 +2,22 @@
 import { describe } from "vitest";
 import { scripts } from "../support/run.js";
 
+scripts([
+  [
+    "an expansion that is divided after its dollar is refused, not taken for text",
+    'echo "5$\\\n each"; echo ok\necho $\\\nx',
+    { stdout: "5$ each\nok\n", exitCode: 1 },
+    { own: "bash expands it" },
+  ],
+]);
+
 describe("traps", () => {
   scripts([
+    [
+      "CHLD runs for each job, and does not cut short wait",
+      "trap '((++n))' CHLD; sleep 0.01 & sleep 0.05 & wait; echo $? $n",
+      "0 2\n",
+    ],
     [
       "exit runs the EXIT trap among the locals and redirections of its caller",
       "trap 'echo $v $1 $FUNCNAME >&2' EXIT; f() { local v=in; exit; }; f arg 2>&1",

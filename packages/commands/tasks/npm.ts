@@ -51,7 +51,7 @@ const EXEC_OPTIONS = {
   quiet: { short: "q", help: "leave out notices, of which there are none" },
   loglevel: { value: named("LEVEL"), help: "with silent, as -s" },
   prefix: { short: "C", value: { ...path, name: "DIR" }, help: "use the project in DIR" },
-  scriptShell: { value: path, default: "sh", help: "run scripts with this shell" },
+  scriptShell: { value: path, help: "run scripts with this shell, and not sh" },
   call: { short: "c", value: named("SCRIPT"), help: "for exec: run SCRIPT with the shell" },
   package: { short: "p", value: named("NAME"), many: true, help: "for exec: require that this package is installed" },
   yes: {
@@ -102,6 +102,27 @@ function projectDirectory(ctx: Context, { prefix }: ExecFlags): string {
   const marks = (directory: string): boolean =>
     ["package.json", "node_modules"].some((name) => ctx.fs.existsSync(joinPath(directory, name)));
   return ancestors(ctx.cwd).find(marks) ?? ctx.cwd;
+}
+
+/** The two settings that change what runs: from the options, the environment, the project's `.npmrc` or the user's. */
+async function settingsOf(ctx: Context, flags: ExecFlags): Promise<{ shell: string; ignoresScripts: boolean }> {
+  const settings = new Map<string, string>();
+  for (const directory of [ctx.env.HOME ?? "/", projectDirectory(ctx, flags)]) {
+    const file = joinPath(directory, ".npmrc");
+    if (!ctx.fs.tryStat(file)?.isFile()) continue;
+    for (const line of (await ctx.fs.openInput(file).source()).split("\n")) {
+      const [key, value = "true"] = line.replace(/[;#].*/s, "").split("=", 2);
+      settings.set(key.trim(), value.trim().replace(/^(["'])(.*)\1$/, "$2"));
+    }
+  }
+  const setting = (key: string): string | undefined =>
+    flags.config.findLast((given) => given.startsWith(`${key}=`))?.slice(key.length + 1) ??
+    ctx.env[`npm_config_${key.replace("-", "_")}`] ??
+    settings.get(key);
+  return {
+    shell: flags.scriptShell || setting("script-shell") || "sh",
+    ignoresScripts: setting("ignore-scripts") === "true",
+  };
 }
 
 /** The project, or the workspaces that the options select. */
@@ -203,7 +224,8 @@ async function runScript(ctx: Context, flags: Flags, project: Project, [name, ..
       );
     return 1;
   }
-  for (const event of flags.ignoreScripts ? [name] : [`pre${name}`, name, `post${name}`]) {
+  const { shell, ignoresScripts } = await settingsOf(ctx, flags);
+  for (const event of flags.ignoreScripts || ignoresScripts ? [name] : [`pre${name}`, name, `post${name}`]) {
     const script = scripts.get(event);
     if (!script) continue;
     const own = event === name ? args : [];
@@ -211,7 +233,7 @@ async function runScript(ctx: Context, flags: Flags, project: Project, [name, ..
     if (!isSilent(ctx, flags))
       await ctx.stdout.write(`\n> ${title}\n> ${[script.trim().replaceAll("\n", "\n> "), ...own].join(" ")}\n\n`);
     const env = environmentFor(ctx, flags, project, event, script);
-    const status = await ctx.exec([flags.scriptShell, "-c", [script, ...own.map(quoteArgument)].join(" ")], {
+    const status = await ctx.exec([shell, "-c", [script, ...own.map(quoteArgument)].join(" ")], {
       cwd: directory,
       env,
     });
@@ -238,13 +260,24 @@ async function execute(ctx: Context, flags: ExecFlags, [wanted, ...args]: string
     ancestors(directory)
       .map((above) => joinPath(above, `node_modules/${name}`))
       .find((file) => ctx.fs.existsSync(file));
-  const withoutVersion = (name: string): string => name.replace(/(?<=.)@[^@]*$/, "");
   const missing = (name: string): CommandError => new CommandError(`${name} is not in node_modules, and ${ADVICE}`);
-  for (const name of flags.package) if (installed(withoutVersion(name)) === undefined) throw missing(name);
+  /** Gives the name without its version. */
+  const check = async (specifier: string, isRequired: boolean): Promise<string> => {
+    const [, name, version] = /^(.[^@]*)(?:@(.*))?$/s.exec(specifier) ?? ["", specifier];
+    const home = installed(name);
+    if (home === undefined && (isRequired || version)) throw missing(specifier);
+    if (home === undefined || !version) return name;
+    const found = (await readProject(ctx, home)).manifest.version;
+    if (!/^\d[\w.+-]*$/.test(version) || /\.x\b/.test(version))
+      ctx.warn(`cannot tell whether ${name}@${found}, which is installed, is ${version}`);
+    else if (!`${found}.`.startsWith(`${version}.`)) throw missing(specifier);
+    return name;
+  };
+  for (const specifier of flags.package) await check(specifier, true);
   const env = environmentFor(ctx, flags, project, "npx", flags.call ?? wanted ?? "");
-  if (flags.call !== undefined) return ctx.exec([flags.scriptShell, "-c", flags.call], { env });
+  if (flags.call !== undefined) return ctx.exec([(await settingsOf(ctx, flags)).shell, "-c", flags.call], { env });
   if (wanted === undefined) throw new CommandError("name a program to run");
-  const name = withoutVersion(wanted);
+  const name = await check(wanted, false);
   const home = installed(name);
   const file =
     programOf(project, name) ?? installed(`.bin/${name}`) ?? (home && programOf(await readProject(ctx, home), name));

@@ -94,6 +94,8 @@ export function startJob(shell: State, child: State, body: Exec, options: JobOpt
     job.process = undefined;
     job.signal = child.endedBySignal;
     jobs.feeds.delete(job);
+    // Unlike other signals, this one does not cut short `wait`, and each job counts.
+    if (shell.traps.CHLD) shell.pendingSignals = [...(shell.pendingSignals ?? []), "CHLD"];
     process.machine.jobEnded.notify();
   };
   const fail = (error: unknown): void =>

@@ -39,6 +39,9 @@ const ESCAPES: Record<Exclude<Quoting, "none">, RegExp> = {
   heredoc: /\\(?:\n|([$`\\]))/g,
 };
 
+/** bash joins the lines and then expands, where unbash sees only text. */
+const DIVIDED_EXPANSION = /(?<!\\)\$\\\n[\w{(@*#?!-]/;
+
 function addText(pieces: Piece[], text: string, quoted: boolean): void {
   const last = pieces.at(-1);
   if (last?.kind === "text" && last.quoted === quoted) last.text += text;
@@ -47,6 +50,7 @@ function addText(pieces: Piece[], text: string, quoted: boolean): void {
 
 function addLiteral(pieces: Piece[], raw: string, quoting: Quoting): void {
   if (!raw.includes("\\")) addText(pieces, raw, quoting !== "none");
+  else if (DIVIDED_EXPANSION.test(raw)) throw new ShellError("a backslash and newline may not come straight after `$'");
   else if (quoting !== "none") addText(pieces, raw.replace(ESCAPES[quoting], "$1"), true);
   else {
     for (const [token] of raw.matchAll(/\\.?|[^\\]+/gsu)) {

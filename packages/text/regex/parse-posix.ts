@@ -22,6 +22,7 @@ interface Syntax {
   readonly lacksReferences?: boolean;
   /** `\w`, `\b`, `\<` and the like. */
   readonly lacksGnuOperators?: boolean;
+  readonly dotSkipsNewline?: boolean;
   readonly escapesInBrackets?: boolean;
   /** A misplaced operator is taken as best it can be, rather than refused. */
   readonly isLenient?: boolean;
@@ -35,7 +36,7 @@ const SYNTAXES: Record<PosixDialect, Syntax> = {
   basic: BASIC,
   extended: EXTENDED,
   awk: { ...GNU_AWK, lacksReferences: true },
-  emacs: { ...BASIC, plus: "+", optional: "?", interval: undefined, lacksClasses: true },
+  emacs: { ...BASIC, plus: "+", optional: "?", interval: undefined, lacksClasses: true, dotSkipsNewline: true },
   minimal: MINIMAL,
   "old-awk": { ...GNU_AWK, interval: undefined, lacksReferences: true, lacksGnuOperators: true },
   "posix-awk": { ...EXTENDED, escapesInBrackets: true, lacksGnuOperators: true },
@@ -147,7 +148,8 @@ export class PosixParser extends Parser {
     }
     if (this.sees("\\")) return this.escape();
     if (this.accept("[")) return this.bracket();
-    if (this.accept(".")) return this.members(multiline ? NEWLINE : NOTHING, true);
+    const skipsNewline = multiline || (this.syntax.dotSkipsNewline && !this.options.dotAll);
+    if (this.accept(".")) return this.members(skipsNewline ? NEWLINE : NOTHING, true);
     const point = this.nextPoint();
     if (point === 0x5e && (first || this.extended)) return this.anchor(true, multiline);
     if (point === 0x24 && (this.extended || this.atBranchEnd())) return this.anchor(false, multiline);

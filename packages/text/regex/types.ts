@@ -8,7 +8,7 @@ export interface RegexOptions {
   readonly ignoreCase?: boolean;
   /** As sed's `M`: `^` and `$` also match at newlines, which `.` and `[^x]` do not match. */
   readonly multiline?: boolean;
-  /** Lets `.` match a newline in the `perl` and `rust` dialects. In the others it does anyway. */
+  /** Lets `.` match a newline in the `perl`, `rust` and `emacs` dialects. In the others it does anyway. */
   readonly dotAll?: boolean;
   /** The subject is many lines, and each is searched as if it were alone. */
   readonly withinLines?: boolean;

@@ -16,6 +16,11 @@ describe("as yq 4.53 does", () => {
   scripts(
     [
       [
+        "a subscript after a path is read from the step before",
+        "echo '{a: {b: {x: 1, y: 2}, k: x}, k: y}' | yq '.a.b[.k], .a[.k], (.a.b)[.k]'",
+        "1\nnull\n2\n",
+      ],
+      [
         "keeps comments and styles, and drops blank lines",
         "yq . app.yml",
         "# app\nname: 'shop' # short\n# sizes\npool: {min: 1, max: 4}\nhosts:\n  - id: a\n    up: true\n    # spare\n  - id: b\n",

@@ -33,6 +33,11 @@ scripts([
     "-mtime 2: ./old\n-mtime +1: ./old\n-mtime +2:\n-mtime -1: ./new\n-mmin +60: ./old\n-mmin -5: ./new\n-newer old: ./new\n! -newermt yesterday: ./old\n-daystart -mtime 0: ./new\n",
   ],
   [
+    "the default dot matches no newline",
+    "touch $'a\\nb'; find . -regex ./a.b; find . -regextype findutils-default -regex ./a.b",
+    "./a\nb\n",
+  ],
+  [
     "-regex matches the whole path",
     "touch a.js b.TS; find . -regex 'a.js'; find . -regex '.*\\.\\(js\\|c\\)'; find . -regextype posix-extended -iregex '.*\\.(ts|c)'; find . -ipath './B*'",
     "./a.js\n./b.TS\n./b.TS\n",

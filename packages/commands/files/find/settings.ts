@@ -5,7 +5,7 @@ import { ALWAYS, type Primary, type Search, type Words } from "./search.js";
 
 const EGREP = { dialect: "extended", tool: "grep", patternList: true } as const;
 const SYNTAXES = new Map<string, RegexOptions>([
-  ["findutils-default", { dialect: "emacs" }],
+  ["findutils-default", { dialect: "emacs", dotAll: true }],
   ["ed", { dialect: "basic" }],
   ["emacs", { dialect: "emacs" }],
   ["gnu-awk", { dialect: "gnu-awk" }],

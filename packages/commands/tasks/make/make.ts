@@ -68,6 +68,8 @@ async function load(make: Database, { operands }: MakeArguments, restarts: numbe
     Object.entries({ ...ESSENTIAL_VARIABLES, ...(!flags.noBuiltinVariables && BUILT_IN_VARIABLES) }),
     "default",
   );
+  // Its flags pass on in MAKEFLAGS.
+  if (inherited.GNUMAKEFLAGS !== undefined) inherited.GNUMAKEFLAGS = "";
   defineAll(make, Object.entries(inherited), "environment", true);
   defineAll(
     make,
@@ -86,8 +88,11 @@ async function load(make: Database, { operands }: MakeArguments, restarts: numbe
   const files = flags.file.length > 0 ? flags.file : MAKEFILES.filter((name) => ctx.fs.existsSync(name)).slice(0, 1);
   for (const name of files) await readMakefile(make, plainName(name));
 
-  // A makefile may have added to MAKEFLAGS.
-  const added = new OptionParser(SYNTAX).parse(attachNumbers(decodeFlags(await expand(make, "$(MAKEFLAGS)", globals))));
+  // A makefile may have added to MAKEFLAGS or GNUMAKEFLAGS.
+  const texts = [globals.find("GNUMAKEFLAGS") ? "$(GNUMAKEFLAGS)" : "", "$(MAKEFLAGS)"];
+  const args: string[] = [];
+  for (const text of texts) args.push(...decodeFlags(await expand(make, text, globals)));
+  const added = new OptionParser(SYNTAX).parse(attachNumbers(args));
   const switches = added.given
     .filter(({ key }) => !Array.isArray(added.flags[key]))
     .map(({ key }) => [key, added.flags[key]]);
@@ -182,7 +187,12 @@ export const make = defineCommand({
   ...SYNTAX,
   errorStatus: 2,
   rewrite: (args, { env }) =>
-    attachNumbers([...decodeFlags(`${env.MAKEFLAGS ?? ""}`).map((arg) => arg.replaceAll("$$", "$")), ...args]),
+    attachNumbers([
+      ...[env.GNUMAKEFLAGS, env.MAKEFLAGS]
+        .flatMap((text) => decodeFlags(text ?? ""))
+        .map((arg) => arg.replaceAll("$$", "$")),
+      ...args,
+    ]),
   async run(ctx, parsed) {
     const level = levelOf(ctx.env);
     const title = level > 0 ? `make[${level}]` : "make";

@@ -1,13 +1,16 @@
 // Brings targets up to date. The graph is walked by one task, and again whenever a job that runs beside it ends.
+
 import { compareDates } from "../../../kit/formats.js";
-import { failureOf } from "../../../kit/index.js";
+import { failureOf, joinPath, SIGINT } from "../../../kit/index.js";
 import { detach } from "../../../kit/low-level.js";
+import { SIGHUP, SIGTERM } from "../../../kit/processes.js";
 import { type Database, type Prerequisite, type Recipe, type Rule, type Scope, Stop, type Target } from "./database.js";
 import { expand, FRAME_BYTES } from "./expand.js";
 import { type Job, prepareJob, runJob } from "./recipe.js";
 import { expandDeferred, Searcher, scopeOf, withAutomatic } from "./search.js";
 import { plainName, words } from "./syntax.js";
 
+const ENDING_SIGNALS = [SIGHUP, SIGINT, SIGTERM];
 const OLDEST = new Date(-8.64e15);
 const NEWEST = new Date(8.64e15);
 /** Files' times count milliseconds. make waits this long at its end, so that a later edit is newer than what it made. */
@@ -65,11 +68,20 @@ export class Updater {
   private constructor(
     private readonly make: Database,
     private readonly searcher: Searcher,
+    /** The directories of GPATH. */
+    private readonly keptInPlace: readonly string[],
   ) {}
 
   static async of(make: Database): Promise<Updater> {
-    const directories = make.globals.find("VPATH") ? await expand(make, "$(VPATH)", make.globals) : "";
-    return new Updater(make, new Searcher(make, directories));
+    const pathIn = async (name: string): Promise<string> =>
+      make.globals.find(name) ? expand(make, `$(${name})`, make.globals) : "";
+    const searcher = new Searcher(make, await pathIn("VPATH"));
+    return new Updater(make, searcher, words((await pathIn("GPATH")).replaceAll(":", " ")));
+  }
+
+  /** Where a target is made: here, unless it was found in a directory of GPATH. */
+  private placeOf({ target: { name }, path }: Node): string {
+    return this.keptInPlace.some((directory) => joinPath(directory, name) === path) ? path : name;
   }
 
   private get slots(): number {
@@ -103,6 +115,10 @@ export class Updater {
     let goals = names.map((name) => ({ name, hasWork: false }));
     let status = 0;
     this.hasFailed = false;
+    make.ctx.onSignal = (signal) => {
+      if (ENDING_SIGNALS.includes(signal) && !make.ctx.signal.aborted) this.removeHalfMade();
+      return false;
+    };
     try {
       while (goals.length > 0 && !this.isStopping) {
         this.walk++;
@@ -130,6 +146,15 @@ export class Updater {
     await Promise.all(this.jobs);
     if (this.commandCount > 0 && reports) await make.ctx.sleep(TIME_STEP_MS);
     return this.hasFailed ? status || 2 : status;
+  }
+
+  /** What a recipe has only begun would later pass for up to date. */
+  private removeHalfMade(): void {
+    const { ctx } = this.make;
+    for (const node of this.nodes.values()) {
+      if (node.isRunning && this.isSpoilt(node) && !failureOf(() => ctx.fs.unlinkSync(node.path)))
+        ctx.warn(`*** Deleting file '${node.path}'`);
+    }
   }
 
   private async reportIdle({ target: { name, rules }, path }: Node): Promise<void> {
@@ -319,7 +344,7 @@ export class Updater {
     if (this.isStopping) return;
     const suffix = make.prerequisitesOf(".SUFFIXES").find((known) => name.endsWith(known));
     const stem = rule.stem ?? (suffix === undefined ? "" : name.slice(0, -suffix.length));
-    let scope = withAutomatic(node.scope, name, stem, prerequisites, newer);
+    let scope = withAutomatic(node.scope, this.placeOf(node), stem, prerequisites, newer);
     if (recipe === make.targets.get(".DEFAULT")?.rules[0].recipe) scope = scope.withLocals([["<", name]]);
     const marks =
       (flags.silent || this.lists(".SILENT", name, true) ? "@" : "") +
@@ -333,8 +358,8 @@ export class Updater {
     const made = new Set([node]);
     for (const other of rule.group ?? []) made.add(await this.nodeOf(other, node.parent));
     for (const each of made) {
-      if (each.status === undefined) each.isRunning = true;
-      else made.delete(each);
+      if (each.status !== undefined) made.delete(each);
+      else Object.assign(each, { isRunning: true, path: this.placeOf(each) });
     }
     if (
       this.isIntermediate(node.target) &&
@@ -367,14 +392,18 @@ export class Updater {
         if (!flags.silent) await ctx.stdout.write(`touch ${name}\n`);
         if (!flags.dryRun) await ctx.exec(["/usr/bin/touch", "--", name]);
       }
-      node.path = name;
-      node.time = isPretended ? NEWEST : this.timeOf(name, name);
-      const isSpoilt = status === 2 && differ(node.time, node.firstTime) && ctx.fs.tryStat(name)?.isFile();
-      if (isSpoilt && make.declares(".DELETE_ON_ERROR") && !this.isPrecious(node.target)) {
-        await make.warn(`*** Deleting file '${name}'`, null);
-        ctx.fs.unlinkSync(name);
+      node.time = isPretended ? NEWEST : this.timeOf(name, node.path);
+      if (status === 2 && make.declares(".DELETE_ON_ERROR") && this.isSpoilt(node)) {
+        await make.warn(`*** Deleting file '${node.path}'`, null);
+        ctx.fs.unlinkSync(node.path);
       }
       this.finish(node, status);
     }
+  }
+
+  /** Whether a recipe that did not end well has changed a file that may be deleted. */
+  private isSpoilt({ target, path, firstTime }: Node): boolean {
+    const stats = this.make.ctx.fs.tryStat(path);
+    return stats?.isFile() === true && differ(stats.mtime, firstTime) && !this.isPrecious(target);
   }
 }

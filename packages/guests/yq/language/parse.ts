@@ -159,9 +159,12 @@ class Parser {
   private postfix(start: Expression): Expression {
     let subject = start;
     for (;;) {
-      const right = this.field();
-      if (right !== undefined) subject = { type: "binary", operator: "|", flags: "", left: subject, right };
-      else if (this.match(/\.?\[/y)) subject = this.subscript(subject);
+      let right = this.field();
+      if (right !== undefined) {
+        // `.a.b[.k]` is `.a | .b[.k]`, so `.k` is read from `.a`.
+        while (this.match(/\[/y)) right = this.subscript(right);
+        subject = { type: "binary", operator: "|", flags: "", left: subject, right };
+      } else if (this.match(/\.?\[/y)) subject = this.subscript(subject);
       else return subject;
     }
   }
