@@ -1,6 +1,6 @@
 // The text of docs/commands.md, from the option tables of the programs and the builtins.
 import { themes } from "../packages/commands/index.js";
-import { builtins } from "../packages/interpreter/builtins/index.js";
+import { BUILTINS } from "../packages/interpreter/builtins/index.js";
 import { interpreterPrograms } from "../packages/interpreter/index.js";
 import { type Catalog, type CommandSpec, Registry } from "../packages/system/index.js";
 import { synopsis } from "../packages/system/kit/help.js";
@@ -31,7 +31,7 @@ async function programs(theme: string, catalog: Catalog): Promise<string> {
   const registry = Registry.of(catalog);
   const rows: string[][] = [];
   for (const name of registry.names()) {
-    if (catalog === interpreterPrograms && builtins().has(name)) continue;
+    if (catalog === interpreterPrograms && BUILTINS.has(name)) continue;
     const spec = (await registry.load(name))?.spec;
     if (spec === undefined) throw new Error(`${name} has no option table`);
     rows.push([code(synopsis({ ...spec, options: undefined })), cell(spec.summary), code(optionNames(spec))]);
@@ -42,7 +42,7 @@ async function programs(theme: string, catalog: Catalog): Promise<string> {
 export async function commandReference(): Promise<string> {
   const catalogs = Object.entries({ ...themes, shells: interpreterPrograms });
   const sections = await Promise.all(catalogs.map(([theme, catalog]) => programs(theme, catalog)));
-  const rows = [...builtins().values()].map(({ name, usage, summary }) => [
+  const rows = [...BUILTINS.values()].map(({ name, usage, summary }) => [
     code(`${name} ${usage}`.trim()),
     cell(summary),
   ]);

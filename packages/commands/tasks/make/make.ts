@@ -68,9 +68,9 @@ async function load(make: Database, { operands }: MakeArguments, restarts: numbe
     Object.entries({ ...ESSENTIAL_VARIABLES, ...(!flags.noBuiltinVariables && BUILT_IN_VARIABLES) }),
     "default",
   );
-  // Its flags pass on in MAKEFLAGS.
-  if (inherited.GNUMAKEFLAGS !== undefined) inherited.GNUMAKEFLAGS = "";
   defineAll(make, Object.entries(inherited), "environment", true);
+  // Its flags pass on in MAKEFLAGS.
+  if (inherited.GNUMAKEFLAGS !== undefined) defineAll(make, [["GNUMAKEFLAGS", ""]], "environment", true);
   defineAll(
     make,
     [["MAKELEVEL", String(levelOf(ctx.env))], ...(restarts > 0 ? [["MAKE_RESTARTS", String(restarts)]] : [])],
