@@ -1,14 +1,18 @@
 import { resolve } from "node:path";
-import { defineConfig } from "vitest/config";
-import { Confirmations } from "./test/support/reporters.js";
+import { defineConfig, mergeConfig } from "vitest/config";
+import { Confirmations } from "./test/support/confirmations.js";
 
 const ENGINES = { find: /^engine:(.*)/, replacement: `${resolve("dist/engines")}/$1.js` };
+const CORE = ["text", "system", "interpreter", "commands"];
+const CORE_TESTS = CORE.map((name) => `test/${name}/**/*.test.ts`);
 const ALL_TESTS = ["test/**/*.test.ts", "examples/**/*.test.ts"];
 const GUEST_TESTS = [
   "test/commands/data/{jq,sqlite,yq}*.test.ts",
   "test/commands/languages/{js,lua}*.test.ts",
   "test/guests/runners.test.ts",
 ];
+
+const sourcesOf = (name: string) => `packages/${name}/**/*.ts`;
 
 /** `workers` takes the place of the runner in packages/guests/host/workers.ts. */
 function project(name: string, include: string[], workers?: string) {
@@ -26,20 +30,34 @@ function project(name: string, include: string[], workers?: string) {
   return { resolve: { alias: [ENGINES, ...alias] }, test };
 }
 
-/** `npm run confirm`: the rows of `scripts` go to the real tools, and no other test runs. */
-function confirming() {
-  const { resolve, test } = project("real", ALL_TESTS);
-  // Real processes race, where ours have one order.
-  return { resolve, test: { ...test, tagsFilter: ["real"], retry: 2, reporters: [new Confirmations()] } };
-}
+/** The core's tests, once each. */
+const quick = project("node", CORE_TESTS);
 
-function testing() {
-  const projects = [
-    project("node", ALL_TESTS),
-    project("no threads", GUEST_TESTS, "packages/guests/host/workers.web.ts"),
-    project("workers", GUEST_TESTS, "test/guests/eager-workers.ts"),
-  ];
-  return { test: { projects } };
-}
+/** The rows of `scripts` go to the real tools, and no other test runs. Real processes race, so a row has three tries. */
+const confirm = mergeConfig(project("real", ALL_TESTS), {
+  test: { tagsFilter: ["real"], retry: 2, reporters: [new Confirmations()] },
+});
 
-export default defineConfig(({ mode }) => (mode === "confirm" ? confirming() : testing()));
+/** Only tests that assert results count, so not test/fuzz or test/huge, which check that nothing breaks. */
+const coverage = mergeConfig(project("node", [...CORE_TESTS, "test/{shell,network}/**/*.test.ts"]), {
+  test: {
+    coverage: {
+      enabled: true,
+      include: CORE.map(sourcesOf),
+      thresholds: Object.fromEntries(CORE.map((name) => [sourcesOf(name), { lines: 90 }])),
+      reporter: ["text-summary", "html", "json"],
+      reportsDirectory: "node_modules/.cache/coverage",
+    },
+  },
+});
+
+const projects = [
+  project("node", ALL_TESTS),
+  project("no threads", GUEST_TESTS, "packages/guests/host/workers.web.ts"),
+  project("workers", GUEST_TESTS, "test/guests/eager-workers.ts"),
+];
+
+export default defineConfig(({ mode }) =>
+  // Vitest would leave one core idle, which is half of a small machine.
+  mergeConfig({ quick, confirm, coverage }[mode] ?? { test: { projects } }, { test: { maxWorkers: "100%" } }),
+);

@@ -59,3 +59,17 @@ test("curl and wget explain a mangled response", { timeout: 60_000 }, async () =
     { ...SEEDED, numRuns: 150 },
   );
 });
+
+test("mangled scripts never cause an internal error", async () => {
+  const tokens =
+    "a x= ( ) (( )) $( ${ } { [ ] [[ ]] ' \" ` \\ $ # % / : - + ! @ * ; ;; & | < > << <<< , .. 1 if then fi case in esac for do done echo declare".split(
+      " ",
+    );
+  const script = fc.array(fc.constantFrom(...tokens, " ", " ", "\n"), { maxLength: 14 }).map((parts) => parts.join(""));
+  await fc.assert(
+    fc.asyncProperty(script, async (text) => {
+      expect((await new Shell().run(text, { timeoutMs: 500 })).stderr).not.toMatch(INTERNAL_ERROR);
+    }),
+    { ...SEEDED, numRuns: 3000 },
+  );
+});

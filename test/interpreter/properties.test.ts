@@ -38,17 +38,3 @@ test("arithmetic agrees with BigInt", async () => {
     settings,
   );
 });
-
-test("mangled scripts never cause an internal error", async () => {
-  const tokens =
-    "a x= ( ) (( )) $( ${ } { [ ] [[ ]] ' \" ` \\ $ # % / : - + ! @ * ; ;; & | < > << <<< , .. 1 if then fi case in esac for do done echo declare".split(
-      " ",
-    );
-  const script = fc.array(fc.constantFrom(...tokens, " ", " ", "\n"), { maxLength: 14 }).map((parts) => parts.join(""));
-  await fc.assert(
-    fc.asyncProperty(script, async (text) => {
-      expect((await new Shell().run(text, { timeoutMs: 500 })).stderr).not.toContain("internal error");
-    }),
-    { ...settings, numRuns: 3000 },
-  );
-});
