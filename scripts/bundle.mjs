@@ -7,7 +7,7 @@ import { buildEngines, engines } from "./build/engines.mjs";
 import { licencesOf } from "./build/licences.mjs";
 import { COMMON, forWeb } from "./build/options.mjs";
 import { buildPage } from "./build/page.mjs";
-import { nodeImports } from "./build/plugins.mjs";
+import { nodeImports, unusedImports } from "./build/plugins.mjs";
 import { entryPoints } from "./entries.mjs";
 
 const COPIES = {
@@ -22,8 +22,12 @@ function forNode() {
     outdir: "dist",
     platform: "node",
     target: "node20",
-    // These libraries take switches for their own debugging from the host's environment. yaml's portable build has none.
-    alias: { yaml: "./node_modules/yaml/browser/index.js" },
+    alias: {
+      // These libraries take switches for their own debugging from the host's environment. yaml's portable build has none.
+      yaml: "./node_modules/yaml/browser/index.js",
+      // Its build for Node is CommonJS, from which what is unused cannot be left out.
+      "isomorphic-git": "./node_modules/isomorphic-git/index.js",
+    },
     define: { "process.env.IGNORE_TEST_WIN32": "undefined" },
   };
   const commonJs = { ...options, format: "cjs", splitting: false, outExtension: { ".js": ".cjs" } };
@@ -36,7 +40,7 @@ function forNode() {
     {
       ...options,
       entryPoints: { ...entryPoints("node"), ...programs },
-      plugins: [engines("node"), chunks("node"), nodeImports],
+      plugins: [engines("node"), chunks("node"), nodeImports, unusedImports],
     },
     // A guest's worker has no use for the shell.
     {

@@ -1,2 +1,2 @@
 // memsh/kit/hash: synchronous digests, on every platform.
-export { createHash, createHmac } from "../platform/hash.js";
+export { createHash, createHmac, hexDigest } from "../platform/hash.js";

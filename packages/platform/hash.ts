@@ -21,6 +21,11 @@ export function createHash(name: string): Hash {
   }
 }
 
+/** The hexadecimal digest of one piece. For a short one that costs half of what a `Hash` does. */
+export function hexDigest(name: string, data: Uint8Array): string {
+  return host().hash(name, data);
+}
+
 export function createHmac(name: string, key: Uint8Array): Hash {
   return host().createHmac(name, key);
 }

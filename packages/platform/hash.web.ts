@@ -49,6 +49,10 @@ export function createHash(name: string): Hash {
   return new Hash(algorithm(name).create());
 }
 
+export function hexDigest(name: string, data: Uint8Array): string {
+  return createHash(name).update(data).digest("hex");
+}
+
 export function createHmac(name: string, key: Uint8Array): Hash {
   return new Hash(hmac.create(algorithm(name), key));
 }

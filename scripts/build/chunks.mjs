@@ -29,12 +29,15 @@ const HELPERS = [
   "packages/kit/processes.ts",
 ];
 
+/** With what they import, these are most of what the everyday subcommands share. Apart, they would be 35 files. */
+const GIT_CORE = ["git", "history/log-output", "tree/long-status"];
+
 /** What an entry point in each folder is made to import, so that all of it stays in one file. */
 function coresOf(path, target) {
   const cores = {
     "packages/": ["packages/shell/index.ts", ...(target === "node" ? HELPERS : [])],
     "packages/cli/": ["packages/cli/run-script.ts"],
-    "packages/commands/git/": ["packages/commands/git/git.ts"],
+    "packages/commands/git/": within("commands/git", GIT_CORE),
   };
   return Object.entries(cores).flatMap(([folder, files]) => (path.startsWith(folder) ? files : []));
 }

@@ -33,6 +33,18 @@ export const nodeImports = {
   },
 };
 
+/** isomorphic-git imports seven libraries for functions that we never call. They are left out with those functions. */
+export const unusedImports = {
+  name: "unused-imports",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^./]/ }, async ({ path, importer, resolveDir, kind }) =>
+      /isomorphic-git[\\/]index\.js$/.test(importer)
+        ? { path: (await bundler.resolve(path, { resolveDir, kind })).path, sideEffects: false }
+        : undefined,
+    );
+  },
+};
+
 const STAND_INS = {
   buffer: "./packages/platform/stand-ins/buffer.ts",
   events: "events/",

@@ -16,7 +16,7 @@ import type { Snapshot } from "../store/index-file.js";
 import type { Repository } from "../store/repository.js";
 import { differingEntries } from "../store/tree-format.js";
 import { Pathspec } from "../tree/pathspec.js";
-import { PATH_OVERHEAD, readSnapshot } from "../tree/snapshot.js";
+import { PATH_OVERHEAD, readSnapshot, treeOf } from "../tree/snapshot.js";
 import { contentOf, workSnapshot } from "../tree/work-tree.js";
 import { checkSupported } from "../unsupported.js";
 
@@ -98,6 +98,8 @@ function indexSnapshot(repo: Repository, spec: Pathspec): Snapshot {
 
 /** From a commit or tree, by default HEAD, to the index. */
 export async function stagedChanges(repo: Repository, spec = Pathspec.ALL, base = repo.refs.head): Promise<Change[]> {
+  const { tree } = repo.index;
+  if (base !== undefined && tree === (await treeOf(repo, base))) return withConflicts(repo, [], spec);
   return withConflicts(
     repo,
     await snapshotChanges(repo, await readSnapshot(repo, base, spec), indexSnapshot(repo, spec)),

@@ -99,9 +99,19 @@ function entryBytes(path: string, entry: IndexEntry, stage: number): Buffer {
   return bytes;
 }
 
+/** The first record of the TREE extension is the top's: no name, its count of files or -1, that of its trees, and its id. */
+function notedTree(extension: Buffer, files: number): string | undefined {
+  const [head, count] = /^\0(\d+) \d+\n/.exec(extension.toString("latin1", 0, 32)) ?? [];
+  return head !== undefined && Number(count) === files
+    ? extension.toString("hex", head.length, head.length + 20)
+    : undefined;
+}
+
 export class Index {
   readonly entries = new Map<string, IndexEntry>();
   readonly conflicts = new Map<string, Stages>();
+  /** The id of the tree that the entries make, if the real git has noted it and nothing has changed since. */
+  tree: string | undefined = undefined;
   /** Every directory that has held an entry; made when first needed. */
   private directories: Set<string> | undefined = undefined;
 
@@ -122,6 +132,7 @@ export class Index {
       const name = bytes.toString("latin1", at, at + 4);
       if (!/^[A-Z]/.test(name))
         unsupported(`an index with the '${name}' extension`, "turn off core.splitIndex and index.sparse");
+      if (name === "TREE") index.tree = notedTree(bytes.subarray(at + 8, -20), index.entries.size);
     }
     return index;
   }
@@ -221,16 +232,19 @@ export class Index {
       this.delete(directory);
       this.directories.add(directory);
     }
+    this.tree = undefined;
     this.conflicts.delete(path);
     this.entries.set(path, entry);
   }
 
   setConflict(path: string, stages: Stages): void {
+    this.tree = undefined;
     this.entries.delete(path);
     this.conflicts.set(path, stages);
   }
 
   delete(path: string): void {
+    this.tree = undefined;
     this.entries.delete(path);
     this.conflicts.delete(path);
   }

@@ -1,7 +1,7 @@
 // The object database. isomorphic-git stores loose objects, through a call that takes none of its process-wide locks.
 // It would inflate without any bound, so reading is done here, and commands that only read never load it.
 
-import { createHash } from "../../../kit/hash.js";
+import { createHash, hexDigest } from "../../../kit/hash.js";
 import { type Awaitable, perform, toBytes } from "../../../kit/index.js";
 import { andThen } from "../../../kit/low-level.js";
 import { fatal } from "../errors.js";
@@ -33,11 +33,22 @@ const LARGEST_PACK = 32 * 2 ** 20;
 /** With this many in one of the 256 directories, git packs its loose objects unasked. */
 const LOOSE_SAMPLE = 27;
 
+/** Up to this size, copying an object behind its header costs less than hashing the two apart. */
+const SMALL_OBJECT_BYTES = 4000;
+
 function header(type: ObjectType, content: Buffer): string {
   return `${type} ${content.length}\0`;
 }
 
+function wrap(type: ObjectType, content: Buffer): Buffer {
+  const head = header(type, content);
+  const wrapped = Buffer.allocUnsafe(head.length + content.length);
+  wrapped.set(content, wrapped.write(head, "latin1"));
+  return wrapped;
+}
+
 export function hashObject(type: ObjectType, content: Buffer): string {
+  if (content.length <= SMALL_OBJECT_BYTES) return hexDigest("sha1", wrap(type, content));
   return createHash("sha1").update(header(type, content)).update(content).digest("hex");
 }
 
@@ -157,8 +168,7 @@ export class ObjectStore {
     await this.git.pace(20 + (content.length >> 6));
     const oid = hashObject(type, content);
     if (await this.isWhole(oid)) return oid;
-    const wrapped = Buffer.concat([Buffer.from(header(type, content)), content]);
-    const object = await compress(wrapped, { level: FASTEST_LEVEL });
+    const object = await compress(wrap(type, content), { level: FASTEST_LEVEL });
     this.git.fs.mkdirSync(`${this.gitDir}/objects/${oid.slice(0, 2)}`, { recursive: true });
     this.git.fs.rmSync(this.loosePath(oid), { force: true });
     const { storeLoose } = await import("./volume.js");
