@@ -151,7 +151,11 @@ export class Unpacker {
     if (source !== undefined) return fs.linkSync(source, path);
     if (type === TYPES.symlink) fs.symlinkSync(session.transform(member.link, "s"), path);
     else if (type === TYPES.fifo) fs.mkfifoSync(path, mode);
-    else await this.reader.copyBody(fs.openOutput(path, "w", mode));
+    else {
+      const output = fs.openOutput(path, "w", mode);
+      await this.reader.copyBody(output);
+      output.close();
+    }
     if (type !== TYPES.symlink && (flags.preservePermissions || flags.overwrite)) fs.chmodSync(path, mode);
     if (mtime !== undefined) fs.utimesSync(path, undefined, mtime, false);
   }

@@ -125,6 +125,11 @@ export class Mirror {
     return [...(this.sharedNames.get(link.node) ?? [link])].filter((name) => name === this.top || isAttached(name));
   }
 
+  /** Has a file's names compared with the source again, and nothing else: the directories above them have not changed. */
+  doubt(link: Link): void {
+    for (const name of this.namesOf(link)) (name as MirroredLink).checkedAt = undefined;
+  }
+
   share(link: Link, other: Link): void {
     this.sharedNames.set(link.node, (this.sharedNames.get(link.node) ?? new Set([other])).add(link));
   }

@@ -106,7 +106,8 @@ export class Mount {
     if (disk !== undefined) {
       if (node.body instanceof HostFile && !isReplaced) node.body.holdAll();
       if (!isReplaced && !isLocal(node)) disk.remove(path, node);
-      time.moment++;
+      this.mirror.doubt(link);
+      this.mirror.doubt(link.parent as Link);
     } else if (!this.mirror.isPaused) {
       if (!isReplaced && this.changes.paths.get(path)?.base !== null) this.check(path, undefined);
       this.changes.remove(path, link.seen);
@@ -143,7 +144,7 @@ export class Mount {
   setAttributesOnDisk(link: Link, permissions: number | undefined, atime?: Date, mtime?: Date): void {
     if (isLocal(link.node) || this.mirror.namesOf(link).length === 0) return;
     this.disk?.setAttributes(this.mirror.pathOf(link), permissions, atime, mtime);
-    time.moment++;
+    this.mirror.doubt(link);
   }
 
   /** Notes that the entries of a tree, all of them in `links`, leave the place `from`. */
