@@ -1,5 +1,5 @@
 // The settings, variables, attributes and files of git's that would change a result and are not implemented.
-import { fatal } from "./errors.js";
+import { GitError } from "./errors.js";
 import type { Session } from "./session.js";
 import type { Config } from "./store/config.js";
 
@@ -14,6 +14,8 @@ const NOT_UTF8: Matters = (value) => !/^utf-?8$/i.test(value);
 function is(...values: string[]): Matters {
   return (value) => value.split(/[\s,]+/).some((word) => values.includes(word));
 }
+
+const SHARING: Record<string, Matters> = { "core.sharedRepository": (value) => ON(value) && value !== "umask" };
 
 /**
  * By the occasion on which they would matter: a subcommand's name, or a step that one has reached. A name in capitals
@@ -32,15 +34,18 @@ const UNSUPPORTED = {
     GIT_SHALLOW_FILE: SET,
   },
   "finding a bare repository": { "safe.bareRepository": is("explicit") },
-  "creating a repository": { GIT_DEFAULT_HASH: is("sha256") },
+  "creating a repository": { GIT_DEFAULT_HASH: is("sha256"), ...SHARING },
+  "changing a repository": SHARING,
   "missing an object": { "extensions.partialClone": SET, "remote.*.promisor": ON },
   "filtering with no other command": { "filter.*.process": SET },
   "checking out": { "core.sparseCheckout": ON, "core.ignoreStat": ON },
   "checking out a submodule": { "submodule.recurse": ON },
   "comparing a submodule": { "diff.ignoreSubmodules": is("all"), "submodule.*.ignore": is("all") },
   "showing a submodule": { "diff.submodule": is("log", "diff") },
+  "describing a submodule": { "status.submoduleSummary": ON },
   "showing changes": { "diff.orderFile": SET, GIT_DIFF_OPTS: SET, GIT_PRINT_SHA1_ELLIPSIS: is("yes") },
   "showing commits": { "i18n.logOutputEncoding": NOT_UTF8, "i18n.commitEncoding": NOT_UTF8, "mailmap.blob": SET },
+  "showing a signed commit": { "log.showSignature": ON },
   "showing other notes": { "notes.displayRef": SET, GIT_NOTES_DISPLAY_REF: SET },
   "showing a merge's changes": { "log.diffMerges": (value) => !is("separate", "m", "on")(value) },
   decorating: { "log.initialDecorationSet": is("all") },
@@ -54,6 +59,7 @@ const UNSUPPORTED = {
   "adding a trailer": { "trailer.*.*": SET, "trailer.*": SET },
   "rewriting a commit with notes": { "notes.rewriteRef": SET, GIT_NOTES_REWRITE_REF: SET },
   merging: { "merge.verifySignatures": ON },
+  "leaving a conflict": { "rerere.enabled": ON },
   "merging two": { "pull.twohead": (value) => !is("ort", "recursive")(value) },
   "merging several": { "pull.octopus": (value) => value !== "octopus" },
   "merging with no operand": { "merge.defaultToUpstream": OFF },
@@ -85,6 +91,8 @@ const UNSUPPORTED = {
   "pushing with a lease": { "push.useForceIfIncludes": ON },
   "pushing with submodules": { "push.recurseSubmodules": ON },
   receiving: { "receive.maxInputSize": ON, "receive.procReceiveRefs": SET },
+  "checking what comes by fetch": { "fetch.fsck.*": SET },
+  "checking what comes by receive": { "receive.fsck.*": SET },
   add: { "core.ignoreStat": ON },
   am: { "am.keepcr": ON, "mailinfo.scissors": ON },
   blame: { "mailmap.blob": SET },
@@ -104,6 +112,7 @@ const UNSUPPORTED = {
     "format.useAutoBase": ON,
   },
   push: { "push.gpgSign": is("true", "yes", "on", "1"), "push.pushOption": SET },
+  rebase: { "rebase.backend": is("apply") },
   revert: { "revert.reference": ON },
   shortlog: { "mailmap.blob": SET },
   status: {
@@ -120,8 +129,10 @@ const UNSUPPORTED_FILES = ["objects/info/alternates", "info/grafts"];
 
 type Occasion = keyof typeof UNSUPPORTED;
 
+export class Refusal extends GitError {}
+
 export function unsupported(what: string, remedy = "unset it to go on"): never {
-  return fatal(`${what} is not supported by this git; ${remedy}`);
+  throw new Refusal(`fatal: ${what} is not supported by this git; ${remedy}`, 128);
 }
 
 /** Fails if anything is set that would matter now. `subsection` narrows `*` to one remote or branch. */
@@ -146,6 +157,13 @@ export function checkSupported(
 
 export function checkSubcommand(git: Session, name: string): void {
   if (Object.hasOwn(UNSUPPORTED, name)) checkSupported({ git, config: git.config }, name as Occasion);
+}
+
+/** Call before a conflict is written, whose resolution rerere would reuse or record. Its directory alone turns it on. */
+export function checkConflict(repo: { git: Session; config: Config; commonDir: string }): void {
+  checkSupported(repo, "leaving a conflict");
+  if (repo.config.get("rerere.enabled") === undefined && repo.git.fs.existsSync(`${repo.commonDir}/rr-cache`))
+    unsupported("rr-cache", "set rerere.enabled to false to go on");
 }
 
 export function checkRepositoryFiles(git: Session, commonDir: string): void {

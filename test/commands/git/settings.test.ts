@@ -163,6 +163,15 @@ describe("preferences", () => {
   });
 });
 
+const CONFLICTING = "put a 0; git switch -qc side; put a 1; put b 2; git switch -q main; put a 3";
+const SIGNED = "$(git cat-file commit HEAD | sed '/^committer/a gpgsig x' | git hash-object -w -t commit --stdin)";
+
+test("a pick that was refused is not skipped", async () => {
+  const { stdout } = await run(`${SETUP}${CONFLICTING}; git -c rerere.enabled=true cherry-pick ..side; git status -s
+    git cherry-pick --continue >/dev/null; git status -s`);
+  expect(stdout).toBe("UU a\n");
+});
+
 describe("what is not implemented is refused, and changes nothing", () => {
   scripts(
     [
@@ -177,6 +186,11 @@ describe("what is not implemented is refused, and changes nothing", () => {
       ["filter.f.process", "echo '* filter=f' > .gitattributes; git -c filter.f.process=x add ."],
       ["rebase.updateRefs", "put a 1; git branch b; put a 2; git -c rebase.updateRefs=true rebase -f --root"],
       ["http.proxy", "git -c http.http://a.test.proxy=x ls-remote http://a.test/r"],
+      ["rerere.enabled", `${CONFLICTING}; git -c rerere.enabled=true merge side`],
+      ["rr-cache", `${CONFLICTING}; mkdir .git/rr-cache; git merge side`],
+      ["core.sharedRepository", "put a 1; git config core.sharedRepository group; git log; git branch b"],
+      ["log.showSignature", `put a 1; git config log.showSignature true; git log; git log ${SIGNED}`],
+      ["%GS for a signed commit", `put a 1; git log --format=%GS ${SIGNED}`],
       ["trailer.x.key", "git -c trailer.x.key=X commit --allow-empty -m 1 --trailer x:1"],
     ].map(([name, script]) => [
       name,

@@ -27,6 +27,7 @@ import {
   statWorkFile,
   writeWorkFile,
 } from "../tree/work-tree.js";
+import { checkConflict } from "../unsupported.js";
 import { applyBinaryPatch } from "./binary.js";
 import { linesOf } from "./lines.js";
 import { WhitespaceRules } from "./whitespace.js";
@@ -239,6 +240,8 @@ class Application {
   async write(): Promise<boolean> {
     const { repo, options, usesIndex } = this;
     const removalsFirst = [...this.results].sort(([, a], [, b]) => Number(a !== undefined) - Number(b !== undefined));
+    const isClean = removalsFirst.every(([, content]) => content?.stages === undefined);
+    if (!isClean) checkConflict(repo);
     for (const [path, content] of removalsFirst) {
       await repo.git.pace(20);
       if (!options.cached)
@@ -251,7 +254,7 @@ class Application {
       else repo.index.set(path, { mode: content.mode, oid: await repo.objects.write("blob", content.bytes) });
     }
     if (usesIndex) await repo.saveIndex();
-    return removalsFirst.every(([, content]) => content?.stages === undefined);
+    return isClean;
   }
 }
 

@@ -44,7 +44,7 @@ export function byPath(left: { path: string }, right: { path: string }): number 
 export function checkSubmodules(
   git: Session,
   changes: readonly Change[],
-  occasion: `${"comparing" | "showing"} a submodule`,
+  occasion: `${"comparing" | "describing" | "showing"} a submodule`,
 ): void {
   if (changes.some(({ before, after }) => (after ?? before)?.mode === GITLINK)) checkSupported(git.repo, occasion);
 }
@@ -99,7 +99,7 @@ function indexSnapshot(repo: Repository, spec: Pathspec): Snapshot {
 /** From a commit or tree, by default HEAD, to the index. */
 export async function stagedChanges(repo: Repository, spec = Pathspec.ALL, base = repo.refs.head): Promise<Change[]> {
   const { tree } = repo.index;
-  if (base !== undefined && tree === (await treeOf(repo, base))) return withConflicts(repo, [], spec);
+  if (spec.isEmpty && base !== undefined && tree === (await treeOf(repo, base))) return withConflicts(repo, [], spec);
   return withConflicts(
     repo,
     await snapshotChanges(repo, await readSnapshot(repo, base, spec), indexSnapshot(repo, spec)),

@@ -7,6 +7,7 @@ import { type Paint, PLAIN, RESET, styleCode } from "../colors.js";
 import { address, type Person } from "../store/formats.js";
 import { shortName } from "../store/refs.js";
 import type { Repository } from "../store/repository.js";
+import { unsupported } from "../unsupported.js";
 import { formatDate } from "./dates.js";
 import type { Decorations } from "./decorations.js";
 import { mapIdentity } from "./mailmap.js";
@@ -107,6 +108,7 @@ function field(context: FormatContext, entry: LogEntry, name: string, paint: Pai
       if (name.startsWith("(describe")) return context.descriptions?.get(name) ?? "";
       return trailers(commit.message, name.slice("(trailers:".length, -1).split(/,(?=[a-z])/));
     case "G":
+      if (commit.isSigned) unsupported(`%${name} for a signed commit`, "it cannot check signatures");
       return name === "G?" ? "N" : "";
     case "g":
       if (reflog === undefined || "dD".includes(name[1])) return reflogSelector(context, entry, name === "gd");

@@ -151,6 +151,7 @@ export class CommitPrinter {
   text(entry: LogEntry, against?: string): string {
     const { context, format } = this;
     const { commit, reflog } = entry;
+    if (commit.isSigned) checkSupported(context.repo, "showing a signed commit");
     if (format.name === "custom") return expandFormat(context, format.template, entry);
     if (format.name === "email") return mailText(context.repo.git, commit, "[PATCH] ");
     const heading = this.heading(entry, against);

@@ -1,4 +1,5 @@
 // What cherry-pick and revert share: a queue of commits that can stop at a conflict and go on later.
+
 import { type Flags, integer, named } from "../../../kit/index.js";
 import { stagedChanges } from "../diff/changes.js";
 import { GitError, hintText } from "../errors.js";
@@ -14,9 +15,12 @@ import { unmergeFiles, WouldOverwrite } from "../tree/checkout.js";
 import { longStatus } from "../tree/long-status.js";
 import { readSnapshot, writeSnapshot } from "../tree/snapshot.js";
 import { readStatus } from "../tree/status.js";
+import { Refusal } from "../unsupported.js";
 import { favorOf } from "./contents.js";
 import { replay, stoppedAt } from "./replay.js";
 import { clearMergeState, EMPTY_PICK, instructionLines, requireResolved, saveMergeMessage } from "./state.js";
+
+const REFUSED = "sequencer/refused";
 
 export const sequencerOptions = {
   noCommit: { short: "n", help: "change the index and the work tree, and commit nothing" },
@@ -96,7 +100,13 @@ export class Sequencer {
     const lines = commits.map((commit) => `${this.reverts ? "revert" : "pick"} ${oneLine(repo, commit)}\n`);
     for (const [at, commit] of commits.entries()) {
       if (repo.has("sequencer")) repo.write("sequencer/todo", lines.slice(at).join(""));
-      if (!(await this.pick(commit))) return 1;
+      try {
+        if (!(await this.pick(commit))) return 1;
+      } catch (error) {
+        // --continue must not take this commit as done.
+        if (error instanceof Refusal && repo.has("sequencer")) repo.write(REFUSED, "");
+        throw error;
+      }
     }
     repo.remove("sequencer");
     return 0;
@@ -106,7 +116,8 @@ export class Sequencer {
     const { repo, settings } = this;
     const isStopped = repo.has(this.headFile);
     if (!isStopped && !repo.has("sequencer")) this.fail("error: no cherry-pick or revert in progress");
-    const rest = instructionLines(repo.read("sequencer/todo")).slice(1);
+    const rest = instructionLines(repo.read("sequencer/todo")).slice(settings.continue && repo.has(REFUSED) ? 0 : 1);
+    repo.remove(REFUSED);
     if (!settings.continue) {
       const target = (await resolveCommit(repo, (settings.abort && repo.read("sequencer/head")?.trim()) || "HEAD")).oid;
       await unmergeFiles(repo, await readSnapshot(repo, target));

@@ -7,6 +7,7 @@ import { ancestors, type Snapshot, type Stages, sortedPaths } from "../store/ind
 import type { Repository } from "../store/repository.js";
 import { switchFiles } from "../tree/checkout.js";
 import { readSnapshot } from "../tree/snapshot.js";
+import { checkConflict } from "../unsupported.js";
 import { type MergeOptions, mergeContents } from "./contents.js";
 import { directoryRenames, relocate } from "./directories.js";
 
@@ -281,6 +282,7 @@ export async function baseSnapshot(repo: Repository, bases: readonly string[]): 
 
 /** Puts the result into the index and the work tree, which held `ours`. Changes nothing if work would be lost. */
 export async function applyMerge(repo: Repository, ours: Snapshot, result: MergeResult): Promise<void> {
+  if (result.conflicts.size > 0) checkConflict(repo);
   await switchFiles(repo, ours, result.files, "merge");
   for (const [path, stages] of result.conflicts) repo.index.setConflict(path, stages);
   await repo.saveIndex();

@@ -4,7 +4,7 @@ import { type Flags, integer, stripTrailingSlashes } from "../../../kit/index.js
 import { fatal } from "../errors.js";
 import { isAncestor, reachable } from "../history/ancestry.js";
 import { checkedOutAt } from "../history/branches.js";
-import { objectsFrom } from "../history/objects.js";
+import { checkReceived, objectsFrom } from "../history/objects.js";
 import { allCommitTips } from "../history/revisions.js";
 import { isObjectId } from "../store/formats.js";
 import { HEADS, REMOTES, refCandidates, shortName, TAGS } from "../store/refs.js";
@@ -113,19 +113,23 @@ async function download(
   const wants = [...new Set(wanted.map(({ ref }) => ref.oid))].filter(isNeeded);
   if (wants.length === 0) return [...wanted];
   const added = new Set<string>();
-  for (const oid of await transport.fetch(repo, wants, known, depth)) {
+  const delivery = await transport.fetch(repo, wants, known, depth);
+  for (const oid of delivery.boundary) {
     if (!objects.has(oid) || objects.boundary.has(oid)) continue;
     if (depth === undefined && (await objects.commit(oid)).parents.every((parent) => known.has(parent))) continue;
     objects.boundary.add(oid);
     added.add(oid);
   }
-  const { oids } = await objectsFrom(repo, wants, known);
+  const closure = delivery.closure ?? (await objectsFrom(repo, wants, known));
+  const { oids } = closure;
   if (![...oids].every((oid) => objects.has(oid))) fatal("remote did not send all necessary objects");
+  await checkReceived(repo, "fetch", closure);
   const isAsked = depth !== undefined || flags.updateShallow;
   const accepted: Wanted[] = [];
   for (const item of wanted) {
-    const cut = isAsked || added.size === 0 ? [] : (await objectsFrom(repo, [item.ref.oid], known)).boundary;
-    if (!cut.some((oid) => added.has(oid))) accepted.push(item);
+    const tip = isAsked || added.size === 0 ? undefined : await objects.peel(item.ref.oid, "commit");
+    const history = await reachable(repo, tip === undefined ? [] : [tip], known);
+    if (![...added].some((oid) => history.has(oid))) accepted.push(item);
     else repo.git.warn(`warning: rejected ${item.ref.name} because shallow roots are not allowed to be updated`);
   }
   for (const oid of added) if (!isAsked || (depth === undefined && !oids.has(oid))) objects.boundary.delete(oid);

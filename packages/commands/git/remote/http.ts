@@ -23,7 +23,7 @@ import type { Repository } from "../store/repository.js";
 import { checkSupported } from "../unsupported.js";
 import { receivePack } from "./pack.js";
 import { FLUSH, packet, type Reply, readReply } from "./packets.js";
-import type { Advertisement, RefUpdate, RemoteRef, Transport } from "./transport.js";
+import type { Advertisement, Delivery, RefUpdate, RemoteRef, Transport } from "./transport.js";
 import { configForUrl } from "./urls.js";
 
 type Service = "git-upload-pack" | "git-receive-pack";
@@ -128,7 +128,7 @@ export class HttpTransport implements Transport {
     wants: readonly string[],
     known: ReadonlySet<string>,
     depth?: number,
-  ): Promise<string[]> {
+  ): Promise<Delivery> {
     const { objects } = into;
     const features = await this.features("git-upload-pack", ["ofs-delta", "no-progress"]);
     const haves = new Set([...(await allCommitTips(into)), ...[...known].slice(0, MAX_HAVES)]);
@@ -142,7 +142,7 @@ export class HttpTransport implements Transport {
     ]);
     await receivePack(into, data);
     for (const oid of idsAfter("unshallow", lines)) objects.boundary.delete(oid);
-    return depth === undefined ? [...(await this.listRefs()).boundary] : idsAfter("shallow", lines);
+    return { boundary: depth === undefined ? [...(await this.listRefs()).boundary] : idsAfter("shallow", lines) };
   }
 
   async push(from: Repository, updates: readonly RefUpdate[]): Promise<Map<string, string>> {

@@ -4,7 +4,7 @@ import { resolveLexically } from "../../../kit/index.js";
 import { fetchRepository } from "../fetching.js";
 import { isAncestor, reachable } from "../history/ancestry.js";
 import { checkedOutAt } from "../history/branches.js";
-import { objectsFrom } from "../history/objects.js";
+import { checkReceived, objectsFrom } from "../history/objects.js";
 import { allCommitTips } from "../history/revisions.js";
 import { hasLocalChanges } from "../merge/stashes.js";
 import type { Session } from "../session.js";
@@ -15,7 +15,7 @@ import { openRepository, type Repository } from "../store/repository.js";
 import { switchFiles } from "../tree/checkout.js";
 import { readSnapshot } from "../tree/snapshot.js";
 import { checkSupported } from "../unsupported.js";
-import type { Advertisement, RefUpdate, RemoteRef, Transport } from "./transport.js";
+import type { Advertisement, Delivery, RefUpdate, RemoteRef, Transport } from "./transport.js";
 
 async function copyObjects(
   { objects: from }: Repository,
@@ -61,20 +61,23 @@ class LocalTransport implements Transport {
     wanted: readonly string[],
     known: ReadonlySet<string>,
     depth?: number,
-  ): Promise<string[]> {
-    const { oids, boundary } = await objectsFrom(this.peer, wanted, depth === undefined ? known : undefined, depth);
+  ): Promise<Delivery> {
+    const closure = await objectsFrom(this.peer, wanted, depth === undefined ? known : undefined, depth);
+    const { oids, boundary } = closure;
     await copyObjects(this.peer, into, oids);
     const ours = into.objects.boundary;
     for (const oid of ours) if (oids.has(oid) && !boundary.includes(oid)) ours.delete(oid);
-    return boundary;
+    return { boundary, closure };
   }
 
   async push(from: Repository, updates: readonly RefUpdate[]): Promise<Map<string, string>> {
     const { peer } = this;
     checkSupported(peer, "receiving");
     const tips = updates.flatMap(({ to }) => to ?? []);
-    const { oids, boundary: cut } = await objectsFrom(from, tips, await reachable(peer, await allCommitTips(peer)));
+    const closure = await objectsFrom(from, tips, await reachable(peer, await allCommitTips(peer)));
+    const { oids, boundary: cut } = closure;
     await copyObjects(from, peer, oids);
+    await checkReceived(peer, "receive", closure);
     const fields = ({ name, from: old, to }: RefUpdate): string[] => [old ?? NULL_ID, to ?? NULL_ID, name];
     const lines = (list: readonly RefUpdate[]): string =>
       list.map((update) => `${fields(update).join(" ")}\n`).join("");

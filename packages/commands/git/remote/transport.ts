@@ -1,6 +1,7 @@
 // How git reaches another repository. Clone, fetch, pull, push and ls-remote know nothing beyond this interface.
 
 import { fatal } from "../errors.js";
+import type { Closure } from "../history/objects.js";
 import type { Session } from "../session.js";
 import type { Config } from "../store/config.js";
 import type { Ref } from "../store/refs.js";
@@ -27,14 +28,18 @@ export interface RefUpdate {
   readonly to: string | undefined;
 }
 
+export interface Delivery {
+  /** The commits whose parents may have been left out, for the `depth` or because the remote is shallow. */
+  readonly boundary: string[];
+  /** What was stored, if the transport has itself seen to it that nothing is missing. */
+  readonly closure?: Closure;
+}
+
 export interface Transport {
   /** A server may offer other refs, and ask for other rights, for a push. */
   listRefs(forPush?: boolean): Promise<Advertisement>;
-  /**
-   * Stores these objects and all that they need beyond the `known` commits. Gives the commits whose parents may have been
-   * left out, for the `depth` or because the remote is shallow, and takes those that it completes off the boundary.
-   */
-  fetch(into: Repository, wanted: readonly string[], known: ReadonlySet<string>, depth?: number): Promise<string[]>;
+  /** Stores these objects and all that they need beyond the `known` commits, and takes those that it completes off the boundary. */
+  fetch(into: Repository, wanted: readonly string[], known: ReadonlySet<string>, depth?: number): Promise<Delivery>;
   /** Gives the reason for each update that the other side refused, by the ref's name. */
   push(from: Repository, updates: readonly RefUpdate[]): Promise<Map<string, string>>;
 }

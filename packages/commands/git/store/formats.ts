@@ -39,6 +39,7 @@ export interface CommitFields {
 
 export interface Commit extends CommitFields {
   readonly oid: string;
+  readonly isSigned?: boolean;
 }
 
 export interface Tag {
@@ -133,12 +134,14 @@ export function parseCommit(oid: string, content: Buffer): Commit {
   let tree: string | undefined;
   let author: string | undefined;
   let committer: string | undefined;
+  let isSigned = false;
   const parents: string[] = [];
   const message = readHeaders(content, (name, value) => {
     if (name === "tree") tree ??= value;
     else if (name === "parent") parents.push(value);
     else if (name === "author") author ??= value;
     else if (name === "committer") committer ??= value;
+    else if (name === "gpgsig") isSigned = true;
   });
   if (tree === undefined || !isObjectId(tree)) fatal(`bad tree pointer in commit ${oid}`);
   const writer = parsePerson(author);
@@ -148,6 +151,7 @@ export function parseCommit(oid: string, content: Buffer): Commit {
     parents,
     author: writer,
     committer: committer === author ? writer : parsePerson(committer),
+    isSigned,
     message,
   };
 }

@@ -71,7 +71,7 @@ export class ObjectStore {
   constructor(
     private readonly git: Session,
     private readonly gitDir: string,
-    private readonly checks: { beforeReading(): void; onMissing(): void },
+    private readonly checks: { beforeReading(): void; beforeWriting(): void; onMissing(): void },
   ) {
     this.treeContents = new Recent(git.ctx);
   }
@@ -168,6 +168,7 @@ export class ObjectStore {
     await this.git.pace(20 + (content.length >> 6));
     const oid = hashObject(type, content);
     if (await this.isWhole(oid)) return oid;
+    this.checks.beforeWriting();
     const object = await compress(wrap(type, content), { level: FASTEST_LEVEL });
     this.git.fs.mkdirSync(`${this.gitDir}/objects/${oid.slice(0, 2)}`, { recursive: true });
     this.git.fs.rmSync(this.loosePath(oid), { force: true });
@@ -205,6 +206,7 @@ export class ObjectStore {
 
   async storePack(pack: Pack): Promise<void> {
     if (pack.places.length === 0) return;
+    this.checks.beforeWriting();
     const index = await indexOf(this.git, pack);
     const { writer } = this.git;
     const stem = `${this.gitDir}/objects/pack/pack-${pack.bytes.toString("hex", pack.bytes.length - ID_BYTES)}`;

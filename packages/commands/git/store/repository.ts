@@ -1,4 +1,4 @@
-import { dirName, isWithin, joinPath, perform, resolveLexically, type Work, X_OK } from "../../../kit/index.js";
+import { dirName, isWithin, joinPath, perform, resolveLexically, USER, type Work, X_OK } from "../../../kit/index.js";
 import { performAtOnce } from "../../../kit/low-level.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
@@ -33,6 +33,7 @@ export class Repository {
     this.commonDir = resolveLexically(gitDir, git.readText(`${gitDir}/commondir`)?.trim() ?? ".");
     this.objects = new ObjectStore(git, this.commonDir, {
       beforeReading: () => this.checkObjects(),
+      beforeWriting: () => this.checkWritable(),
       onMissing: () => checkSupported(this, "missing an object"),
     });
     const isConfigured = this.commonDir === gitDir && git.env.GIT_WORK_TREE === undefined;
@@ -40,6 +41,10 @@ export class Repository {
     this.root =
       isConfigured && this.config.flag("core.bare") ? undefined : moved ? resolveLexically(gitDir, moved) : root;
     checkSupported(this, "opening a repository");
+  }
+
+  private checkWritable(): void {
+    checkSupported(this, "changing a repository");
   }
 
   private checkObjects(): void {
@@ -97,6 +102,7 @@ export class Repository {
   }
 
   private prepared(name: string): string {
+    this.checkWritable();
     this.git.writer.makeDirectory(dirName(this.file(name)));
     return this.file(name);
   }
@@ -167,6 +173,7 @@ Another git process seems to be running in this repository. If none is, remove t
     const known = this.index;
     const index = replacement ?? known;
     const bytes = await perform(index.toBytes(), this.git.ctx);
+    this.checkWritable();
     this.checkUnlocked("index");
     const current = this.readIndexBytes();
     if (current !== undefined && !this.loaded?.bytes?.equals(current)) {
@@ -254,6 +261,19 @@ export function repositoryOrCwd(git: Session): Repository {
   return git.findRepository() ?? new Repository(git, joinPath(git.cwd, ".git"), git.cwd);
 }
 
+/** Another user's repository could run any command through its hooks and settings. So those have no say here. */
+function checkOwner(git: Session, directory: string, gitDir: string): void {
+  const places = [directory, joinPath(directory, ".git"), gitDir];
+  if (places.every((path) => (git.fs.tryStat(path, false)?.uid ?? USER.uid) === USER.uid)) return;
+  const listed = git.userConfig.all("safe.directory");
+  if (listed.slice(listed.lastIndexOf("") + 1).some((path) => path === "*" || git.expandHome(path) === directory))
+    return;
+  fatal(`detected dubious ownership in repository at '${directory}'
+To add an exception for this directory, call:
+
+\tgit config --global --add safe.directory ${directory}`);
+}
+
 export function discoverRepository(git: Session): Repository | undefined {
   const { GIT_DIR, GIT_WORK_TREE } = git.env;
   const root = GIT_WORK_TREE === undefined ? undefined : resolveLexically(git.cwd, GIT_WORK_TREE);
@@ -265,6 +285,7 @@ export function discoverRepository(git: Session): Repository | undefined {
   const ceilings = (git.env.GIT_CEILING_DIRECTORIES ?? "").split(":").filter((path) => path.startsWith("/"));
   for (let directory = git.cwd; ; directory = dirName(directory)) {
     const repo = openRepository(git, directory);
+    if (repo !== undefined) checkOwner(git, directory, repo.gitDir);
     if (repo?.gitDir === directory) checkSupported(repo, "finding a bare repository");
     if (repo !== undefined) return root === undefined ? repo : new Repository(git, repo.gitDir, root);
     if (directory === "/" || ceilings.some((path) => resolveLexically("/", path) === dirName(directory)))

@@ -280,7 +280,9 @@ export const grep = defineSubcommand({
   options,
   bareNumber: "context",
   lastWins: [DIALECTS],
-  async run(git, { flags, given, operands, paths }) {
+  async run(git, { flags: asked, given, operands, paths }) {
+    const fallsBack = git.findRepository() === undefined && git.config.flag("grep.fallbackToNoIndex") === true;
+    const flags = { ...asked, noIndex: asked.noIndex || fallsBack };
     const repo = flags.noIndex ? repositoryOrCwd(git) : git.repo;
     const isImplicit = flags.patterns.length + flags.file.length === 0;
     const implicit = isImplicit

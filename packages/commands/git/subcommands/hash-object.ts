@@ -21,14 +21,15 @@ export const hashObjectCommand = defineSubcommand({
     write: { short: "w", long: false, help: "store the object" },
     stdin: { help: "read the content from stdin" },
     stdinPaths: { help: "read file names from stdin" },
+    literally: { help: "take a tree or a commit however malformed it is" },
     noFilters: { help: "take the bytes as they are, whatever the attributes" },
   },
   async run(git, { flags, words }) {
     const { stdin } = git.ctx;
     const repo = flags.noFilters ? undefined : git.findRepository();
     const report = async (content: Buffer): Promise<void> => {
-      if (flags.type === "tree") await perform(parseTree(content), git.ctx);
-      if (flags.type === "commit") parseCommit("to be hashed", content);
+      if (flags.type === "tree" && !flags.literally) await perform(parseTree(content), git.ctx);
+      if (flags.type === "commit" && !flags.literally) parseCommit("to be hashed", content);
       git.print(
         `${flags.write ? await git.repo.objects.write(flags.type, content) : hashObject(flags.type, content)}\n`,
       );

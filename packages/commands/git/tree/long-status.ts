@@ -2,7 +2,7 @@
 
 import { plural } from "../../shared/wording.js";
 import { type Paint, painter } from "../colors.js";
-import type { Change } from "../diff/changes.js";
+import { type Change, checkSubmodules } from "../diff/changes.js";
 import { tryCommit } from "../history/revisions.js";
 import { currentRebase, type Rebase } from "../merge/state.js";
 import { describeStanding, standingOf } from "../remote/tracking.js";
@@ -223,6 +223,7 @@ class LongStatus {
 }
 
 export async function longStatus(repo: Repository, status: Status, isForCommit = false): Promise<string> {
+  checkSubmodules(repo.git, [...status.staged, ...status.unstaged], "describing a submodule");
   const long = new LongStatus(repo, status, painter(repo.git, "status"));
   const birth = repo.refs.head === undefined ? `\n${isForCommit ? "Initial commit" : "No commits yet"}\n\n` : "";
   return (await long.heading()) + long.operations() + birth + long.files() + long.conclusion();

@@ -2,6 +2,7 @@
 
 import { decode, encode, isWithin, type Stats } from "../../../kit/index.js";
 import { refuse } from "../errors.js";
+import { entersDotGit } from "../store/checks.js";
 import {
   EXECUTABLE,
   fileMode,
@@ -21,7 +22,7 @@ import { Pathspec } from "./pathspec.js";
 
 /** Refuses a path from a tree or a patch that would leave the work tree or reach into the repository's own files. */
 export function checkPath(path: string): void {
-  if (/(^|\/)(\.{0,2}|\.git)(\/|$)/i.test(path)) refuse(`invalid path '${path}'`, 128);
+  if (/(^|\/)\.{0,2}(\/|$)/.test(path) || entersDotGit(path)) refuse(`invalid path '${path}'`, 128);
 }
 
 /**
