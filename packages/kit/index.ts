@@ -73,9 +73,7 @@ export {
   walk,
   X_OK,
 } from "../system/index.js";
-// Patterns
-// Bytes and text
-// Long computations
+// Patterns, bytes and text, and long computations
 export {
   byteLength,
   type Chunk,
@@ -83,6 +81,10 @@ export {
   compareText,
   compileGlob,
   compileRegex,
+  costOfHandling,
+  costOfMoving,
+  costOfScanning,
+  costOfVisiting,
   decode,
   encode,
   escapeRegex,

@@ -26,7 +26,7 @@ export function crc32(bytes: Uint8Array, start = 0): number {
   return pakoCrc32(start, bytes, bytes.length, 0) >>> 0;
 }
 
-function supply(stream: ZStream, bytes: Uint8Array): void {
+function setInput(stream: ZStream, bytes: Uint8Array): void {
   Object.assign(stream, { input: bytes, next_in: 0, avail_in: bytes.length });
 }
 
@@ -56,7 +56,7 @@ function* deflating(format: Format, bytes: Uint8Array, options: DeflateOptions):
   const room = Math.min(bytes.length, STEP_BYTES) + 64;
   const pieces: Buffer[] = [];
   for (let at = 0; ; at += STEP_BYTES) {
-    supply(stream, bytes.subarray(at, at + STEP_BYTES));
+    setInput(stream, bytes.subarray(at, at + STEP_BYTES));
     const isLast = at + STEP_BYTES >= bytes.length;
     const flush = !isLast ? Z_NO_FLUSH : isPartial ? Z_SYNC_FLUSH : Z_FINISH;
     do pieces.push(advance(stream, room, () => deflation.deflate(stream, flush)).piece);
@@ -120,7 +120,7 @@ export class Inflater {
 
   write(bytes: Uint8Array | null): void {
     if (bytes === null) this.isInputOver = true;
-    supply(this.stream, bytes ?? new Uint8Array(0));
+    setInput(this.stream, bytes ?? new Uint8Array(0));
   }
 
   next(): Buffer | null {

@@ -1,4 +1,4 @@
-import { PIECE_LENGTH, type Pieces, pieceCost, searchEffort } from "../text/index.js";
+import { costOfMoving, PIECE_LENGTH, type Pieces, pieceCost, searchEffort } from "../text/index.js";
 import { type Awaitable, andThen, detach, ensure, ignore, repeat } from "./awaitable.js";
 import type { Budget } from "./budget.js";
 import { type Interruption, Killed, SystemError } from "./errors.js";
@@ -192,7 +192,7 @@ export class Process implements Inheritance {
     if (this.interruption !== undefined) throw this.interruption;
     if (channel === undefined) throw new SystemError("EBADF", "write");
     if (chunk.length === 0) return undefined;
-    return channel.write(chunk, this) ?? this.tick(1 + (chunk.length >> 8));
+    return channel.write(chunk, this) ?? this.tick(1 + costOfMoving(chunk.length));
   }
 
   /** Charges work to the budget. Gives a promise when the process must let others run first. */

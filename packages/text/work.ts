@@ -31,6 +31,26 @@ async function finish<T>(first: Promise<void>, work: Work<T>, pacer: Pacer): Pro
   }
 }
 
+/** The work of copying, writing or natively searching this many bytes or characters. */
+export function costOfMoving(bytes: number): number {
+  return bytes >> 8;
+}
+
+/** The work of a tight loop over this many bytes or numbers. */
+export function costOfScanning(bytes: number): number {
+  return bytes >> 6;
+}
+
+/** The work of a few comparisons or look-ups for each of this many items. */
+export function costOfVisiting(items: number): number {
+  return items >> 4;
+}
+
+/** The work of a call or an allocation for each of this many items. */
+export function costOfHandling(items: number): number {
+  return items >> 2;
+}
+
 /** A pass over many small items yields when `index & STRIDE_MASK` is 0, and charges STRIDE_COST. */
 export const STRIDE_MASK = 0x3ff;
 export const STRIDE_COST = 128;

@@ -1,6 +1,7 @@
 import {
   CommandError,
   type Context,
+  costOfVisiting,
   defineCommand,
   type Flags,
   type Input,
@@ -181,7 +182,7 @@ async function writeDump(
       if (zeroRows <= 1) output.queue(format(row, address));
       address += row.length;
     }
-    await (output.flush() ?? ctx.tick(piece.length >> 4));
+    await (output.flush() ?? ctx.tick(costOfVisiting(piece.length)));
   }
   if (zeroRows > 1) await output.write(endRun(zeroRows - 2, address - columns) + format(zeros, address - columns));
 }

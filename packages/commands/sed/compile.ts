@@ -1,4 +1,4 @@
-import type { Awaitable } from "../../kit/index.js";
+import { type Awaitable, costOfVisiting } from "../../kit/index.js";
 import { andThen, concat, flatten, repeat } from "../../kit/low-level.js";
 import { compileAddresses, initialRange, isRangeOpen } from "./address.js";
 import { BulkEdit } from "./bulk.js";
@@ -58,7 +58,7 @@ function inPieces({ space, ctx }: Editor, visit: (piece: string) => void): Await
     const piece = space.slice(start, end);
     start = end;
     visit(piece);
-    return ctx.tick(piece.length >> 4) as Awaitable<undefined>;
+    return ctx.tick(costOfVisiting(piece.length)) as Awaitable<undefined>;
   }, undefined);
 }
 

@@ -1,4 +1,13 @@
-import { type Awaitable, CommandError, type Context, type Input, type Output, SystemError } from "../../kit/index.js";
+import {
+  type Awaitable,
+  CommandError,
+  type Context,
+  costOfMoving,
+  costOfVisiting,
+  type Input,
+  type Output,
+  SystemError,
+} from "../../kit/index.js";
 import { andThen, each, repeat } from "../../kit/low-level.js";
 import type { BulkEdit } from "./bulk.js";
 import { Reader } from "./reader.js";
@@ -260,7 +269,7 @@ export class Editor {
       this.reader.skip(lines.length + 1);
       this.ctx.admit(2 * (edited?.length ?? 0));
       if (edited !== null) this.output.writeLine(edited, true);
-      this.backlog ??= this.ctx.tick(lines.length >> 5);
+      this.backlog ??= this.ctx.tick(costOfVisiting(lines.length));
     }
     return edited !== undefined;
   }
@@ -280,7 +289,7 @@ export class Editor {
       this.held += more;
     }
     const { backlog } = this;
-    if (!backlog) return this.ctx.tick(1 + (this.space.length >> 8));
+    if (!backlog) return this.ctx.tick(1 + costOfMoving(this.space.length));
     this.backlog = undefined;
     return backlog;
   }

@@ -1,5 +1,5 @@
 // The rules of .gitignore and its like. They run on the bounded glob matcher, never as native regexes.
-import { type Context, TextError } from "../../kit/index.js";
+import { type Context, costOfHandling, TextError } from "../../kit/index.js";
 import { compileWildcard, type Matcher } from "./patterns.js";
 
 export interface IgnoreRule {
@@ -56,6 +56,6 @@ export function decidingRule(
   path: string,
   isDirectory: boolean,
 ): IgnoreRule | undefined {
-  ctx.charge(rules.length >> 3);
+  ctx.charge(costOfHandling(rules.length));
   return rules.findLast((rule) => rule.test(path, isDirectory));
 }

@@ -1,4 +1,4 @@
-import { type Chunk, type Context, toBytes } from "../../kit/index.js";
+import { type Chunk, type Context, costOfMoving, toBytes } from "../../kit/index.js";
 
 /** Writes to stdout, or else to a file that may also be an input, and so keeps its content until the new is whole. */
 export async function deliver(
@@ -16,7 +16,7 @@ export async function deliver(
     const bytes = toBytes(block);
     ctx.hold(bytes.length);
     parts.push(bytes);
-    await ctx.tick(bytes.length >> 8);
+    await ctx.tick(costOfMoving(bytes.length));
   }
   await ctx.fs.writeFile(path, Buffer.concat(parts));
 }

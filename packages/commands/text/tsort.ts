@@ -2,6 +2,7 @@ import {
   CommandError,
   type Context,
   compareText,
+  costOfMoving,
   defineCommand,
   mapInSteps,
   openOperand,
@@ -77,7 +78,7 @@ function* breakLoop(ctx: Context, items: Item[]): Work {
     const item = items[at];
     const last = trail[trail.length - 1];
     const edge = item.successors.indexOf(last);
-    yield 1 + (item.successors.length >> 8);
+    yield 1 + costOfMoving(item.successors.length);
     if (edge < 0) continue;
     const place = places.get(item);
     if (place === undefined) {

@@ -19,7 +19,7 @@ export function setStatus(status: number, shell: State): number {
   return status;
 }
 
-export function currentStatus(_: unknown, shell: State): number {
+function currentStatus(_: unknown, shell: State): number {
   return shell.status;
 }
 

@@ -10,7 +10,7 @@ import {
   recover,
   repeat,
 } from "../../system/index.js";
-import { cleanSource, memoize } from "../../text/index.js";
+import { cleanSource, costOfVisiting, memoize } from "../../text/index.js";
 import { AbandonLine } from "../builtins/builtin.js";
 import { FatalError, OverlookedError, ParseError, ShellError, STRAY_RETURN } from "../errors.js";
 import type { State } from "../state/state.js";
@@ -113,7 +113,7 @@ function limitOperators({ process: { budget } }: State, text: string): void {
 
 export function admitSource({ process: { budget } }: State, length: number): void {
   if (length > budget.limits.sourceBytes) throw budget.exceed("sourceBytes");
-  budget.fuel -= length >> 4;
+  budget.fuel -= costOfVisiting(length);
   if (budget.fuel <= 0) budget.checkClock();
 }
 

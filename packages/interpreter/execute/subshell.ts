@@ -77,7 +77,7 @@ export function reportError(error: unknown, shell: State): number {
 }
 
 /** Gives the status with which the shell then ends. */
-export function runExitTrap(shell: State): Awaitable<number> {
+function runExitTrap(shell: State): Awaitable<number> {
   const { status } = shell;
   shell.conditions = 0;
   const running = ensure(

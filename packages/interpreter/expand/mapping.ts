@@ -1,5 +1,7 @@
 // What the operators of parameter expansion share: they apply alike to a string and to each item of a list.
+
 import { type Awaitable, andThen, each } from "../../system/index.js";
+import { costOfMoving } from "../../text/index.js";
 import type { State } from "../state/state.js";
 import { Items } from "./sinks.js";
 import { readRequired, type Target, type Value } from "./target.js";
@@ -37,7 +39,7 @@ export function mapItems(
     changed.push(text);
     bytes += text.length;
     process.budget.admit(bytes);
-    return process.tick(1 + (text.length >> 8));
+    return process.tick(1 + costOfMoving(text.length));
   };
   return andThen(
     each(values, (value) => andThen(change(value), keep), undefined),

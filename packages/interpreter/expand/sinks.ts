@@ -1,6 +1,7 @@
 // Where the segments of a word go as they are expanded: into fields, or into one string.
 import { type Awaitable, each } from "../../system/index.js";
 import {
+  costOfVisiting,
   escapeGlob,
   hasGlob,
   LONGEST_PATTERN,
@@ -174,7 +175,7 @@ export class FieldSink implements Sink {
 
   private splitItem(value: string, joiner: string, index: number): Awaitable<void> {
     if (index > 0 && joiner === "") this.endField();
-    return this.expanded(index > 0 ? joiner + value : value) ?? this.shell.process.tick(value.length >> 4);
+    return this.expanded(index > 0 ? joiner + value : value) ?? this.shell.process.tick(costOfVisiting(value.length));
   }
 
   endField(): void {

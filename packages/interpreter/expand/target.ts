@@ -79,7 +79,7 @@ function target(name: string, read: Target["read"], all?: "@" | "*", key?: Key):
 }
 
 /** The target of a parameter with no subscript, if `name` is one. */
-export function plainTarget(name: string): Target | undefined {
+function plainTarget(name: string): Target | undefined {
   if (isName(name)) return target(name, readVariable);
   if (/^\d+$/.test(name)) {
     const offset = Number(name) - 1;

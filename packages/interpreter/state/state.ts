@@ -1,6 +1,6 @@
 import type { Environment, Process } from "../../system/index.js";
 import { LONGEST_MESSAGE } from "../../system/index.js";
-import { abbreviate } from "../../text/index.js";
+import { abbreviate, costOfMoving } from "../../text/index.js";
 import type { CompletionSpec } from "../builtins/completion.js";
 import type { Jobs } from "../execute/jobs.js";
 import type { CharacterIndex } from "../expand/characters.js";
@@ -306,7 +306,7 @@ export class State {
     if (bytes < NOTABLE_BYTES) return;
     const { budget } = this.process;
     budget.admit(bytes);
-    budget.fuel -= bytes >> 8;
+    budget.fuel -= costOfMoving(bytes);
   }
 
   /** Whether this is the shell at which a person types, and not a subshell of it. */

@@ -26,7 +26,7 @@ export class Contents {
   }
 
   /** Gives a new file content that is fetched when it is needed. */
-  supply(link: Link, body: Body): void {
+  setBody(link: Link, body: Body): void {
     this.charge(link.node, body.charge);
     setBody(link.node, body);
     this.store.commons.hasRemoteFiles = true;

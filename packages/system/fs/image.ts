@@ -218,7 +218,7 @@ export function applyImage(store: Store, image: Image): void {
       const { mode, content, times, owner } = entry;
       const link = leftOut.has(entry) ? undefined : place(store, entry);
       if (link === undefined || entry.sameAs !== undefined) continue;
-      if (content instanceof Body) store.contents.supply(link, content);
+      if (content instanceof Body) store.contents.setBody(link, content);
       else if (content !== undefined) store.contents.replace(link, content);
       link.node.mode = mode;
       if (owner !== undefined) Object.assign(link.node, owner);

@@ -34,7 +34,7 @@ export function allows(process: Process, entry: Entry, rights: number): boolean 
   return grants(entry.node.mode, entry.node.uid !== 0, false, rights);
 }
 
-export function childOf(process: Process, directory: Entry, name: string): Entry | undefined {
+function childOf(process: Process, directory: Entry, name: string): Entry | undefined {
   if (name === ".") return directory;
   if (name === "..") return directory.parent ?? directory;
   return directory.children?.get(name) ?? virtualChild(process, directory, name);

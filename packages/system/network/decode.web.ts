@@ -1,4 +1,5 @@
 import { type Format, InflateError, Inflater } from "../../platform/deflate.js";
+import { costOfMoving } from "../../text/index.js";
 import { NetworkError } from "./errors.js";
 import type { Lease, Pull } from "./lease.js";
 
@@ -18,7 +19,7 @@ export async function* decode(encoding: string, source: Pull, { process }: Lease
     for (let input = first; first !== null && !inflater.hasEnded; input = await source()) {
       inflater.write(input);
       for (let bytes = await inflater.read(); bytes !== null; bytes = await inflater.read()) {
-        await process.tick(bytes.length >> 8);
+        await process.tick(costOfMoving(bytes.length));
         yield bytes;
       }
     }

@@ -1,5 +1,5 @@
 // One HTTP exchange through `fetch`: the application's, or else the platform's.
-import { toByteString, toBytes } from "../../text/index.js";
+import { costOfMoving, toByteString, toBytes } from "../../text/index.js";
 import { ignore } from "../awaitable.js";
 import type { Process } from "../process.js";
 import { denied, NetworkError, networkError } from "./errors.js";
@@ -130,7 +130,7 @@ function bodyOf({ body }: Response, lease: Lease, onBytes: () => void): Pull {
     const bytes = toBytes(value);
     count(lease, "receive", bytes.length);
     onBytes();
-    await lease.process.tick(1 + (bytes.length >> 8));
+    await lease.process.tick(1 + costOfMoving(bytes.length));
     return bytes;
   };
 }

@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import { clearTimeout, setTimeout, type Timer } from "../../platform/index.js";
+import { costOfMoving } from "../../text/index.js";
 import { LONGEST_TIMER_MS } from "../clock.js";
 import { Channel, Condition } from "../io/channel.js";
 import type { Process } from "../process.js";
@@ -115,7 +116,7 @@ export class Lease extends Channel {
     };
     return async () => {
       const bytes = await this.until(poll);
-      await this.process.tick(1 + ((bytes?.length ?? 0) >> 8));
+      await this.process.tick(1 + costOfMoving(bytes?.length ?? 0));
       return bytes;
     };
   }

@@ -1,5 +1,5 @@
 // git's patience and histogram algorithms. Both pin down rare lines first, and then treat what lies between them.
-import type { Work } from "../work.js";
+import { costOfVisiting, type Work } from "../work.js";
 
 /** Old lines [oldStart, oldEnd) and new lines [newStart, newEnd). */
 export type Region = [oldStart: number, oldEnd: number, newStart: number, newEnd: number];
@@ -109,7 +109,7 @@ export function* markAnchored(
       changed[0].set(removed, oldStart);
       changed[1].set(added, newStart);
     } else for (const part of outcome) pending.push(part);
-    yield 1 + ((oldEnd - oldStart + newEnd - newStart) >> 4);
+    yield 1 + costOfVisiting(oldEnd - oldStart + newEnd - newStart);
   }
   return changed;
 }

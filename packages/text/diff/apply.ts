@@ -1,4 +1,4 @@
-import type { Work } from "../work.js";
+import { costOfVisiting, type Work } from "../work.js";
 import type { PatchHunk } from "./patch.js";
 
 /** Where a hunk fits. */
@@ -57,7 +57,7 @@ export class Patcher {
         comparisons += 1 + matched - from;
       }
       if (comparisons < COMPARISONS_PER_YIELD) continue;
-      yield comparisons >> 5;
+      yield costOfVisiting(comparisons);
       comparisons = 0;
     }
     return undefined;

@@ -1,6 +1,6 @@
 import { flatten } from "../bytes.js";
 import { assembleAtOnce, mapPieces, PIECE_LENGTH } from "../pieces.js";
-import { STRIDE_COST, STRIDE_MASK, type Work } from "../work.js";
+import { costOfVisiting, STRIDE_COST, STRIDE_MASK, type Work } from "../work.js";
 import { markAnchored } from "./anchored.js";
 import { EditSearch } from "./myers.js";
 import { pruneAsGit, pruneAsGnu } from "./prune.js";
@@ -114,7 +114,7 @@ function* markChanged(files: Int32Array[], kinds: number, { style, minimal }: Di
     let count = 0;
     for (let at = 0; at < middle.length; at++) if (marks[head + at] === 0) kept[count++] = middle[at];
     searched.push(kept.subarray(0, count));
-    yield ids.length >> 5;
+    yield costOfVisiting(ids.length);
   }
   // The cost is about lines × patience, so very large files get less of it.
   const total = searched[0].length + searched[1].length;

@@ -1,5 +1,5 @@
 // Myers' O(ND) search in linear space. Ties break as in GNU diff and git.
-import type { Work } from "../work.js";
+import { costOfScanning, type Work } from "../work.js";
 
 const STEPS_PER_YIELD = 1 << 14;
 const FAR = 0x7fffffff;
@@ -51,7 +51,7 @@ export class EditSearch {
       for (let round = 1; cut === undefined; round++) {
         cut = this.advance(box) ?? this.retreat(box) ?? (round >= this.patience ? this.bestCut(box) : undefined);
         if (this.steps < STEPS_PER_YIELD) continue;
-        yield this.steps >> 7;
+        yield costOfScanning(this.steps);
         this.steps = 0;
       }
       boxes.push({ ...box, left: cut[0], top: cut[1] }, { ...box, right: cut[0], bottom: cut[1] });

@@ -1,5 +1,5 @@
 // Where equal lines let a run of changes sit in several places, picks the one that reads best.
-import type { Work } from "../work.js";
+import { costOfVisiting, type Work } from "../work.js";
 
 /** A run of changed lines, perhaps empty. Each unchanged line ends one, so runs pair up between the two files. */
 class Run {
@@ -64,7 +64,7 @@ export function* slideRuns(
         moveDown();
         if (facing.end > facing.start) alignedEnd = run.end;
       }
-      yield 1 + ((run.end - highestEnd) >> 4);
+      yield 1 + costOfVisiting(run.end - highestEnd);
     } while (size !== run.end - run.start);
     if (highestEnd === run.end) continue;
     const bestEnd = alignedEnd >= 0 ? alignedEnd : lines ? bestByIndent(lines, size, highestEnd, run.end) : run.end;

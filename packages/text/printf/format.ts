@@ -68,7 +68,7 @@ function closingParenthesis(format: string, opening: number): number {
   return -1;
 }
 
-export function limitFormat(format: string): void {
+function limitFormat(format: string): void {
   limitSyntax(format, /[%\\]/, "the format");
 }
 

@@ -8,6 +8,7 @@ import { limitSyntax } from "../limits.js";
 import { assemble, type Meter, normalize } from "../pieces.js";
 import { backslashQuoted, quoteValue, shellEscape } from "../quote.js";
 import { strftime } from "../time/strftime.js";
+import { costOfMoving } from "../work.js";
 import { PrintfArguments, type PrintfDialect } from "./arguments.js";
 import { firstBytes, formatInteger, formatString } from "./fields.js";
 import { formatFloat } from "./float.js";
@@ -138,7 +139,7 @@ class Printer {
       const field = this.convert(resolveStars(step, this.input));
       if (typeof field !== "string") return field.then((text) => this.append(text));
       this.append(field);
-      return this.options.meter.tick(1 + (field.length >> 8));
+      return this.options.meter.tick(1 + costOfMoving(field.length));
     }
     if (step.message && step.stops) this.input.fail(step.message);
     else if (step.message) this.input.errors.push(step.message);

@@ -1,4 +1,4 @@
-import { CHUNK_BYTES, type Context, type Input } from "../../../kit/index.js";
+import { CHUNK_BYTES, type Context, costOfScanning, type Input } from "../../../kit/index.js";
 import { forwardCrc } from "../../shared/crc.js";
 import { CorruptData } from "../deflate.js";
 import { BitReader } from "./bits.js";
@@ -141,7 +141,7 @@ export async function* decodeBzip2(ctx: Context, input: Input): AsyncGenerator<B
     let crc = -1;
     for (const bytes of restore(column, origin)) {
       crc = forwardCrc(bytes, crc);
-      await ctx.tick(bytes.length >> 6);
+      await ctx.tick(costOfScanning(bytes.length));
       yield bytes;
     }
     check(~crc === expected);

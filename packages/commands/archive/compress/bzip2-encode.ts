@@ -1,4 +1,4 @@
-import { type Context, perform, type Work } from "../../../kit/index.js";
+import { type Context, costOfScanning, perform, type Work } from "../../../kit/index.js";
 import { forwardCrc } from "../../shared/crc.js";
 import { BitWriter } from "./bits.js";
 import {
@@ -29,9 +29,9 @@ function* sortRotations(block: Uint8Array): Work<Int32Array> {
     for (let at = 0; at < length; at++) starts[rank[at] + 1]++;
     for (let at = 1; at < starts.length; at++) starts[at] += starts[at - 1];
     if (width > 0) for (let at = 0; at < length; at++) spare[at] = (order[at] - width + length) % length;
-    yield length >> 6;
+    yield costOfScanning(length);
     for (let at = 0; at < length; at++) order[starts[rank[spare[at]]]++] = spare[at];
-    yield length >> 6;
+    yield costOfScanning(length);
     classes = 0;
     for (let at = 0, first = -1, second = -1; at < length; at++) {
       const start = order[at];
@@ -41,7 +41,7 @@ function* sortRotations(block: Uint8Array): Work<Int32Array> {
       spare[start] = classes - 1;
     }
     rank.set(spare);
-    yield length >> 6;
+    yield costOfScanning(length);
   }
   return order;
 }

@@ -1,5 +1,5 @@
 // LZMA2: LZMA in chunks, each with its sizes in front.
-import type { Context } from "../../../kit/index.js";
+import { type Context, costOfVisiting } from "../../../kit/index.js";
 import { CorruptData } from "../deflate.js";
 import { LONGEST_MATCH, LzmaModel, RangeDecoder, RangeEncoder } from "./lzma-model.js";
 
@@ -67,7 +67,7 @@ export async function* decodeLzma2(
       history.unpack(model, count);
     }
     history.size += count;
-    await ctx.tick(count >> 5);
+    await ctx.tick(costOfVisiting(count));
     yield Buffer.from(history.bytes.subarray(history.size - count, history.size));
   }
   ctx.release(history.bytes.length);

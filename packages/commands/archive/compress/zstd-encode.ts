@@ -1,5 +1,5 @@
 // Blocks of Zstandard (RFC 8878): matches within the block, plain literals and the predefined tables.
-import type { Work } from "../../../kit/index.js";
+import { costOfMoving, type Work } from "../../../kit/index.js";
 import { type Field, highestBit, LENGTHS, LITERALS, OFFSET_BIAS, OFFSETS } from "./zstd-format.js";
 
 const SHORTEST_MATCH = 4;
@@ -83,7 +83,7 @@ function* findSequences(block: Buffer, depth: number): Work<Sequence[]> {
       covered = at + best;
     }
     if (++work < 65_536) continue;
-    yield work >> 8;
+    yield costOfMoving(work);
     work = 0;
   }
   return sequences;

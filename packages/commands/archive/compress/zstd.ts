@@ -2,6 +2,7 @@
 // one that decompresses, fzstd, can be held for many seconds by a block of 16 bytes.
 import {
   type Context,
+  costOfScanning,
   count,
   defineCommand,
   type Input,
@@ -82,7 +83,7 @@ async function* decodeFrame(ctx: Context, input: Input): AsyncGenerator<Buffer> 
     const bytes = decoder.decode(content, type === COMPRESSED);
     checksum.update(bytes);
     yield bytes;
-    await ctx.tick(64 + (bytes.length >> 6));
+    await ctx.tick(64 + costOfScanning(bytes.length));
   }
   ctx.release(2 * needed);
   check(sizeBytes === 0 || checksum.size === size);

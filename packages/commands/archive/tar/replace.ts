@@ -1,5 +1,5 @@
 import { escapeUnprintable } from "../../../kit/formats.js";
-import { CHUNK_BYTES, type Context, type OpenFile, type Output, R_OK, W_OK } from "../../../kit/index.js";
+import { CHUNK_BYTES, type Context, costOfMoving, type OpenFile, type Output, R_OK, W_OK } from "../../../kit/index.js";
 import { orFatal } from "./archive.js";
 
 /**
@@ -35,7 +35,7 @@ export async function replaceArchive(
   if (!isWhole) return false;
   for (let at = old.size; at < file.size; at += CHUNK_BYTES) {
     file.writeAt(at - old.size, file.readAt(at, CHUNK_BYTES));
-    await ctx.tick(CHUNK_BYTES >> 8);
+    await ctx.tick(costOfMoving(CHUNK_BYTES));
   }
   file.truncate(file.size - old.size);
   return true;

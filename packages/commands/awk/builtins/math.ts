@@ -74,7 +74,7 @@ export const mathNumbers: NumberBuiltins = {
     return (rt) => {
       const previous = rt.random?.seed ?? FIRST_SEED;
       rt.random = new Random(Math.trunc(seed(rt)));
-      rt.fuel -= 256;
+      rt.stepsLeft -= 256;
       return previous;
     };
   },

@@ -10,6 +10,7 @@ import {
 import { limitSyntax } from "../../../kit/index.js";
 import { byteToText, memoize, sliceCharacters } from "../../../kit/low-level.js";
 import type { Runtime } from "../runtime/runtime.js";
+import { stepsToParse } from "../runtime/steps.js";
 import { Fatal, isText, type Scalar, toNumber } from "../runtime/values.js";
 
 interface Directive {
@@ -110,6 +111,6 @@ export function sprintf(
     rt.memory.admitText(result.length + requestedSize(conversion));
     result += convert(rt, conversion, args[position], numberFormat);
   }
-  rt.fuel -= 4 + (result.length >> 4);
+  rt.stepsLeft -= 4 + stepsToParse(result.length);
   return result;
 }

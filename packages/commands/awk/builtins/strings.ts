@@ -1,5 +1,6 @@
 import { AwkArray } from "../runtime/array.js";
 import { cutFrom } from "../runtime/memory.js";
+import { stepsToParse } from "../runtime/steps.js";
 import { WHOLE_RECORD } from "../syntax/ast.js";
 import { sprintf } from "./printf.js";
 import type { Builder, NumberBuiltins, TextBuiltins } from "./types.js";
@@ -12,7 +13,7 @@ function caseMapping(map: (text: string) => string): Builder<string> {
     const operand = compiler.text(arg);
     return (rt) => {
       const text = operand(rt);
-      rt.fuel -= text.length >> 4;
+      rt.stepsLeft -= stepsToParse(text.length);
       const mapped = map(text);
       return mapped.length === text.length && !text.includes("Σ") ? mapped : Array.from(text, mapOne).join("");
     };

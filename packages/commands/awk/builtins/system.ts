@@ -36,7 +36,7 @@ export const timeNumbers: NumberBuiltins = {
     const spec = compiler.text(args[0]);
     const universal = args[1] && compiler.test(args[1]);
     return (rt) => {
-      rt.fuel -= 64;
+      rt.stepsLeft -= 64;
       return makeTime(spec(rt), universal?.(rt) ? "UTC" : localZone(rt));
     };
   },
@@ -49,7 +49,7 @@ export const timeTexts: TextBuiltins = {
     const universal = args[2] && compiler.test(args[2]);
     return (rt) => {
       const layout = format?.(rt) ?? rt.lookUp("PROCINFO", "strftime") ?? DEFAULT_TIME_FORMAT;
-      rt.fuel -= 64 + layout.length;
+      rt.stepsLeft -= 64 + layout.length;
       return strftime(layout, Math.trunc(seconds(rt)) * 1000, universal?.(rt) ? "GMT0" : localZone(rt));
     };
   },

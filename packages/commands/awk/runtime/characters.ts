@@ -1,5 +1,6 @@
 import { characterCount, isSingleUnit, wellFormedLength } from "../../../kit/low-level.js";
 import type { Runtime } from "./runtime.js";
+import { stepsToCopy } from "./steps.js";
 
 /** Counts in characters where the engine counts in UTF-16 units. A loop asks about one text, so that is remembered. */
 export class Characters {
@@ -11,7 +12,7 @@ export class Characters {
 
   private offsetsOf(text: string): Uint32Array | undefined {
     if (text === this.text) return this.offsets;
-    this.rt.fuel -= text.length >> 6;
+    this.rt.stepsLeft -= stepsToCopy(text.length);
     if (isSingleUnit(text)) {
       // A short text is quick to check, and must not push out the long one that a loop is taking apart.
       if (text.length > 16) [this.text, this.offsets] = [text, undefined];
@@ -28,13 +29,13 @@ export class Characters {
 
   count(text: string): number {
     if (text === this.text) return this.offsets === undefined ? text.length : this.offsets.length - 1;
-    this.rt.fuel -= text.length >> 6;
+    this.rt.stepsLeft -= stepsToCopy(text.length);
     return wellFormedLength(text) ?? characterCount(text);
   }
 
   /** The number of characters from one index of the text to another. */
   between(text: string, start: number, end: number): number {
-    this.rt.fuel -= (end - start) >> 6;
+    this.rt.stepsLeft -= stepsToCopy(end - start);
     return characterCount(text.slice(start, end));
   }
 

@@ -2,6 +2,7 @@ import { CHUNK_BYTES } from "../../../kit/index.js";
 import { flatten, partOf, SHORT_TEXT, SHORTEST_SHARED_SLICE, trackMemory, unshare } from "../../../kit/low-level.js";
 import { AwkArray, type Key } from "./array.js";
 import type { Runtime } from "./runtime.js";
+import { stepsToAppend, stepsToParse } from "./steps.js";
 import { KeyCursor, NumericText, type Value } from "./values.js";
 
 const BYTES_PER_UNIT = 2;
@@ -55,17 +56,17 @@ export class Memory {
   }
 
   admitSlots(count: number): void {
-    this.rt.fuel -= count >> 4;
+    this.rt.stepsLeft -= stepsToParse(count);
     if (count > SMALL_BYTES) this.rt.ctx.admit(SLOT_BYTES * count);
   }
 
   noteElement(key: Key, value: Value): void {
-    this.rt.fuel--;
+    this.rt.stepsLeft--;
     this.grow(elementBytes(key, value) + (value instanceof AwkArray ? ARRAY_BYTES : 0));
   }
 
   noteSlots(count: number): void {
-    this.rt.fuel -= count;
+    this.rt.stepsLeft -= count;
     this.grow(SLOT_BYTES * count);
   }
 
@@ -80,7 +81,7 @@ export class Memory {
     this.grow(after - before);
     // Flattening each time a text has grown by a sixteenth bounds the cost of its tree, in linear time.
     if (after > 1024 && (after ^ before) > after >> 4 && typeof value === "string") {
-      this.rt.fuel -= after >> 8;
+      this.rt.stepsLeft -= stepsToAppend(after);
       flatten(value);
     }
   }

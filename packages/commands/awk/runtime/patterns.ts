@@ -1,5 +1,6 @@
 import { compileRegex, type Regex, type RegexMatch, type RegexOptions, TextError } from "../../../kit/index.js";
 import type { Runtime } from "./runtime.js";
+import { stepsToMatch } from "./steps.js";
 import { Fatal } from "./values.js";
 
 const EXACT: RegexOptions = { dialect: "awk" };
@@ -15,8 +16,8 @@ export function compilePattern(source: string, ignoreCase: boolean): Regex {
 
 /** Charges for a search. After one that may be slow, the budget is consulted at once. */
 export function chargeSearch(rt: Runtime, regex: Regex, text: string): void {
-  if (text.length > regex.fastLength) rt.fuel = 0;
-  else rt.fuel -= text.length >> 2;
+  if (text.length > regex.fastLength) rt.stepsLeft = 0;
+  else rt.stepsLeft -= stepsToMatch(text.length);
 }
 
 /** The next match that is not empty. */

@@ -1,8 +1,9 @@
-import { LINE_OVERHEAD, type Work } from "../../../kit/index.js";
+import { costOfVisiting, LINE_OVERHEAD, type Work } from "../../../kit/index.js";
 import { formatNumber } from "../builtins/printf.js";
 import { cutFrom } from "./memory.js";
 import type { Runtime } from "./runtime.js";
 import { FIELDS_PER_BATCH, FINISHED, Spans, type Splitter, splitAtBlanks } from "./splitters.js";
+import { stepsToParse } from "./steps.js";
 import { Fatal, fromInput, parseNumber, type Scalar, toNumber } from "./values.js";
 
 /** More fields than any record has, yet still a small integer to the engine. */
@@ -51,7 +52,7 @@ export class CurrentRecord {
       let length = fields.length * rt.outputFieldSeparator.length;
       for (const field of fields) length += field.length;
       rt.memory.admitText(length);
-      rt.fuel -= length >> 4;
+      rt.stepsLeft -= stepsToParse(length);
       this.line = fields.join(rt.outputFieldSeparator);
       this.isStale = false;
     }
@@ -67,7 +68,7 @@ export class CurrentRecord {
       if (spans.count < FIELDS_PER_BATCH) continue;
       // An expression cannot pause, but it can be stopped.
       rt.ctx.admit(spans.count * LINE_OVERHEAD);
-      rt.ctx.charge(FIELDS_PER_BATCH >> 4);
+      rt.ctx.charge(costOfVisiting(FIELDS_PER_BATCH));
     }
   }
 
@@ -78,7 +79,7 @@ export class CurrentRecord {
     const fits = (): boolean => (this.spans.count + FIELDS_PER_BATCH) * LINE_OVERHEAD < ctx.freeMemory;
     while (this.splitFrom !== FINISHED && fits()) {
       this.splitFrom = this.activeSplitter(this.line, this.splitFrom, this.spans, this.spans.count + FIELDS_PER_BATCH);
-      yield FIELDS_PER_BATCH >> 4;
+      yield costOfVisiting(FIELDS_PER_BATCH);
     }
   }
 

@@ -9,6 +9,7 @@ import { Memory, toKeep } from "./memory.js";
 import { HALT, type Program, type Routine, SLOT, SPECIAL_DEFAULTS, SPECIAL_NAMES, SUSPEND } from "./program.js";
 import { CurrentRecord } from "./record.js";
 import { fieldSplitter, patternSplitter, widthSplitter } from "./splitters.js";
+import { stepsToCopy } from "./steps.js";
 import { Streams } from "./streams.js";
 import {
   compareAsText,
@@ -23,10 +24,10 @@ import {
 } from "./values.js";
 
 /** Steps between two looks at the budget. Work on long texts counts as several. */
-const FUEL = 2048;
+const STEPS_PER_ROUND = 2048;
 const STEPS_PER_TICK = 16;
 /** About how many characters can be scanned in the time that may pass between those looks. */
-const CHARACTERS_PER_REFUEL = 2 ** 25;
+const CHARACTERS_PER_ROUND = 2 ** 25;
 const EXTENSIONS = new Set(["IGNORECASE", "FPAT", "FIELDWIDTHS"]);
 
 export interface Mode {
@@ -53,7 +54,7 @@ export class Runtime {
   readonly callers: Caller[] = [];
   /** The step being taken, for messages. */
   at = HALT;
-  fuel = FUEL;
+  stepsLeft = STEPS_PER_ROUND;
   /** What kind of code is running, as messages name it. */
   phase = "BEGIN";
   status = 0;
@@ -73,7 +74,7 @@ export class Runtime {
   readonly record: CurrentRecord;
   readonly streams: Streams;
   readonly input: MainInput;
-  private tank = FUEL;
+  private stepsPerRound = STEPS_PER_ROUND;
   private waiting: Promise<number> | undefined = undefined;
 
   constructor(
@@ -93,20 +94,20 @@ export class Runtime {
     let at = from;
     while (at >= 0) {
       this.at = at;
-      at = --this.fuel < 0 ? this.refuel(at) : steps[at](this);
+      at = --this.stepsLeft < 0 ? this.startRound(at) : steps[at](this);
     }
     return at;
   }
 
-  private refuel(next: number): number {
-    this.fuel = this.tank;
-    return this.after(this.ctx.tick(FUEL / STEPS_PER_TICK), next);
+  private startRound(next: number): number {
+    this.stepsLeft = this.stepsPerRound;
+    return this.after(this.ctx.tick(STEPS_PER_ROUND / STEPS_PER_TICK), next);
   }
 
   /** Any step may scan a text that exists, so the longer the longest is, the sooner the budget is consulted. */
   expectText(length: number): void {
-    this.tank = Math.min(this.tank, Math.ceil(CHARACTERS_PER_REFUEL / length));
-    this.fuel = Math.min(this.fuel, this.tank);
+    this.stepsPerRound = Math.min(this.stepsPerRound, Math.ceil(CHARACTERS_PER_ROUND / length));
+    this.stepsLeft = Math.min(this.stepsLeft, this.stepsPerRound);
   }
 
   private async resume(): Promise<void> {
@@ -219,7 +220,7 @@ export class Runtime {
   }
 
   fold(text: string): string {
-    this.fuel -= text.length >> 6;
+    this.stepsLeft -= stepsToCopy(text.length);
     return this.ignoreCase ? text.toLowerCase() : text;
   }
 

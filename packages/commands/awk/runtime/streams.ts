@@ -122,7 +122,7 @@ export class Streams {
 
   private spawn(command: string, options: ExecOptions = {}): Child {
     const { rt } = this;
-    rt.fuel = 0;
+    rt.stepsLeft = 0;
     this.stdout.flush();
     const stdout = options.stdout ?? this.stdout;
     return rt.ctx.spawn(["/bin/sh", "-c", command], { ...options, stdout, env: this.environment() });

@@ -1,6 +1,6 @@
 // Evaluates XPath 1.0. It is written here because the libraries for it cannot pause, and a short query can take hours.
 
-import { sortInSteps, TextError, type Work } from "../../../kit/index.js";
+import { costOfHandling, costOfMoving, costOfVisiting, sortInSteps, TextError, type Work } from "../../../kit/index.js";
 import { characterCount, sliceCharacters } from "../../../kit/low-level.js";
 import { isNamespace, type Node } from "./tree.js";
 import type { Expression, Step } from "./xpath-syntax.js";
@@ -79,7 +79,7 @@ function* stringOf(value: Value | undefined): Work<string> {
   if (value.length === 0 || value[0].children.length === 0) return value[0]?.text ?? "";
   const nodes = descendants(value[0]);
   const text = nodes.map((node) => (node.type === "text" || node.type === "cdata" ? node.text : "")).join("");
-  yield 1 + (nodes.length >> 2) + (text.length >> 8);
+  yield 1 + costOfHandling(nodes.length) + costOfMoving(text.length);
   return text;
 }
 
@@ -135,7 +135,7 @@ function* operate(operator: string, left: Value, right: Value): Work<Value> {
     const holds = (other: Atom): unknown =>
       NUMERIC[operator]?.(toNumber(atom), toNumber(other)) ?? areEqual(atom, other) === (operator === "=");
     if (others.some(holds)) return true;
-    yield 1 + (others.length >> 2);
+    yield 1 + costOfHandling(others.length);
   }
   return false;
 }
@@ -193,7 +193,7 @@ function* call(name: string, given: Value[], { node, position, size }: Focus): W
       if (length > LONGEST_STRING)
         throw new TextError(`a string is too long: the limit is ${LONGEST_STRING} characters`);
     }
-    yield length >> 4;
+    yield costOfVisiting(length);
     return textual(...texts);
   }
   const round = ROUNDING.get(name);

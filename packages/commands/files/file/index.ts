@@ -1,6 +1,7 @@
 import { displayWidth } from "../../../kit/formats.js";
 import {
   type Context,
+  costOfVisiting,
   decode,
   defineCommand,
   type Flags,
@@ -104,7 +105,7 @@ async function examine(ctx: Context, flags: FileFlags, name: string): Promise<Ve
   const bytes = await input.readBytes(SAMPLE_BYTES);
   const trailer = input.file?.readAt(Math.max(0, input.file.size - 4), 4);
   input.close();
-  await ctx.tick(bytes.length >> 4);
+  await ctx.tick(costOfVisiting(bytes.length));
   const verdict = classify(bytes, flags.uncompress ? undefined : trailer);
   if (!flags.uncompress || verdict.mime !== "application/gzip") return verdict;
   return { ...classify(await startOfGzip(ctx, bytes), undefined), wrapper: verdict };

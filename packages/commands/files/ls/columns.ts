@@ -1,5 +1,5 @@
 // Fits cells into lines.
-import { mapInSteps, type Work } from "../../../kit/index.js";
+import { costOfScanning, mapInSteps, type Work } from "../../../kit/index.js";
 
 export interface Cell {
   text: string;
@@ -37,7 +37,7 @@ function* bestGrid(cells: readonly Cell[], width: number, isAcross: boolean): Wo
   ) {
     const grid = gridOf(cells, columns, isAcross);
     if (fits(grid)) return grid;
-    yield cells.length >> 6;
+    yield costOfScanning(cells.length);
   }
   return gridOf(cells, 1, isAcross);
 }

@@ -1,6 +1,7 @@
 // The combined format, which compares a merge with all of its parents at once.
 
 import { startsFunction } from "../../../kit/diff.js";
+import { costOfHandling } from "../../../kit/index.js";
 import type { Session } from "../session.js";
 import type { Commit, Version } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
@@ -149,7 +150,7 @@ export async function combinedPatch(
       hunks[at - 1]?.[1] ?? 0,
       parents.map((_, parent) => 1 << parent),
     );
-    await git.pace(rows.length >> 3);
+    await git.pace(costOfHandling(rows.length));
   }
   return text;
 }

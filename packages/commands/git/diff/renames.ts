@@ -1,4 +1,4 @@
-import { baseName } from "../../../kit/index.js";
+import { baseName, costOfVisiting } from "../../../kit/index.js";
 import type { Session } from "../session.js";
 import { isSameKind, REGULAR, type Version } from "../store/formats.js";
 import { isBinary } from "../tree/attributes.js";
@@ -84,7 +84,7 @@ async function similarPairs(
   for (const target of targets) {
     const current = await fingerprint(git, target.after);
     for (const [at, source] of sources.entries()) {
-      await git.pace(1 + (current.pieces.size >> 5));
+      await git.pace(1 + costOfVisiting(current.pieces.size));
       const similarity = similarityOf(prints[at], current, least);
       if (similarity >= least && similarity > 0) pairs.push({ source, target, similarity });
     }

@@ -1,4 +1,5 @@
 // Which old line each changed line was, for blame to look through a commit that it is told to ignore.
+import { costOfVisiting } from "../../../kit/index.js";
 import type { Edit } from "../diff/lines.js";
 import type { Session } from "../session.js";
 
@@ -58,7 +59,7 @@ async function matchWithin(
       if (found.certainty > surest.certainty) surest = { line, ...found };
       if (!isValid) await git.pace(REACH);
     }
-    await git.pace(1 + ((part.newEnd - part.newStart) >> 4));
+    await git.pace(1 + costOfVisiting(part.newEnd - part.newStart));
     const { line, origin } = surest;
     if (line < 0) continue;
     origins.set(line, origin);
@@ -87,7 +88,7 @@ export async function guessOrigins(
     for (const line of lines) {
       bytes += PAIR_BYTES * (pairs[pairs.push(pairsOf(line)) - 1].size + 1);
       git.ctx.admit(bytes);
-      await git.pace(1 + (line.length >> 4));
+      await git.pace(1 + costOfVisiting(line.length));
     }
   }
   const origins = new Map<number, number>();

@@ -2,7 +2,7 @@
 // It would inflate without any bound, so reading is done here, and commands that only read never load it.
 
 import { createHash, hexDigest } from "../../../kit/hash.js";
-import { type Awaitable, perform, toBytes } from "../../../kit/index.js";
+import { type Awaitable, costOfMoving, costOfScanning, costOfVisiting, perform, toBytes } from "../../../kit/index.js";
 import { andThen } from "../../../kit/low-level.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
@@ -165,7 +165,7 @@ export class ObjectStore {
 
   async write(type: ObjectType, data: string | Buffer): Promise<string> {
     const content = toBytes(data);
-    await this.git.pace(20 + (content.length >> 6));
+    await this.git.pace(20 + costOfScanning(content.length));
     const oid = hashObject(type, content);
     if (await this.isWhole(oid)) return oid;
     this.checks.beforeWriting();
@@ -200,7 +200,7 @@ export class ObjectStore {
 
   private async entryFor(oid: string): Promise<Buffer> {
     const { type, content } = await this.read(oid);
-    await this.git.pace(content.length >> 5);
+    await this.git.pace(costOfVisiting(content.length));
     return Buffer.concat([entryHeader({ type }, content.length), await compress(content)]);
   }
 
@@ -253,9 +253,9 @@ export class ObjectStore {
 
   treeContent(oid: string): Awaitable<Buffer> {
     const known = this.treeContents.get(oid);
-    if (known !== undefined) return andThen(this.git.pace(1 + (known.length >> 8)), () => known);
+    if (known !== undefined) return andThen(this.git.pace(1 + costOfMoving(known.length)), () => known);
     return andThen(this.contentOf(oid, "tree"), (content) => {
-      this.git.ctx.charge(content.length >> 8);
+      this.git.ctx.charge(costOfMoving(content.length));
       return this.treeContents.keep(oid, content, content.length);
     });
   }

@@ -1,5 +1,5 @@
 import { crc32 } from "../../../kit/deflate.js";
-import type { Awaitable, Input } from "../../../kit/index.js";
+import { type Awaitable, costOfMoving, type Input } from "../../../kit/index.js";
 import { andThen, each } from "../../../kit/low-level.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
@@ -126,7 +126,7 @@ export class PackFile {
       git.ctx.admit(length > 0 ? 2 * length : this.corrupt());
       const window = this.cursorAt(offset, length);
       const cursor = new ByteCursor(window.take(length), this.corrupt);
-      await git.pace(5 + (length >> 10));
+      await git.pace(5 + costOfMoving(length));
       if (crc32(cursor.bytes) !== this.numbers.getUint32(IDS_START + count * ID_BYTES + position * 4)) this.corrupt();
       const { base, size } = readEntryHeader(cursor, offset);
       const baseId = typeof base === "number" ? this.idAt(positions.get(base) ?? this.corrupt()) : base;

@@ -1,5 +1,5 @@
 // The entries of a pack. They are read here because isomorphic-git would inflate them without any bound.
-import { type Awaitable, perform, type Work } from "../../../kit/index.js";
+import { type Awaitable, costOfMoving, perform, type Work } from "../../../kit/index.js";
 import { andThen } from "../../../kit/low-level.js";
 import type { Session } from "../session.js";
 import { decompress } from "./compression.js";
@@ -90,7 +90,7 @@ function* followInstructions(cursor: ByteCursor, base: Buffer, result: Buffer): 
     if (start + length > source.length || filled + length > result.length) corrupt();
     if (inserts) cursor.at += length;
     filled += source.copy(result, filled, start, start + length);
-    work += 1 + (length >> 12);
+    work += 1 + costOfMoving(length);
     if (work < DELTA_STEP) continue;
     yield work;
     work = 0;
@@ -114,7 +114,7 @@ export function readEntryData(git: Session, cursor: ByteCursor, size: number): A
   return andThen(decompress(cursor.bytes.subarray(cursor.at), size), (inflated) => {
     const { data, used } = inflated ?? cursor.corrupt();
     cursor.at += used;
-    return andThen(git.pace(10 + ((size + used) >> 8)), () => data);
+    return andThen(git.pace(10 + costOfMoving(size + used)), () => data);
   });
 }
 

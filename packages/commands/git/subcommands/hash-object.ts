@@ -1,4 +1,4 @@
-import { oneOf, perform } from "../../../kit/index.js";
+import { costOfMoving, oneOf, perform } from "../../../kit/index.js";
 import { fatal } from "../errors.js";
 import { parseCommit } from "../store/formats.js";
 import { hashObject } from "../store/objects.js";
@@ -33,7 +33,7 @@ export const hashObjectCommand = defineSubcommand({
       git.print(
         `${flags.write ? await git.repo.objects.write(flags.type, content) : hashObject(flags.type, content)}\n`,
       );
-      await git.pace(10 + (content.length >> 8));
+      await git.pace(10 + costOfMoving(content.length));
     };
     if (flags.stdin) await report(await stdin.bytes());
     for (const name of flags.stdinPaths ? await stdin.allLines() : words) {

@@ -1,6 +1,6 @@
 // Reading and writing the files that are checked out.
 
-import { decode, encode, isWithin, type Stats } from "../../../kit/index.js";
+import { costOfMoving, decode, encode, isWithin, type Stats } from "../../../kit/index.js";
 import { refuse } from "../errors.js";
 import { entersDotGit } from "../store/checks.js";
 import {
@@ -52,7 +52,7 @@ export async function contentOf(repo: Repository, { mode, oid, file }: Version, 
   if (mode === SYMLINK)
     return git.fs.lstatSync(file).isFile() ? git.fs.readFile(file) : encode(git.fs.readlinkSync(file));
   const content = await git.fs.readFile(file);
-  await git.pace(1 + (content.length >> 8));
+  await git.pace(1 + costOfMoving(content.length));
   return toRepository(repo, repo.shownPath(file), content, reading);
 }
 

@@ -3,6 +3,7 @@ import {
   baseName,
   type Chunk,
   type Context,
+  costOfScanning,
   joinBytes,
   openOperand,
   SystemError,
@@ -56,7 +57,7 @@ export async function readSource(ctx: Context, file: string): Promise<Buffer> {
 async function mapSlices(ctx: Context, bytes: Buffer, convert: (slice: Buffer) => Chunk): Promise<Buffer> {
   const pieces: Chunk[] = [];
   for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
-    await ctx.tick(SLICE_BYTES >> 6);
+    await ctx.tick(costOfScanning(SLICE_BYTES));
     pieces.push(convert(bytes.subarray(at, at + SLICE_BYTES)));
   }
   return joinBytes(pieces);

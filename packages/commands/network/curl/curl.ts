@@ -1,4 +1,4 @@
-import { baseName, type Context, defineCommand, UsageError } from "../../../kit/index.js";
+import { baseName, type Context, costOfVisiting, defineCommand, UsageError } from "../../../kit/index.js";
 import { limitWords, OptionParser, versionText } from "../../../kit/low-level.js";
 import { parseUrl } from "../web.js";
 import { Attempt } from "./attempt.js";
@@ -115,7 +115,7 @@ async function transferAll(session: Session, jobs: readonly Job[]): Promise<numb
   let status = 0;
   for (const [index, job] of jobs.entries()) {
     for (const expansion of flags.globoff ? [{ address: job.pattern, picks: [] }] : expandGlobs(job.pattern)) {
-      await ctx.tick(20 + (job.pattern.length >> 4));
+      await ctx.tick(20 + costOfVisiting(job.pattern.length));
       status = await transfer(session, job, expansion, index);
       if (status !== 0 && flags.failEarly) return status;
     }

@@ -1,5 +1,5 @@
 // The state of a running bc: variables, functions, settings and the output column.
-import type { Awaitable, Context } from "../../../kit/index.js";
+import { type Awaitable, type Context, costOfScanning } from "../../../kit/index.js";
 import { andThen, trackMemory } from "../../../kit/low-level.js";
 import type { Decimal } from "../decimal.js";
 import { RuntimeError, sizeOf, toInteger, whole, ZERO } from "./arithmetic.js";
@@ -9,7 +9,7 @@ import type { Definition } from "./syntax.js";
 export type Elements = Map<number, Decimal>;
 
 /** Scope is dynamic: a call pushes its own value for a name, and pops it on return. */
-export class Slot<T> {
+class Slot<T> {
   readonly outer: T[] = [];
 
   constructor(public value: T) {}
@@ -102,7 +102,7 @@ export class Runtime {
   /** Refuses an operation on that many digits if it is too large, and else charges its time. */
   charge(digits: number): Promise<void> | undefined {
     this.ctx.admit(digits * CHARGE_PER_DIGIT);
-    return this.ctx.tick(1 + (digits >> 6));
+    return this.ctx.tick(1 + costOfScanning(digits));
   }
 
   /** Notes that values are about to be kept. */

@@ -1,4 +1,4 @@
-import { type Context, LINE_OVERHEAD } from "../../../kit/index.js";
+import { type Context, costOfVisiting, LINE_OVERHEAD } from "../../../kit/index.js";
 import { type Look, wrap } from "./layout.js";
 
 export interface Format extends Omit<Look, "width"> {
@@ -74,7 +74,7 @@ export class Document {
     let label = format.hasNumbers ? `${index + 1} `.padStart(margin) : "";
     let skipped = 0;
     for (const row of wrap(lines[index], { ...format, width: Math.max(1, this.width - margin) })) {
-      await this.ctx.tick(1 + (row.length >> 4));
+      await this.ctx.tick(1 + costOfVisiting(row.length));
       if (skipped++ < this.shift) continue;
       this.add(label + row, index);
       if (format.isChopped) return;

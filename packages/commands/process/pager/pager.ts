@@ -1,4 +1,4 @@
-import { type Context, compileRegex, type Regex, TextError } from "../../../kit/index.js";
+import { type Context, compileRegex, costOfMoving, type Regex, TextError } from "../../../kit/index.js";
 import type { Tty } from "../../../kit/processes.js";
 import { Document, type Format } from "./document.js";
 import { withoutColor, wrap } from "./layout.js";
@@ -148,7 +148,7 @@ export class Pager {
     const step = search.direction * sense;
     for (let at = (document.origins[this.top] ?? 0) + step * skipped; at >= 0; at += step) {
       if (!(await document.hasLine(at))) return;
-      await this.ctx.tick(1 + (document.lines[at].length >> 8));
+      await this.ctx.tick(1 + costOfMoving(document.lines[at].length));
       if (!search.regex.test(withoutColor(document.lines[at]))) continue;
       this.top = await document.rowOf(at);
       this.message = "";

@@ -5,6 +5,7 @@ import {
   CHUNK_BYTES,
   CommandError,
   type Context,
+  costOfMoving,
   defineCommand,
   named,
   openOperand,
@@ -121,7 +122,7 @@ async function consume(
       const pause = take(item);
       if (pause) await pause;
     }
-    await ctx.tick(items.length || CHUNK_BYTES >> 8);
+    await ctx.tick(items.length || costOfMoving(CHUNK_BYTES));
   }
 }
 

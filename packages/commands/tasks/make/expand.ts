@@ -1,4 +1,5 @@
 // Expands references to variables and functions, and assigns variables.
+import { costOfMoving, costOfVisiting } from "../../../kit/index.js";
 import { type Database, type Origin, Scope, type Variable } from "./database.js";
 import { FUNCTIONS, type MakeFunction, mapWords, statusOf, substitute } from "./functions.js";
 import { type Assignment, CLOSERS, findUnnested, Pattern, words } from "./syntax.js";
@@ -14,7 +15,7 @@ export async function expand(make: Database, text: string, scope: Scope): Promis
   ctx.hold(FRAME_BYTES + text.length);
   for (let at = text.indexOf("$"); at >= 0; at = text.indexOf("$", from)) {
     // Awaiting here also gives each level a fresh stack.
-    await ctx.tick(1 + (text.length >> 10));
+    await ctx.tick(1 + costOfMoving(text.length));
     const opener = text[at + 1] ?? "$";
     const end = CLOSERS[opener] ? closingOf(make, text, at) : at + 1;
     let value = "$";
@@ -23,7 +24,7 @@ export async function expand(make: Database, text: string, scope: Scope): Promis
     const piece = text.slice(from, at) + value;
     make.limit(result.length + piece.length);
     ctx.hold(piece.length);
-    await ctx.tick(piece.length >> 4);
+    await ctx.tick(costOfVisiting(piece.length));
     result += piece;
     from = end + 1;
   }

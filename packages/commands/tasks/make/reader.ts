@@ -1,5 +1,5 @@
 // Reads makefiles.
-import { joinPath, SystemError } from "../../../kit/index.js";
+import { costOfVisiting, joinPath, SystemError } from "../../../kit/index.js";
 import { type Database, ORIGINS, type Origin, type Place, type Scope } from "./database.js";
 import { assign, expand, FRAME_BYTES, ownScope } from "./expand.js";
 import { fileNames } from "./files.js";
@@ -78,7 +78,7 @@ export class Reader {
     if (line === undefined) return undefined;
     make.limit(line.length);
     this.nextLine += line.split("\n").length;
-    await make.ctx.tick(2 + (line.length >> 4));
+    await make.ctx.tick(2 + costOfVisiting(line.length));
     return line;
   }
 

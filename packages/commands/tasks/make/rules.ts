@@ -42,7 +42,7 @@ export function withStem(prerequisite: Prerequisite, stem: string, directory = "
   };
 }
 
-export function patternKey(targets: readonly string[], prerequisites: readonly Prerequisite[]): string {
+function patternKey(targets: readonly string[], prerequisites: readonly Prerequisite[]): string {
   return `${targets.join(" ")}: ${prerequisites.map(({ name }) => name).join(" ")}`;
 }
 

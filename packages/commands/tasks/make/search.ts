@@ -1,4 +1,5 @@
 // Finds a target's file, its variables and, among the pattern rules, a way to make it.
+import { costOfHandling, costOfVisiting } from "../../../kit/index.js";
 import {
   type Database,
   ITEM_BYTES,
@@ -24,7 +25,7 @@ export async function scopeOf(make: Database, name: string, inherited: Scope): P
   const patterns = new Scope(isEmpty ? inherited.parent?.parent : inherited, new Map(), "boundary");
   matching.sort((left, right) => left.pattern.text.length - right.pattern.text.length);
   for (const { assignment, origin } of matching) await assign(make, assignment, origin, patterns, patterns);
-  await make.ctx.tick(1 + (make.patternVariables.length >> 4));
+  await make.ctx.tick(1 + costOfVisiting(make.patternVariables.length));
   return new Scope(patterns, own);
 }
 
@@ -152,7 +153,7 @@ export class Searcher {
 
   private async search(name: string, scope: Scope, known: Prerequisite[]): Promise<Match | undefined> {
     const { make } = this;
-    await make.ctx.tick(1 + (make.patternRules.size >> 2));
+    await make.ctx.tick(1 + costOfHandling(make.patternRules.size));
     const candidates = this.candidates(name);
     for (const mayChain of [false, true]) {
       for (const { rule, pattern, stem, directory } of candidates) {

@@ -23,7 +23,7 @@ export function splitDirectory(name: string): [string, string] {
   return [name.slice(0, end), name.slice(end)];
 }
 
-export function backslashesBefore(text: string, at: number): number {
+function backslashesBefore(text: string, at: number): number {
   let start = at;
   while (text[start - 1] === "\\") start--;
   return at - start;

@@ -1,5 +1,12 @@
 // ed's lines, and the reading of addresses and patterns.
-import { type Context, compileRegex, LINE_OVERHEAD, type Regex } from "../../../kit/index.js";
+import {
+  type Context,
+  compileRegex,
+  costOfMoving,
+  LINE_OVERHEAD,
+  LONGEST_PARSED_LINE,
+  type Regex,
+} from "../../../kit/index.js";
 
 /** A line is an object, so that marks and global commands can follow it as it moves. */
 export interface Line {
@@ -116,7 +123,7 @@ export class LineBuffer {
     for (let tried = 1; tried <= lines.length; tried++) {
       const index = (current - 1 + step * tried + 2 * lines.length) % lines.length;
       if (regex.test(lines[index].text)) return index + 1;
-      const pause = this.ctx.tick(1 + (lines[index].text.length >> 8));
+      const pause = this.ctx.tick(1 + costOfMoving(lines[index].text.length));
       if (pause) await pause;
     }
     throw new EdError("No match");
@@ -149,4 +156,8 @@ export class LineBuffer {
     }
     return addresses;
   }
+}
+
+export function limitLine(length: number): void {
+  if (length > LONGEST_PARSED_LINE) throw new EdError(`Line too long: the limit is ${LONGEST_PARSED_LINE} characters`);
 }

@@ -4,22 +4,15 @@ import { escapeUnprintable } from "../../../kit/formats.js";
 import {
   byteLength,
   type Context,
-  expandReplacement,
+  costOfMoving,
+  costOfVisiting,
   LONGEST_PARSED_LINE,
-  type Regex,
   SystemError,
   TextError,
 } from "../../../kit/index.js";
 import { splitIntoBytes } from "../../../kit/low-level.js";
-import { Cursor, EdError, type Line, type LineBuffer } from "./buffer.js";
-
-interface Substitution {
-  regex: Regex;
-  template: (string | number)[];
-  /** Which match is replaced; 0 for all. */
-  occurrence: number;
-  suffix: string;
-}
+import { Cursor, EdError, type Line, type LineBuffer, limitLine } from "./buffer.js";
+import { type Substitution, substitute, takeSubstitution } from "./substitute.js";
 
 export const MODIFIED = "Warning: buffer modified";
 const CONTINUED = /(?<!\\)(\\\\)*\\$/;
@@ -138,80 +131,6 @@ export class Editor {
     if (!this.isSilent) await this.say(byteLength(text));
   }
 
-  private async takeSubstitution(cursor: Cursor): Promise<Substitution> {
-    const previous = this.substitution;
-    if (/^[\dgpr]*$/.test(cursor.rest)) {
-      if (previous === undefined) throw new EdError("No previous substitution");
-      const flags = cursor.take(/^.*/);
-      const occurrence = flags.includes("g")
-        ? Number(previous.occurrence === 0)
-        : Number(/\d+/.exec(flags)?.[0] ?? previous.occurrence);
-      const suffix = flags.includes("p") ? (previous.suffix ? "" : "p") : previous.suffix;
-      return {
-        ...previous,
-        occurrence,
-        suffix,
-        regex: flags.includes("r") ? this.buffer.compile("", false) : previous.regex,
-      };
-    }
-    const delimiter = cursor.take(/^[^ ]/);
-    const source = cursor.takePattern(delimiter);
-    if (cursor.take(/^./) === "") throw new EdError("Missing pattern delimiter");
-    let template: (string | number)[] = [];
-    if (cursor.rest === "%" || cursor.rest.startsWith(`%${delimiter}`)) {
-      if (previous === undefined) throw new EdError("No previous substitution");
-      template = previous.template;
-      cursor.take(/^%/);
-    }
-    while (cursor.rest !== "" && cursor.rest[0] !== delimiter) {
-      const token = cursor.take(/^\\?.?/s);
-      if (token === "\\") cursor.rest = (await this.nextLine()) ?? "";
-      template.push(
-        token === "&" ? 0 : token === "\\" ? "\n" : /^\\[1-9]/.test(token) ? Number(token[1]) : token.slice(-1),
-      );
-      this.ctx.admit(8 * template.length);
-    }
-    const flags = cursor.take(/^./) === "" ? "p" : cursor.take(/^[\dgpnlIi]*/);
-    const occurrence = flags.includes("g") ? 0 : Number(/\d+/.exec(flags)?.[0] ?? 1);
-    return {
-      regex: this.buffer.compile(source, /i/i.test(flags)),
-      template,
-      occurrence,
-      suffix: flags.replace(/[^pnl]/g, ""),
-    };
-  }
-
-  private async substitute(
-    first: number,
-    last: number,
-    { regex, template, occurrence }: Substitution,
-  ): Promise<boolean> {
-    const { buffer, ctx } = this;
-    let hasChanged = false;
-    buffer.begin();
-    for (let left = last - first + 1, address = first; left > 0; left--, address++) {
-      const { text } = buffer.lines[address - 1];
-      let result = "";
-      let end = -1;
-      for (let match = regex.exec(text), number = 1; match !== null; match = regex.next(text, match), number++) {
-        await ctx.tick(1 + (template.length >> 4));
-        if (occurrence !== 0 && number !== occurrence) continue;
-        result += text.slice(Math.max(end, 0), match.index) + expandReplacement(template, match);
-        end = match.index + match[0].length;
-        limitLine(result.length + text.length - end);
-        if (occurrence !== 0) break;
-      }
-      await ctx.tick(1 + (text.length >> 8));
-      if (end < 0) continue;
-      const added = (result + text.slice(end)).split("\n").map((part) => ({ text: part }));
-      buffer.splice(address - 1, 1, added);
-      if (added.length > 1) await ctx.tick(added.length + (buffer.lines.length >> 10));
-      address = buffer.current;
-      hasChanged = true;
-    }
-    return hasChanged;
-  }
-
   private async global(first: number, last: number, cursor: Cursor, wantsMatch: boolean): Promise<boolean> {
     const { buffer, ctx } = this;
     if (this.script !== undefined) throw new EdError("Cannot nest global commands");
@@ -224,7 +143,7 @@ export class Editor {
     const pending = new Set<Line>();
     for (const line of buffer.lines.slice(first - 1, last)) {
       if (regex.test(line.text) === wantsMatch) pending.add(line);
-      await ctx.tick(1 + (line.text.length >> 8));
+      await ctx.tick(1 + costOfMoving(line.text.length));
     }
     buffer.begin();
     buffer.pending = pending;
@@ -250,7 +169,7 @@ export class Editor {
   /** Runs one command. Tells whether ed is to quit. */
   async execute(line: string): Promise<boolean> {
     try {
-      await this.ctx.tick(1 + (line.length >> 4) + (this.buffer.lines.length >> 10));
+      await this.ctx.tick(1 + costOfVisiting(line.length) + costOfMoving(this.buffer.lines.length));
       return await this.dispatch(new Cursor(line));
     } catch (error) {
       if (error instanceof TextError) throw new EdError(error.message);
@@ -343,9 +262,9 @@ export class Editor {
       }
       case "s": {
         const [first, last] = range();
-        this.substitution = await this.takeSubstitution(cursor);
+        this.substitution = await takeSubstitution(this.ctx, buffer, cursor, this.substitution, () => this.nextLine());
         end();
-        if (await this.substitute(first, last, this.substitution)) suffix += this.substitution.suffix;
+        if (await substitute(this.ctx, buffer, first, last, this.substitution)) suffix += this.substitution.suffix;
         else if (this.script === undefined) throw new EdError("No match");
         break;
       }
@@ -354,7 +273,7 @@ export class Editor {
         return this.global(...range(1, lines.length), cursor, command === "g");
       case "u":
         buffer.undo();
-        await this.ctx.tick(lines.length >> 4);
+        await this.ctx.tick(costOfVisiting(lines.length));
         break;
       case "l":
       case "n":
@@ -424,8 +343,4 @@ export class Editor {
     if (suffix !== "") await this.print(buffer.current, buffer.current, suffix);
     return false;
   }
-}
-
-function limitLine(length: number): void {
-  if (length > LONGEST_PARSED_LINE) throw new EdError(`Line too long: the limit is ${LONGEST_PARSED_LINE} characters`);
 }

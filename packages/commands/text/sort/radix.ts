@@ -1,4 +1,4 @@
-import type { Work } from "../../../kit/index.js";
+import { costOfMoving, type Work } from "../../../kit/index.js";
 
 /** Groups smaller than this are sorted by insertion. */
 const FEW = 20;
@@ -103,7 +103,7 @@ export class RadixSorter {
     let depth = this.bounds[2 * model + 1] - this.bounds[2 * model];
     for (let at = low; at < high && depth > known; at += SLICE) {
       depth = this.sharedLength(model, at, Math.min(at + SLICE, high), known, depth);
-      yield (Math.min(SLICE, high - at) * (depth - known)) >> 8;
+      yield costOfMoving(Math.min(SLICE, high - at) * (depth - known));
     }
     this.lowest = BUCKETS;
     this.highest = 0;

@@ -3,6 +3,8 @@ import {
   type Chunk,
   CommandError,
   type Context,
+  costOfHandling,
+  costOfMoving,
   type Input,
   toBytes,
   type Work,
@@ -71,7 +73,7 @@ export class LineTable {
         scratch.length = 0;
         for (let at = from; at < to; ) {
           const reached = this.extract(sorter, at, to, finder, encode, scratch);
-          yield (reached - at) >> 2;
+          yield costOfHandling(reached - at);
           at = reached;
         }
         yield* sorter.sort(from, to, encode === undefined ? this.data : scratch.bytes, isReversed);
@@ -102,7 +104,7 @@ export class LineTable {
       if (chunk !== this.data) this.data.set(chunk, filled);
       line = findLines(chunk, this.ordering.delimiter.charCodeAt(0), filled, this.offsets, line);
       filled += chunk.length;
-      yield chunk.length >> 8;
+      yield costOfMoving(chunk.length);
     }
     this.chunks = [];
   }
