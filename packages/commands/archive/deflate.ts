@@ -19,6 +19,8 @@ export async function readExactly(input: Input, count: number): Promise<Buffer> 
 }
 
 const WINDOW_BYTES = 32_768;
+/** The part of its window that zlib cannot reach back into. */
+const LOOKAHEAD_BYTES = 262;
 /** The most that is inflated without a pause. */
 const SMALL_BYTES = 1 << 22;
 /** In a long stream, zlib's levels 5 and 6 take up to twice as long as this one to save about 3%. */
@@ -47,7 +49,9 @@ export async function* deflate(ctx: Context, source: AsyncIterable<Buffer>, leve
   if (dictionary !== undefined || size > EXACT_BYTES) yield deflateSync("raw", rest, { level, dictionary });
   else {
     const { default: pako } = await import("pako");
-    yield Buffer.from(pako.deflateRaw(rest, { level: level as 6 }));
+    // Most of the time goes on clearing the window, and one that holds the whole input finds the same matches.
+    const windowBits = 32 - Math.clz32(size + LOOKAHEAD_BYTES);
+    yield Buffer.from(pako.deflateRaw(rest, { level: level as 6, windowBits, chunkSize: size + LOOKAHEAD_BYTES }));
     await ctx.tick(100 + (size >> 6));
   }
 }

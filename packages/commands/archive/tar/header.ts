@@ -23,37 +23,42 @@ export interface Member {
   device: [number, number];
 }
 
-type Field = readonly [offset: number, length: number];
+interface Field {
+  readonly offset: number;
+  readonly length: number;
+}
 
-const NAME: Field = [0, 100];
-const MODE: Field = [100, 8];
-const UID: Field = [108, 8];
-const GID: Field = [116, 8];
-const SIZE: Field = [124, 12];
-const MTIME: Field = [136, 12];
-const CHECKSUM: Field = [148, 8];
+const NAME: Field = { offset: 0, length: 100 };
+const MODE: Field = { offset: 100, length: 8 };
+const UID: Field = { offset: 108, length: 8 };
+const GID: Field = { offset: 116, length: 8 };
+const SIZE: Field = { offset: 124, length: 12 };
+const MTIME: Field = { offset: 136, length: 12 };
+const CHECKSUM: Field = { offset: 148, length: 8 };
+/** A space follows their NUL. */
+const CHECKSUM_DIGITS: Field = { offset: 148, length: 7 };
 const TYPE = 156;
-const LINK: Field = [157, 100];
-const MAGIC: Field = [257, 8];
-const USER: Field = [265, 32];
-const GROUP: Field = [297, 32];
-const MAJOR: Field = [329, 8];
-const MINOR: Field = [337, 8];
-const PREFIX: Field = [345, 155];
+const LINK: Field = { offset: 157, length: 100 };
+const MAGIC: Field = { offset: 257, length: 8 };
+const USER: Field = { offset: 265, length: 32 };
+const GROUP: Field = { offset: 297, length: 32 };
+const MAJOR: Field = { offset: 329, length: 8 };
+const MINOR: Field = { offset: 337, length: 8 };
+const PREFIX: Field = { offset: 345, length: 155 };
 const ZERO = 0x30;
 
 export function padding(size: number): number {
   return (BLOCK - (size % BLOCK)) % BLOCK;
 }
 
-function readText(block: Buffer, [offset, length]: Field): string {
+function readText(block: Buffer, { offset, length }: Field): string {
   let end = offset;
   while (end < offset + length && block[end] !== 0) end++;
   return end === offset ? "" : decode(block, offset, end);
 }
 
 /** Octal, or base 256 if the first bit is set. */
-function readNumber(block: Buffer, [offset, length]: Field): number {
+function readNumber(block: Buffer, { offset, length }: Field): number {
   const end = offset + length;
   let at = offset;
   let value = 0;
@@ -63,25 +68,25 @@ function readNumber(block: Buffer, [offset, length]: Field): number {
   return value;
 }
 
-function writeNumber(block: Buffer, [offset, length]: Field, value: number): void {
-  const isOctal = value >= 0 && value < 8 ** (length - 1);
-  const base = isOctal ? 8 : 256;
-  for (let at = offset + length - (isOctal ? 2 : 1), left = value; at >= offset; at--) {
-    block[at] = isOctal ? ZERO + (left & 7) : left;
-    left = Math.floor(left / base);
-  }
-  if (!isOctal) block[offset] |= 0x80;
+function writeNumber(block: Buffer, { offset, length }: Field, value: number): void {
+  let left = value;
+  for (let at = offset + length - 2; at >= offset; at--, left = Math.floor(left / 8)) block[at] = ZERO + (left & 7);
+  if (left === 0) return;
+  left = value;
+  for (let at = offset + length - 1; at >= offset; at--, left = Math.floor(left / 256)) block[at] = left;
+  block[offset] |= 0x80;
 }
 
-function writeText(block: Buffer, [offset, length]: Field, text: string): void {
-  if (text !== "") encode(text).copy(block, offset, 0, length);
+function writeText(block: Buffer, { offset, length }: Field, text: string): void {
+  const units = text && toByteString(text);
+  for (let at = 0; at < units.length && at < length; at++) block[offset + at] = units.charCodeAt(at);
 }
 
 /** The checksum's own field counts as spaces. */
 function checksumOf(block: Buffer): number {
-  let sum = CHECKSUM[1] * 0x20;
-  for (let at = 0; at < BLOCK; at++) sum += block[at];
-  for (let at = 0; at < CHECKSUM[1]; at++) sum -= block[CHECKSUM[0] + at];
+  let sum = CHECKSUM.length * 0x20;
+  for (let at = 0; at < BLOCK; at += 4) sum += block[at] + block[at + 1] + block[at + 2] + block[at + 3];
+  for (let at = 0; at < CHECKSUM.length; at++) sum -= block[CHECKSUM.offset + at];
   return sum;
 }
 
@@ -146,7 +151,7 @@ function encodeBlock(member: Member, isGnu: boolean, prefix = ""): Buffer {
   writeNumber(block, MTIME, Math.floor(member.mtime));
   block[TYPE] = member.type.charCodeAt(0);
   writeText(block, LINK, member.link);
-  block.write(isGnu ? "ustar  " : "ustar\x0000", MAGIC[0]);
+  writeText(block, MAGIC, isGnu ? "ustar  " : "ustar\x0000");
   writeText(block, USER, member.user);
   writeText(block, GROUP, member.group);
   if (member.type === TYPES.character) {
@@ -154,7 +159,7 @@ function encodeBlock(member: Member, isGnu: boolean, prefix = ""): Buffer {
     writeNumber(block, MINOR, member.device[1]);
   }
   writeText(block, PREFIX, prefix);
-  writeNumber(block, [CHECKSUM[0], CHECKSUM[1] - 1], checksumOf(block));
+  writeNumber(block, CHECKSUM_DIGITS, checksumOf(block));
   block[TYPE - 1] = 0x20;
   return block;
 }
@@ -177,12 +182,13 @@ function paxRecord(key: string, value: string): string {
 export function encodeHeader(member: Member, format: Format): Buffer | undefined {
   const { name, link } = member;
   const isGnu = format === "gnu" || format === "oldgnu";
-  const [isLongName, isLongLink] = [byteLength(name) > NAME[1], byteLength(link) > LINK[1]];
+  const isLongName = byteLength(name) > NAME.length;
+  const isLongLink = link !== "" && byteLength(link) > LINK.length;
   if (!isLongName && !isLongLink) return encodeBlock(member, isGnu);
   if (format === "ustar") {
     const bytes = encode(name);
-    const slash = bytes.lastIndexOf("/", Math.min(PREFIX[1], bytes.length - 2));
-    if (isLongLink || slash <= 0 || bytes.length - slash - 1 > NAME[1]) return undefined;
+    const slash = bytes.lastIndexOf("/", Math.min(PREFIX.length, bytes.length - 2));
+    if (isLongLink || slash <= 0 || bytes.length - slash - 1 > NAME.length) return undefined;
     return encodeBlock({ ...member, name: decode(bytes, slash + 1) }, false, decode(bytes, 0, slash));
   }
   const notes = isGnu

@@ -19,6 +19,7 @@ export class TarReader {
   end = 0;
   private offset = 0;
   private buffer: Buffer = Buffer.alloc(0);
+  private at = 0;
   private unreadBody = 0;
   private defaults: Partial<Member> | undefined;
 
@@ -29,18 +30,28 @@ export class TarReader {
   ) {}
 
   private take(most: number): Buffer {
-    const bytes = this.buffer.subarray(0, most);
-    this.buffer = this.buffer.subarray(bytes.length);
-    this.offset += bytes.length;
-    return bytes;
+    const { at } = this;
+    this.pass(most);
+    return this.buffer.subarray(at, this.at);
+  }
+
+  private pass(most: number): void {
+    const count = Math.min(most, this.left);
+    this.at += count;
+    this.offset += count;
+  }
+
+  private get left(): number {
+    return this.buffer.length - this.at;
   }
 
   /** Tells whether `count` bytes are now at hand. */
   private async fill(count: number): Promise<boolean> {
-    while (this.buffer.length < count) {
+    while (this.left < count) {
       const bytes = await this.input.read();
       if (bytes === null) return false;
-      this.buffer = this.buffer.length === 0 ? bytes : Buffer.concat([this.buffer, bytes]);
+      this.buffer = this.left === 0 ? bytes : Buffer.concat([this.buffer.subarray(this.at), bytes]);
+      this.at = 0;
     }
     return true;
   }
@@ -52,14 +63,22 @@ export class TarReader {
   /** The next piece of the present member's content, or null at its end. */
   async readBody(): Promise<Buffer | null> {
     if (this.unreadBody === 0) return null;
-    if (this.buffer.length === 0) await this.require(1);
+    if (this.left === 0) await this.require(1);
+    return this.takeBody();
+  }
+
+  private takeBody(): Buffer {
     const bytes = this.take(this.unreadBody);
     this.unreadBody -= bytes.length;
     return bytes;
   }
 
   async copyBody(output: Output): Promise<void> {
-    while (this.unreadBody > 0) await output.write((await this.readBody()) as Buffer);
+    while (this.unreadBody > 0) {
+      if (this.left === 0) await this.require(1);
+      const pause = output.write(this.takeBody());
+      if (pause) await pause;
+    }
   }
 
   async next(): Promise<Member | undefined> {
@@ -67,12 +86,12 @@ export class TarReader {
     let isLost = false;
     for (;;) {
       while (this.offset < this.end) {
-        if (this.buffer.length === 0) await this.require(1);
-        this.take(this.end - this.offset);
+        if (this.left === 0) await this.require(1);
+        this.pass(this.end - this.offset);
       }
       if (notes === undefined) this.start = this.offset;
-      if (this.buffer.length < BLOCK && !(await this.fill(BLOCK))) {
-        if (this.offset === 0 && this.buffer.length > 0) this.ctx.fail("This does not look like a tar archive");
+      if (this.left < BLOCK && !(await this.fill(BLOCK))) {
+        if (this.offset === 0 && this.left > 0) this.ctx.fail("This does not look like a tar archive");
         return undefined;
       }
       const block = this.take(BLOCK);
