@@ -18,8 +18,13 @@ import { upperAscii } from "./byte-strings.js";
 import { ORDER_OPTIONS, OrderCheck } from "./order-check.js";
 
 interface Line {
-  fields: string[];
+  /** With one separator between its fields. */
+  text: string;
+  /** Where the join field starts, or -1 if there is none. */
+  keyStart: number;
   key: string;
+  /** What lines are compared by. */
+  order: string;
 }
 
 /** A field of one file, or with no `side`, the join field. */
@@ -127,16 +132,11 @@ function separatorOf(given: readonly string[]): string | undefined {
   return text;
 }
 
-/** For a short line, this takes half the time of `String.prototype.split`. */
-function splitFields(text: string, separator: string): string[] {
-  const fields: string[] = [];
-  let start = 0;
-  for (let end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, start)) {
-    fields.push(text.slice(start, end));
-    start = end + 1;
-  }
-  fields.push(text.slice(start));
-  return fields;
+const IRREGULAR_BLANKS = /^ | {2}|[\t\n]/;
+
+/** Leaves one space between fields. */
+function closeUp(text: string): string {
+  return IRREGULAR_BLANKS.test(text) ? text.replace(/[ \t\n]+/g, " ").replace(/^ /, "") : text;
 }
 
 interface Source {
@@ -153,6 +153,9 @@ interface Source {
 
 class Joiner {
   private readonly separator: string | undefined;
+  /** What is printed between fields, and what divides them in a Line. */
+  private readonly gap: string;
+  private readonly boundary: string;
   private readonly check: OrderCheck;
   private readonly sources: Source[];
 
@@ -163,6 +166,8 @@ class Joiner {
     private readonly columns: Column[],
   ) {
     this.separator = separatorOf(flags.separator);
+    this.gap = this.separator ?? " ";
+    this.boundary = this.gap === "\n" ? lineEnd(flags) : this.gap;
     this.check = new OrderCheck(ctx, flags);
     this.sources = names.map((name, side) => ({
       side,
@@ -180,8 +185,8 @@ class Joiner {
     const { sources, check } = this;
     const heads = await this.readFirstLines();
     while (heads[0] !== null && heads[1] !== null) {
-      const { key } = heads[0];
-      const order = compareText(key, heads[1].key);
+      const key = heads[0].order;
+      const order = key === heads[1].order ? 0 : compareText(key, heads[1].order);
       if (order !== 0) {
         const source = sources[order < 0 ? 0 : 1];
         this.printUnmatched(source, heads[source.side]);
@@ -192,7 +197,7 @@ class Joiner {
       const groups: Line[][] = [[], []];
       let held = 0;
       for (const source of sources) {
-        for (let line = heads[source.side]; line?.key === key; line = heads[source.side]) {
+        for (let line = heads[source.side]; line?.order === key; line = heads[source.side]) {
           groups[source.side].push(line);
           held += this.hold(line);
           heads[source.side] = this.parse(source, source.lines.take() ?? (await source.lines.refill()));
@@ -207,8 +212,8 @@ class Joiner {
     check.finish();
   }
 
-  private hold({ fields }: Line): number {
-    const size = fields.reduce((sum, text) => sum + text.length + LINE_OVERHEAD, 2 * LINE_OVERHEAD);
+  private hold({ text }: Line): number {
+    const size = text.length + 4 * LINE_OVERHEAD;
     this.ctx.hold(size);
     return size;
   }
@@ -217,7 +222,7 @@ class Joiner {
     const heads: (Line | null)[] = [];
     for (const source of this.sources) {
       const line = this.parse(source, await source.lines.refill());
-      if (this.flags.format.includes("auto")) source.width = line?.fields.length ?? 0;
+      if (this.flags.format.includes("auto")) source.width = this.fieldsOf(line).length;
       heads.push(line);
     }
     if (!this.flags.header || heads.every((line) => line === null)) return heads;
@@ -236,20 +241,28 @@ class Joiner {
     }
   }
 
-  private split(text: string): string[] {
-    const { separator } = this;
-    if (separator !== undefined) return text === "" ? [] : separator === "\n" ? [text] : splitFields(text, separator);
-    const fields = text.split(/[ \t\n]+/);
-    return fields[0] !== "" ? fields : fields[1] ? fields.slice(1) : [];
+  private fieldsOf(line: Line | null): string[] {
+    return line === null || line.text === "" ? [] : line.text.split(this.boundary);
+  }
+
+  private locateKey(text: string, keyField: number): Line {
+    let keyStart = text === "" ? -1 : 0;
+    for (let left = keyField; left > 0 && keyStart >= 0; left--)
+      keyStart = text.indexOf(this.boundary, keyStart) + 1 || -1;
+    const keyEnd = text.indexOf(this.boundary, keyStart);
+    const key = keyStart < 0 ? "" : text.slice(keyStart, keyEnd < 0 ? text.length : keyEnd);
+    return { text, keyStart, key, order: this.flags.ignoreCase ? upperAscii(key) : key };
   }
 
   private parse(source: Source, text: string | null): Line | null {
     if (text === null) return null;
-    const fields = this.split(text);
-    const key = fields[source.keyField] ?? "";
-    const line = { fields, key: this.flags.ignoreCase ? upperAscii(key) : key };
+    const line = this.locateKey(this.separator === undefined ? closeUp(text) : text, source.keyField);
     source.lineNumber++;
-    if (source.previous !== null && this.check.watches(source.side) && compareText(source.previous.key, line.key) > 0) {
+    if (
+      source.previous !== null &&
+      this.check.watches(source.side) &&
+      compareText(source.previous.order, line.order) > 0
+    ) {
       this.check.report(source.side, `${source.name}:${source.lineNumber}: is not sorted: ${text}`);
     }
     source.previous = line;
@@ -260,24 +273,37 @@ class Joiner {
     if (printsUnmatched) this.print(side === 0 ? line : null, side === 0 ? null : line);
   }
 
+  /** The fields besides the key, each after a gap. */
+  private othersOf(line: Line | null, { keyField, width }: Source): string {
+    const { gap } = this;
+    const { filler } = this.flags;
+    if (filler !== "" || width !== undefined) {
+      const fields = this.fieldsOf(line);
+      let others = "";
+      for (let at = 0; at < (width ?? fields.length); at++) if (at !== keyField) others += gap + (fields[at] || filler);
+      return others;
+    }
+    if (line === null || line.text === "") return "";
+    const { text, keyStart, key } = line;
+    if (keyStart < 0) return gap + text;
+    return (keyStart > 0 ? gap + text.slice(0, keyStart - 1) : "") + text.slice(keyStart + key.length);
+  }
+
+  private chosenOf(key: string, left: Line | null, right: Line | null): string {
+    const fields = [this.fieldsOf(left), this.fieldsOf(right)];
+    return this.columns
+      .map(({ side, field }) => (side === undefined ? key : fields[side][field] || this.flags.filler))
+      .join(this.gap);
+  }
+
   /** Tells whether it is time to flush. */
   private print(left: Line | null, right: Line | null): boolean {
-    const { sources, columns } = this;
-    const { filler } = this.flags;
-    const gap = this.separator ?? " ";
-    const lines = [left, right];
-    const key = (left === null ? right?.fields[sources[1].keyField] : left.fields[sources[0].keyField]) || filler;
-    let row = key;
-    if (columns.length > 0) {
-      row = columns
-        .map(({ side, field }) => (side === undefined ? key : lines[side]?.fields[field] || filler))
-        .join(gap);
-    } else {
-      for (const { side, keyField, width } of sources) {
-        const fields = lines[side]?.fields ?? [];
-        for (let at = 0; at < (width ?? fields.length); at++) if (at !== keyField) row += gap + (fields[at] || filler);
-      }
-    }
-    return this.ctx.stdout.queue(row + lineEnd(this.flags));
+    const { sources, flags } = this;
+    const key = (left ?? right)?.key || flags.filler;
+    const row =
+      this.columns.length > 0
+        ? this.chosenOf(key, left, right)
+        : key + this.othersOf(left, sources[0]) + this.othersOf(right, sources[1]);
+    return this.ctx.stdout.queue(row + lineEnd(flags));
   }
 }
