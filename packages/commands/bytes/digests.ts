@@ -1,5 +1,5 @@
 import { createHash } from "../../kit/hash.js";
-import type { Input } from "../../kit/index.js";
+import { type Input, toBytes } from "../../kit/index.js";
 import { forwardCrc } from "../shared/crc.js";
 
 /** Cryptographic digests: the tag in BSD-style lines, Node's name, and the number of hexadecimal digits. */
@@ -18,7 +18,7 @@ export type Digest = (typeof DIGESTS)[keyof typeof DIGESTS];
 
 export async function digestOf(input: Input, digest: Digest): Promise<string> {
   const hash = createHash(digest.hash);
-  for await (const bytes of input) hash.update(bytes);
+  for await (const chunk of input.views()) hash.update(toBytes(chunk));
   return hash.digest("hex");
 }
 

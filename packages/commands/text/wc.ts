@@ -133,7 +133,7 @@ class Counter {
     const needsBytes = measures.includes("bytes");
     const needsLines = measures.includes("lines");
     const needsCharacters = measures.some((measure) => measure !== "lines" && measure !== "bytes");
-    for await (const chunk of input.chunks()) {
+    for await (const chunk of input.views()) {
       if (needsBytes) this.bytes += byteLength(chunk);
       if (needsLines) this.lines += countDelimiters(chunk, "\n");
       if (needsCharacters) this.addCharacters(chunk);
@@ -150,7 +150,7 @@ class Counter {
   private addCharacters(chunk: Chunk): void {
     const bytes = this.partial === undefined ? toBytes(chunk) : joinBytes([this.partial, chunk]);
     const end = characterBoundary(bytes);
-    this.partial = end < bytes.length ? bytes.subarray(end) : undefined;
+    this.partial = end < bytes.length ? Buffer.from(bytes.subarray(end)) : undefined;
     const needsWidth = this.measures.includes("maxLineLength");
     for (let at = 0; at < end; )
       at = needsWidth || bytes[at] >= 0x80 ? this.addCharacter(bytes, at, needsWidth) : this.addAscii(bytes, at, end);

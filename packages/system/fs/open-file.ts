@@ -65,6 +65,10 @@ export class OpenFile extends Channel {
     return node.body === undefined && this.position >= node.getSize() && this.mode.read === true && node.isFile();
   }
 
+  override get givesBytes(): boolean {
+    return true;
+  }
+
   /** A file that has been removed no longer counts against the volume. */
   override get heldBytes(): number {
     return this.node.nlink === 0 ? chargeOf(this.node) : 0;
@@ -100,15 +104,15 @@ export class OpenFile extends Channel {
   }
 
   /**
-   * The whole lines in the next chunk, as a view of the file's own memory that the caller must be done with before
-   * it waits. Undefined if there are none, or if the content is elsewhere. @internal
+   * The next chunk, or the whole lines in it, as a view of the file's own memory that the caller must be done with
+   * before it waits. Undefined if there is nothing to give, or if the content is elsewhere. @internal
    */
-  lendLines(delimiter: number): Buffer | undefined {
+  lend(delimiter?: number): Buffer | undefined {
     const { position, node } = this;
     if (!this.mode.read || node.body !== undefined) return undefined;
     const { buf } = node;
     let end = Math.min(this.size, position + CHUNK_BYTES);
-    while (end > position && buf[end - 1] !== delimiter) end--;
+    while (delimiter !== undefined && end > position && buf[end - 1] !== delimiter) end--;
     if (end <= position) return undefined;
     this.position = end;
     return end - position === buf.length ? buf : buf.subarray(position, end);

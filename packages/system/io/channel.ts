@@ -30,6 +30,11 @@ export abstract class Channel {
     return false;
   }
 
+  /** Whether the next chunk is likely to be bytes rather than text. */
+  get givesBytes(): boolean {
+    return false;
+  }
+
   /** Whether it stands for input that the caller of the run did not give. */
   get isAbsent(): boolean {
     return false;

@@ -15,7 +15,6 @@ import { type Stats, withStartTime } from "../fs/stats.js";
 import type { Process } from "../process.js";
 import type { Channel } from "./channel.js";
 import type { Output } from "./output.js";
-import { PipeEnd } from "./pipe.js";
 
 /** What an array slot and a string header cost, charged for each line that is kept. */
 export const LINE_OVERHEAD = 32;
@@ -86,7 +85,7 @@ export class Input implements AsyncIterable<Buffer> {
 
   /** Whether the next chunk is likely to be bytes rather than text, so that not decoding it saves work. */
   get givesBytes(): boolean {
-    return this.channel instanceof OpenFile || (this.channel instanceof PipeEnd && this.channel.pipe.hasBytes);
+    return this.channel?.givesBytes ?? false;
   }
 
   /** The regular file behind it, for random access. One that has yet to be fetched reads like a pipe; see `fetch`. */
@@ -139,6 +138,25 @@ export class Input implements AsyncIterable<Buffer> {
     return new Sequence(() => this.readChunk());
   }
 
+  /** `chunks` for a reader that keeps none and passes none on. Those of a file are not copied, and may change later. */
+  views(): Sequence<Chunk> {
+    return new Sequence(() => this.readView());
+  }
+
+  /** With a `delimiter`, a view ends after one if it can. */
+  private readView(delimiter?: string): Awaitable<Chunk | null> {
+    const pause = this.process.tick();
+    if (pause !== undefined) return pause.then(() => this.readView(delimiter));
+    return this.borrow(delimiter) ?? this.readChunk();
+  }
+
+  /** The next chunk of a regular file, or the whole lines in it, where it lies. */
+  private borrow(delimiter?: string): Buffer | undefined {
+    const bytes = this.file?.lend(delimiter === undefined ? undefined : delimiter.charCodeAt(0) & 0xff);
+    if (bytes !== undefined) charge(bytes, this.process);
+    return bytes;
+  }
+
   /** Text in pieces of any size that never divide a character. */
   texts(): Sequence<string> {
     let partial: Buffer | undefined;
@@ -150,8 +168,7 @@ export class Input implements AsyncIterable<Buffer> {
       partial = end < bytes.length ? bytes.subarray(end) : undefined;
       return end > 0 ? decode(bytes, 0, end) : undefined;
     };
-    const step = (): Awaitable<string | null | undefined> =>
-      andThen(this.process.tick(), () => andThen(this.borrowLines("\n") ?? this.readChunk(), convert));
+    const step = (): Awaitable<string | null | undefined> => andThen(this.readView("\n"), convert);
     return new Sequence(() => repeat(step, undefined));
   }
 
@@ -179,20 +196,13 @@ export class Input implements AsyncIterable<Buffer> {
     return repeat(() => andThen(this.readChunk(hint), take), undefined);
   }
 
-  /** Whole lines of a regular file where they lie, which spares a copy. Convert them before waiting. */
-  private borrowLines(delimiter: string): Buffer | undefined {
-    const lines = this.file?.lendLines(delimiter.charCodeAt(0) & 0xff);
-    if (lines !== undefined) charge(lines, this.process);
-    return lines;
-  }
-
   /** Whole lines as text of some kind. */
   private convertBlock(delimiter: string, convert: Conversion): Awaitable<string | null> {
     const { process } = this;
     const pause = process.tick();
     if (pause !== undefined) return pause.then(() => this.convertBlock(delimiter, convert));
     if (this.channel?.isExhausted) return null;
-    const lines = this.borrowLines(delimiter);
+    const lines = this.borrow(delimiter);
     if (lines !== undefined) return convert([lines], process);
     return andThen(this.gather(delimiter, findLastDelimiter), convert, process);
   }
@@ -331,10 +341,12 @@ export class Input implements AsyncIterable<Buffer> {
   }
 
   /** Copies all that is left, or only the given part of it, such as `takeLines(3)`. */
-  pipeTo(output: Output, part: Sequence<Chunk> = this.chunks()): Awaitable<unknown> {
+  pipeTo(output: Output, part?: Sequence<Chunk>): Awaitable<unknown> {
+    // A file makes its own copy of what is written to it, at once.
+    const { pull } = part ?? (output.file ? this.views() : this.chunks());
     const copy = (chunk: Chunk | null): Awaitable<true | undefined> =>
       chunk === null ? true : (output.write(chunk) as Awaitable<undefined>);
-    return repeat(() => andThen(part.pull(), copy), undefined);
+    return repeat(() => andThen(pull(), copy), undefined);
   }
 
   /** Closes what the command opened itself, ahead of its end. */

@@ -21,6 +21,14 @@ export class ContentSource extends Channel {
     return this.size;
   }
 
+  override get isExhausted(): boolean {
+    return this.pending.length === 0;
+  }
+
+  override get givesBytes(): boolean {
+    return typeof this.pending[0] === "object";
+  }
+
   override read(): Chunk | null {
     const chunk = this.pending.pop();
     if (chunk === undefined || chunk.length <= 2 * CHUNK_BYTES) return chunk ?? null;

@@ -113,6 +113,10 @@ export class PipeEnd extends Channel {
     return this.reads && this.pipe.isEmpty && this.isReady;
   }
 
+  override get givesBytes(): boolean {
+    return this.pipe.hasBytes;
+  }
+
   override connected(process: Process): Awaitable<void> {
     return this.isAlone ? this.waitWhile(process, () => this.isAlone) : undefined;
   }

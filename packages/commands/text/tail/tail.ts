@@ -11,6 +11,7 @@ import {
   type OpenFile,
   oneOf,
   quoteValue,
+  toByteString,
   toBytes,
   type ValueType,
 } from "../../../kit/index.js";
@@ -115,15 +116,14 @@ async function copyEnd(ctx: Context, input: Input, { count, isSigned }: Amount, 
 }
 
 async function seekLastLines(ctx: Context, file: OpenFile, count: number, delimiter: string): Promise<void> {
-  const byte = delimiter.charCodeAt(0);
   let left = count;
   // The last byte belongs to the last line, whether or not it is a delimiter.
   for (let end = file.size - 1, step = 2048; end > file.position; step = Math.min(2 * step, CHUNK_BYTES)) {
     const start = Math.max(file.position, end - step);
     const bytes = file.readAt(start, end - start);
-    for (let at = bytes.length - 1; at >= 0; at--) {
-      if (bytes[at] !== byte || --left > 0) continue;
-      file.position = start + at + 1;
+    left -= countDelimiters(bytes, delimiter);
+    if (left <= 0) {
+      file.position = start + skip(toByteString(bytes), 1 - left, delimiter);
       return;
     }
     end = start;

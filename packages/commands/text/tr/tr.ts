@@ -45,7 +45,7 @@ export const tr = defineCommand({
     const plan = planFor(`${mode}\0${operands.join("\0")}`);
     for (const warning of plan.warnings) ctx.warn(`warning: ${warning}`);
     const translator = new Translator(plan);
-    return drain(ctx.stdin.chunks(), (chunk) => ctx.stdout.write(translator.convert(chunk)));
+    return drain(ctx.stdin.views(), (chunk) => ctx.stdout.write(translator.convert(chunk)));
   },
 });
 
