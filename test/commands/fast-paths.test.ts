@@ -1,5 +1,6 @@
 // Each shortcut of the text tools against a way to the same result that cannot take it.
 import fc from "fast-check";
+import pako from "pako";
 import { expect, test } from "vitest";
 import { run } from "../support/run.js";
 
@@ -79,4 +80,70 @@ test("sed gives the same by sweeping as by its cycle", () => {
     ["", "/./{};"].map((guard) => `sed -E ${option} '${guard}${[...commands, last].join(";")}' f`);
   // Sweeping begins after 4 KiB.
   return agree(scripts.map(both), files(4200), 300);
+});
+
+test("sed gives the same by skipping lines, and by leaving them undecoded, as by its plain cycle", () => {
+  const address = fc.constantFrom("3", "$", "/ab/", "/b$/", "2,5", "/ab/,/c/", "9,+2", "700,/a/", "5,3", "/c/,$");
+  const command = fc.constantFrom("p", "d", "=", "s/b/[&]/g", "y/abc/cab/", "{N;P;D}", "{h;G}", "{q}", "{n;p}");
+  const scripts = fc.tuple(fc.array(fc.tuple(address, command), { minLength: 1, maxLength: 2 }), fc.boolean());
+  // A last step that may act on any line rules out skipping, and a first that looks for é rules out bytes.
+  const both = ([parts, isQuiet], decodes) =>
+    [["", ""], decodes ? ["/éé1é/{};", ""] : ["", ";{}"]].map(
+      ([first, last]) =>
+        `{ sed ${isQuiet ? "-n" : ""} '${first}${parts.map((part) => part.join("")).join(";")}${last}'; cat; } <f`,
+    );
+  return agree(
+    fc.tuple(scripts, fc.boolean()).map(([script, decodes]) => both(script, decodes)),
+    files(1, 600, 9000),
+    200,
+  );
+});
+
+test("join gives the same from slices of lines as from their fields", () => {
+  const options = fc.subarray(["-a1", "-a2", "-i", "-ta", "-1 2", "-2 3", "-v2"]);
+  // A filler needs the fields one by one.
+  const both = (chosen) =>
+    ["", "-e '~'"].map((filler) => `sort f | join --nocheck-order ${filler} ${chosen.join(" ")} - f | tr -d '~'`);
+  return agree(options.map(both), files(1, 60), 150);
+});
+
+test.for([
+  // Short text is translated as a string, and the rest four bytes at a time unless some may be dropped.
+  ["tr a-c x-z <f", 'while IFS= read -r -n7 -d \'\' t || [ "$t" ]; do printf %s "$t" | tr a-c x-z; done <f'],
+  ["tr a-c x-z <f", "LC_ALL=C sed y/abc/xyz/ f"],
+  // Widths rule out the loop for ASCII, and a pipe the size of the file.
+  ["wc -wm <f | xargs", "wc -wmL <f | xargs | cut -d' ' -f1,2"],
+  ["wc -c <f", "cat f | wc -c"],
+  ["wc -l <f", "tr -dc '\\n' <f | wc -c"],
+  ["tail -n 1 f; tail -n 7 f; tail -n 900 f", "for n in 1 7 900; do cat f | tail -n $n; done"],
+  // A tab in the input rules out the search for spaces alone.
+  ["awk '{ print NF, $1, $3 }' f", "tr ' ' '\\t' <f | awk '{ print NF, $1, $3 }'"],
+  ["cut -da -f2- f", "cut -da -f2-999 f"],
+  ["cut -c2-99 f", "LC_ALL=C sed -E 's/^.?(.{0,98}).*/\\1/' f | awk 1"],
+  // Merging compares whole keys, two at a time.
+  [
+    "sort -tb -k2 -k1r f",
+    "split -l 99 f; touch x; for x in x*; do sort -tb -k2 -k1r -o $x $x; done; sort -m -tb -k2 -k1r x*",
+  ],
+  // A file is lent to another file, and to a checksum.
+  ["cp f g; cat f >>g; echo >f; md5sum <g", "cat f f | md5sum"],
+])("%s gives what %s gives", (pair) => agree(fc.constant(pair), files(1, 600, 3000), 15));
+
+test("gzip's narrow window for a small input changes no byte", () => {
+  const property = fc.asyncProperty(
+    files(1, 250, 1786, 3000, 7000),
+    fc.integer({ min: 1, max: 9 }),
+    async (f, level) => {
+      fc.pre(f.length <= 8192);
+      const { stdoutBytes } = await run(`gzip -${level} <f`, { files: { f } });
+      expect([...stdoutBytes.subarray(10, -8)]).toEqual([...pako.deflateRaw(f, { level })]);
+    },
+  );
+  return fc.assert(property, { seed: 11, numRuns: 60 });
+});
+
+test("sort orders so many lines that it takes groups apart as it orders few", async () => {
+  const numbers = fc.sample(fc.noBias(fc.nat(400_000)), { seed: 11, numRuns: 140_000 }).map(String);
+  const { stdout } = await run("sort f", { files: { f: numbers.join("\n") } });
+  expect(stdout === `${numbers.sort().join("\n")}\n`).toBe(true);
 });

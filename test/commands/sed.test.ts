@@ -181,26 +181,6 @@ scripts([
   ["an empty match never divides a character", "echo é😀 | sed 's/x*/-/g'", "-é-😀-\n", { own: "GNU sed divides it" }],
 ]);
 
-test("sweeping many lines at once gives what the cycle gives", async () => {
-  const pattern = fc.string({
-    unit: fc.constantFrom("a", "b*", ".", "[^a]*", "^", "$", "\\s", "\\n", "\\b", "(a|ab)", "\\`"),
-    minLength: 1,
-    maxLength: 3,
-  });
-  const command = fc.tuple(pattern, fc.constantFrom("", "x", "<&>", "\\n"), fc.constantFrom("", "g", "Mg"));
-  const script = fc.array(
-    command.map((parts) => `s/${parts.join("/")}`),
-    { minLength: 1, maxLength: 3 },
-  );
-  await fc.assert(
-    fc.asyncProperty(script, fc.string({ unit: fc.constantFrom(..."ab \n\n") }), async (commands, stdin) => {
-      const edit = async (extra) => (await run(`sed -E '${commands.join(";")}${extra}'`, { stdin })).stdout;
-      expect(await edit("")).toBe(await edit(";b"));
-    }),
-    { seed: 7, numRuns: 200 },
-  );
-});
-
 test("skipping lines, sweeping them and leaving them undecoded change nothing", async () => {
   const address = fc.constantFrom(
     ...["", "", "3", "$", "/ab/", "/é/", "/b$/", "2,5", "/ab/,/c/", "9,+2", "700,/a/", "5,3", "/c/,$", "/ab/!"],
