@@ -51,7 +51,7 @@ export async function* deflate(ctx: Context, source: AsyncIterable<Buffer>, leve
     const { default: pako } = await import("pako");
     // Most of the time goes on clearing the window, and one that holds the whole input finds the same matches.
     const windowBits = 32 - Math.clz32(size + LOOKAHEAD_BYTES);
-    yield Buffer.from(pako.deflateRaw(rest, { level: level as 6, windowBits, chunkSize: size + LOOKAHEAD_BYTES }));
+    yield Buffer.from(pako.deflateRaw(rest, { level: level as 6, windowBits }));
     await ctx.tick(100 + (size >> 6));
   }
 }
