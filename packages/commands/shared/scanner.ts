@@ -11,6 +11,7 @@ import {
   type Input,
   type Regex,
   type RegexMatch,
+  toByteString,
   toText,
 } from "../../kit/index.js";
 import { andThen, isUtf8, repeat, splitIntoBytes } from "../../kit/low-level.js";
@@ -76,6 +77,7 @@ const LINES_PER_TURN = 8192;
 const LONGEST_SWEEP = 2 ** 18;
 const MOST_MATCHES = 200_000;
 const BYTES_PER_LINE = 96;
+const UNDECODED_BYTE_ORDER_MARK = "\xef\xbb\xbf";
 
 /** The matches in one line, for output that needs them all at once. */
 export function allMatches(regex: Regex, text: string): RegexMatch[] {
@@ -84,6 +86,14 @@ export function allMatches(regex: Regex, text: string): RegexMatch[] {
     if (matches.push(match) > MOST_MATCHES) throw new CommandError(`more than ${MOST_MATCHES} matches in one line`);
   }
   return matches;
+}
+
+/** `replaceAll` on a byte string. That would take many times as long, since half of a binary file may be NULs. */
+function replaceNuls(units: string, delimiter: string): string {
+  const bytes = Buffer.from(units, "latin1");
+  const byte = delimiter.charCodeAt(0);
+  for (let at = 0; at < bytes.length; at++) if (bytes[at] === 0) bytes[at] = byte;
+  return bytes.toString("latin1");
 }
 
 /** One search of one input. */
@@ -116,6 +126,10 @@ export class Scanner {
   /** Whether the pattern cannot tell undecoded text from decoded. */
   private readonly takesUndecoded: boolean;
   private readonly sweeps: boolean;
+  /** The bytes that every match contains, if a block without them is of no interest, and so need not even be decoded. */
+  private readonly sought: string | undefined;
+  /** Whether the next block has been seen undecoded, and given back. */
+  private isRereading = false;
   /** What becomes of a reported line. */
   private form: "decoded" | "to decode" | "undecoded" = "decoded";
 
@@ -126,9 +140,11 @@ export class Scanner {
     /** Without one, lines are only counted. */
     private readonly reporter?: Reporter,
   ) {
-    const { regex, multiline, delimiter, skipsByteOrderMark } = query;
+    const { regex, multiline, delimiter } = query;
     const isPlain = !multiline && !query.offsets;
-    this.takesUndecoded = isPlain && !skipsByteOrderMark && !query.bytes && regex.isAscii;
+    this.takesUndecoded = isPlain && !query.bytes && regex.isAscii;
+    const wantsOnlyMatches = !query.invert && !query.reportsAll && query.before === 0;
+    this.sought = isPlain && wantsOnlyMatches && regex.required !== "" ? toByteString(regex.required) : undefined;
     const isBare = reporter === undefined || reporter.bare !== undefined;
     this.sweeps = isPlain && isBare && delimiter === "\n" && query.limit === Infinity;
   }
@@ -164,7 +180,9 @@ export class Scanner {
     const { input, query } = this;
     if (query.multiline) return input.text();
     const reportsFew = !this.reporter || this.count * WORTHWHILE_SKIP <= this.consumed;
-    if (this.takesUndecoded && input.givesBytes && (reportsFew || this.reporter?.takesUndecoded)) {
+    const sifts = this.sought !== undefined && this.count * WORTHWHILE_SKIP <= this.consumed && !this.isRereading;
+    this.isRereading = false;
+    if (input.givesBytes && (this.takesUndecoded ? reportsFew || this.reporter?.takesUndecoded : sifts)) {
       this.form = reportsFew ? "to decode" : "undecoded";
       return input.readByteString(query.delimiter);
     }
@@ -191,19 +209,28 @@ export class Scanner {
   }
 
   private begin(text: string): true | undefined {
-    const block = this.query.bytes ? splitIntoBytes(text) : text;
     const { regex, binary, delimiter, skipsByteOrderMark } = this.query;
+    const isDecoded = this.form === "decoded";
+    const block = isDecoded && this.query.bytes ? splitIntoBytes(text) : text;
+    const nul = binary === "text" || delimiter === "\0" ? -1 : block.indexOf("\0");
+    const isSkipped = nul >= 0 && binary === "skip";
+    // Elsewhere the search itself finds as quickly that there is no match.
+    const sifts = !isDecoded && !isSkipped && (nul >= 0 || !this.takesUndecoded) && this.afterLeft === 0;
+    const isPassed = sifts && this.sought !== undefined && !block.includes(this.sought);
+    if (!isDecoded && !this.takesUndecoded && !isPassed && !isSkipped) {
+      this.isRereading = true;
+      return void this.input.unread(fromByteString(block));
+    }
     this.numberAt(this.block.length);
     this.numbered = 0;
     this.block = block;
     if (this.form === "undecoded" && !this.sweeps && !isUtf8(Buffer.from(block, "latin1"))) this.form = "to decode";
-    this.at = skipsByteOrderMark && this.consumed === 0 && block[0] === "\ufeff" ? 1 : 0;
-    const nul = binary === "text" || delimiter === "\0" ? -1 : block.indexOf("\0");
-    if (nul >= 0) {
-      this.binaryOffset ??= this.consumed + byteLength(block.slice(0, nul));
-      if (binary === "skip") return this.stop();
-      this.block = block.replaceAll("\0", delimiter);
-    }
+    const mark = isDecoded ? "\ufeff" : UNDECODED_BYTE_ORDER_MARK;
+    this.at = skipsByteOrderMark && this.consumed === 0 && block.startsWith(mark) ? mark.length : 0;
+    if (nul >= 0) this.binaryOffset ??= this.consumed + (isDecoded ? byteLength(block.slice(0, nul)) : nul);
+    if (isSkipped) return this.stop();
+    if (isPassed) [this.at, this.adjacent] = [block.length, false];
+    else if (nul >= 0) this.block = isDecoded ? block.replaceAll("\0", delimiter) : replaceNuls(block, delimiter);
     if (this.consumed === 0 && block.length > WORTHWHILE_SKIP && regex.required.length > 1 && !regex.isLiteral) {
       this.sieve = compileRegex(regex.required, { dialect: "fixed" });
     }
