@@ -1,3 +1,4 @@
+import { type Dialect, type InputRecord, RecordReader } from "../../csv.js";
 import { NULL_CELL, type Statement, TEXT } from "../engine/connection.js";
 import { ShellError, SqlError } from "../errors.js";
 import { Lines, withFile } from "../io.js";
@@ -5,11 +6,14 @@ import type { Session } from "../session.js";
 import { quoteIdentifier, quoteText } from "../syntax.js";
 import { cannotOpen, type DotCommand, parseInteger, parseOptions } from "./command.js";
 import { refusePipe } from "./files.js";
-import { type Dialect, type InputRecord, type NextRecord, readRecords } from "./records.js";
 
 const USAGE = "?--csv|--ascii? ?--skip N? ?--schema S? ?-v? FILE TABLE";
 /** The result codes that cost one row only: a constraint, and a value of the wrong type. */
 const ROW_ERRORS = [19, 20];
+const FAULTS = { unterminated: 'unterminated "-quoted field', unescaped: 'unescaped " character' };
+
+/** Gives the next record, or undefined at the end. */
+type NextRecord = () => Promise<InputRecord | undefined>;
 
 function dialectOf({ settings }: Session, options: Map<string, string>): Dialect {
   if (options.has("csv")) return { separator: ",", terminator: "\n", quoted: true };
@@ -112,7 +116,15 @@ export const importFile: DotCommand = {
       const lines = new Lines(session.kernel, fd, dialect.terminator);
       const first = [await lines.next()];
       checkFirstLine(first[0], dialect, path);
-      const next = readRecords(() => first.pop() ?? lines.next(), dialect, importer.warn);
+      const reader = new RecordReader(dialect, (fault, line) => importer.warn(line, FAULTS[fault]));
+      const next: NextRecord = async () => {
+        for (;;) {
+          const line = first.pop() ?? (await lines.next());
+          if (line === undefined) return reader.finish();
+          const record = reader.add(line);
+          if (record !== undefined) return record;
+        }
+      };
       for (let left = parseInteger(options.get("skip")); left > 0 && (await next()) !== undefined; ) left--;
       await importer.load(next, table, options.get("schema"));
       return true;

@@ -1,23 +1,22 @@
 // CSV and TSV.
+import { RecordReader } from "../../csv.js";
 import { map, type Node, plain, seq, str, YqError } from "../node.js";
 import { parseValue } from "./read-yaml.js";
 
 function records(text: string, separator: string): string[][] {
-  const mark = `\\u{${separator.codePointAt(0)?.toString(16)}}`;
-  const field = new RegExp(`(?:"([^"]*(?:""[^"]*)*)"|([^"\\n${mark}][^\\n${mark}]*|))(${mark}|\\n|$)`, "uy");
   const rows: string[][] = [];
-  let row: string[] = [];
-  while (field.lastIndex < text.length || row.length > 0) {
-    const [whole, quoted, bare, end] = field.exec(text) ?? [];
-    if (whole === undefined) throw new YqError(`record ${rows.length + 1}: extraneous or missing " in quoted field`);
-    if (whole === "\n" && row.length === 0) continue;
-    row.push(quoted?.replaceAll('""', '"') ?? bare);
-    if (end === separator) continue;
-    if (rows.length > 0 && row.length !== rows[0].length)
-      throw new YqError(`record ${rows.length + 1}: wrong number of fields`);
+  const refuse = (reason: string): never => {
+    throw new YqError(`record ${rows.length + 1}: ${reason}`);
+  };
+  const dialect = { separator, terminator: "\n", quoted: true };
+  const reader = new RecordReader(dialect, () => refuse('extraneous or missing " in quoted field'));
+  for (const [line] of text.matchAll(/[^\n]*\n|[^\n]+/g)) {
+    const row = reader.add(line)?.fields;
+    if (row === undefined || line === "\n") continue;
+    if (row.length !== (rows[0] ?? row).length) refuse("wrong number of fields");
     rows.push(row);
-    row = [];
   }
+  reader.finish();
   return rows;
 }
 
