@@ -1,6 +1,6 @@
 // Bundles the runtime of the `js` command, with the ports of Node's modules that it uses, for QuickJS to load: a core,
 // and the parts that the core asks for when a script first needs them.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { build } from "esbuild";
 
@@ -39,6 +39,18 @@ const ownGlobals = {
   },
 };
 
+/** The port's constructor drops its options, which runtime/events.ts needs. */
+const emitterOptions = {
+  name: "emitter-options",
+  setup(bundler) {
+    bundler.onLoad({ filter: /node_modules.events.events\.js$/ }, ({ path }) => {
+      const [source, call] = [readFileSync(path, "utf8"), "EventEmitter.init.call(this)"];
+      if (!source.includes(call)) throw new Error("events has changed: find where its constructor calls init");
+      return { contents: source.replace(call, "EventEmitter.init.apply(this, arguments)") };
+    });
+  },
+};
+
 /** A part shares the core's files and Node's modules: runtime/parts.ts gives it them. */
 const sharedCore = {
   name: "shared-core",
@@ -69,7 +81,7 @@ export async function buildJsRuntime() {
       banner: { js: "(function (hostFunction) {" },
       footer: { js: "return runtime.enter; })" },
       alias,
-      plugins: [ownGlobals],
+      plugins: [ownGlobals, emitterOptions],
     }),
     build({
       ...COMMON,

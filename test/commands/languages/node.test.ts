@@ -10,6 +10,17 @@ const failure = (text) => ({ exitCode: 1, stderr: expect.stringContaining(text) 
 describe("node", () => {
   likeTheRealThing(
     {
+      "captures the rejections of listeners": `node <<'END'
+const E = require("events");
+const a = new E({ captureRejections: true });
+a.once("x", async () => { throw new Error("one") }).on("error", (e) => console.log("error", e.message)).emit("x");
+class B extends E { [E.captureRejectionSymbol](e, name, arg) { console.log("method", e, name, arg) } }
+E.captureRejections = true;
+new B().on("y", () => Promise.reject("two")).emit("y", 3);
+E.captureRejections = false;
+process.on("unhandledRejection", (e) => console.log("unhandled", e));
+setTimeout(() => new E().on("z", () => Promise.reject("four")).emit("z"));
+END`,
       "runs test files": `
 mkdir -p test/deep lib node_modules; echo 'throw 1' | tee b.test.js node_modules/x.test.js > lib/other.js; : > test/deep/empty.js
 cat > a.test.js <<'END'

@@ -1,11 +1,11 @@
 // The modules that come with the runtime.
 import buffer from "node:buffer";
-import events from "node:events";
 import path from "node:path";
 import stream from "node:stream";
 import stringDecoder from "node:string_decoder";
 import { atob, btoa, isAscii, isUtf8 } from "./buffer.js";
 import { console } from "./console.js";
+import { events } from "./events.js";
 import { fs, promises } from "./fs.js";
 import { timerFunctions } from "./loop.js";
 import { MISSING_EXPORTS, UNAVAILABLE_MODULES } from "./missing.js";
@@ -25,29 +25,6 @@ for (const flavour of [path, path.win32]) Object.assign(flavour, { posix: path, 
 Object.assign(buffer, { atob, btoa, isAscii, isUtf8, kStringMaxLength: 2 ** 30 - 1 });
 Object.assign(buffer, { constants: { MAX_LENGTH: buffer.kMaxLength, MAX_STRING_LENGTH: buffer.kStringMaxLength } });
 defineLazily(buffer, "Blob File", () => part("blob"));
-
-Object.assign(
-  events,
-  deferred("on once addAbortListener", () => part("events")),
-  {
-    getEventListeners: (emitter: events, name: string) => emitter.listeners(name),
-    getMaxListeners: (emitter: events) => emitter.getMaxListeners(),
-    setMaxListeners(count: number, ...emitters: Partial<events>[]): void {
-      if (emitters.length === 0) events.defaultMaxListeners = count;
-      for (const emitter of emitters) emitter.setMaxListeners?.(count);
-    },
-    captureRejectionSymbol: Symbol.for("nodejs.rejection"),
-    errorMonitor: Symbol("events.errorMonitor"),
-    captureRejections: false,
-    usingDomains: false,
-  },
-);
-
-const { emit } = events.prototype;
-events.prototype.emit = function (this: events, name: string | symbol, ...args: unknown[]): boolean {
-  if (name === "error") emit.call(this, events.errorMonitor, ...args);
-  return emit.call(this, name, ...args);
-};
 
 Object.assign(stream.Readable, {
   fromWeb: (source: AsyncIterable<unknown>, options?: object) =>
