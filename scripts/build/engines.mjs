@@ -15,11 +15,13 @@ function compile(base64) {
   return new WebAssembly.Module(inflateRawSync(Buffer.from(base64, "base64"), { chunkSize: 2 ** 21 }));
 }
 
+const pack = (bytes) => deflateRawSync(bytes).toString("base64");
+
 /** Base64 in a module is the one form that every bundler takes along unasked. Deflated, it loads as quickly. */
 function writeImportable(path, bytes) {
   const name = basename(path);
   const files = {
-    "packed.js": `export default "${deflateRawSync(bytes).toString("base64")}";\n`,
+    "packed.js": `export default "${pack(bytes)}";\n`,
     js: `import packed from "./${name}.packed.js";\n${compile}\nexport default compile(packed);\n`,
     "workerd.js": `export { default } from "./${name}.wasm";\n`,
     wasm: bytes,
@@ -27,33 +29,51 @@ function writeImportable(path, bytes) {
   for (const [ending, content] of Object.entries(files)) writeFileSync(`${path}.${ending}`, content);
 }
 
+/** Gives a folder that `write` has filled, now or when the inputs were last the same. */
+async function cached(name, inputs, write) {
+  const hash = createHash("sha256");
+  for (const input of [readFileSync(new URL(import.meta.url)), ...inputs]) hash.update(input);
+  const [folder, draft] = [`${CACHE}/${name}/${hash.digest("hex")}`, `${CACHE}/${name}/draft`];
+  if (existsSync(folder)) return folder;
+  rmSync(`${CACHE}/${name}`, { recursive: true, force: true });
+  for (const part of ["engines", "metered-engines"]) mkdirSync(`${draft}/${part}`, { recursive: true });
+  await write(draft);
+  renameSync(draft, folder);
+  return folder;
+}
+
 /** Gives the files of other packages that went into them. */
 export async function buildEngines() {
   // Node 20 cannot import TypeScript.
   const options = { entryPoints: ["packages/guests/build/engines.ts"], bundle: true, format: "esm", write: false };
-  const [{ text }] = (await build(options)).outputFiles;
-  const { SOURCES, makeCallbacks, makeEngine } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
-  const files = Object.values(SOURCES).map((file) => `node_modules/${file}`);
+  const [{ outputFiles }, runtime] = await Promise.all([build(options), buildJsRuntime()]);
+  const [{ text }] = outputFiles;
+  const tools = await import(`data:text/javascript,${encodeURIComponent(text)}`);
+  const files = Object.values(tools.SOURCES).map((file) => `node_modules/${file}`);
   const sources = files.map((file) => readFileSync(file));
-  const hash = createHash("sha256");
-  for (const input of [text, readFileSync(new URL(import.meta.url)), ...sources]) hash.update(input);
-  const cached = `${CACHE}/${hash.digest("hex")}`;
-  if (!existsSync(cached)) {
-    const draft = `${CACHE}/draft`;
-    rmSync(CACHE, { recursive: true, force: true });
-    for (const folder of ["engines", "metered-engines"]) mkdirSync(`${draft}/${folder}`, { recursive: true });
-    for (const [index, name] of Object.keys(SOURCES).entries()) {
-      writeImportable(`${draft}/engines/${name}`, makeEngine(name, sources[index], "pausable"));
-      writeFileSync(`${draft}/metered-engines/${name}.wasm`, makeEngine(name, sources[index], "metered"));
+  const sortText = readFileSync("packages/guests/build/merge-sort.wat", "utf8");
+  const bare = await cached("bare", [text, sortText, ...sources], async (folder) => {
+    const wabt = await (await import("wabt")).default();
+    const sort = wabt.parseWat("merge-sort.wat", sortText).toBinary({}).buffer;
+    for (const [index, name] of Object.keys(tools.SOURCES).entries()) {
+      writeImportable(`${folder}/engines/${name}`, tools.makeEngine(name, sources[index], "pausable", sort));
+      writeFileSync(`${folder}/metered-engines/${name}.wasm`, tools.makeEngine(name, sources[index], "metered", sort));
     }
-    writeImportable(`${draft}/engines/callbacks`, makeCallbacks());
-    renameSync(draft, cached);
-  }
-  // `cpSync` would fail if esbuild made the folder at the same moment.
-  mkdirSync("dist", { recursive: true });
-  cpSync(cached, "dist", { recursive: true });
-  const runtime = await buildJsRuntime();
-  writeFileSync("dist/engines/js-runtime.js", `export default ${JSON.stringify(runtime.sources)};\n`);
+    const callbacks = tools.makeCallbacks();
+    writeImportable(`${folder}/engines/callbacks`, callbacks);
+    // It is so small that a second file and zlib would be most of its cost.
+    const module = `export default new WebAssembly.Module(Uint8Array.of(${callbacks.join()}));\n`;
+    writeFileSync(`${folder}/engines/callbacks.js`, module);
+  });
+  const js = await cached("js", [bare, JSON.stringify(runtime.sources)], (folder) => {
+    const { layout, image } = tools.loadRuntime(readFileSync(`${bare}/metered-engines/js.wasm`), runtime.sources.core);
+    const parts = Object.fromEntries(Object.entries(runtime.sources.parts).map(([name, part]) => [name, pack(part)]));
+    const lines = Object.entries({ layout, image: pack(image), parts }).map(
+      ([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`,
+    );
+    writeFileSync(`${folder}/engines/js-runtime.js`, lines.join(""));
+  });
+  for (const folder of [bare, js]) cpSync(folder, "dist", { recursive: true });
   return [...files, ...runtime.files];
 }
 

@@ -4,10 +4,12 @@ import { STACK_PAGES } from "../jq/stack.js";
 import type { EngineForm } from "../protocol.js";
 import { CALLBACK_SIGNATURES } from "../wasm/signatures.js";
 import { I32, I64, VOID } from "./instructions.js";
-import { exposeLibraryLength } from "./jq.js";
+import { exposeLibraryLength, replaceSort } from "./jq.js";
 import { addMeter } from "./meter.js";
 import { addPauses } from "./pause.js";
 import { FUNCTION_KIND, Program } from "./program.js";
+
+export { loadRuntime } from "./js.js";
 
 /** In node_modules. sql.js's "debug" module is as fast as its other, keeps its names, and checks its stack. */
 export const SOURCES = {
@@ -17,10 +19,17 @@ export const SOURCES = {
   sqlite: "sql.js/dist/sql-wasm-debug.wasm",
 };
 
-export function makeEngine(name: keyof typeof SOURCES, source: Buffer, form: EngineForm): Uint8Array {
+/** `mergeSort` is merge-sort.wat, assembled. */
+export function makeEngine(
+  name: keyof typeof SOURCES,
+  source: Buffer,
+  form: EngineForm,
+  mergeSort: Uint8Array,
+): Uint8Array {
   const program = new Program(source);
   if (name === "jq") {
     exposeLibraryLength(program, source);
+    replaceSort(program, source, mergeSort);
     program.enlargeMemory(STACK_PAGES);
   }
   // Where there are workers, js runs only in one, which can be terminated.

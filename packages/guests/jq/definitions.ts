@@ -20,6 +20,7 @@ def indices($x):
   else .[$x] end;
 def sort_by(f): _sort_by_impl(_keys(f));
 def group_by(f): _group_by_impl(_keys(f));
+def unique: if type == "array" then _group_by_impl(.) | map(.[0]) else sort end;
 def last(f): reduce f as $x ([]; [$x]) | .[];
 def add(f): [f] | add;
 def skip($n; f):

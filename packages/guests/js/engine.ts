@@ -1,43 +1,15 @@
 // QuickJS, hosted without its own JavaScript, which reads the host's time zone and cannot charge memory to a run.
+import { layout } from "engine:js-runtime";
 import { elapsedMs } from "../../platform/index.js";
 import type { Awaitable, Environment } from "../../system/index.js";
+import { wasiErrno } from "../error-numbers.js";
 import { runtimeImports, type Tenant } from "../wasm/emscripten.js";
-import { ERRNO } from "../wasm/errno.js";
 import type { Heap } from "../wasm/heap.js";
 import { Instance } from "../wasm/instance.js";
 import type { Imports } from "../wasm/module.js";
 import type { PausingKernel } from "../worker/kernel.js";
-
-/** The build shortens every name. These are the short ones of the pinned version, as its emscripten-module.mjs maps them. */
-const EXPORTS = {
-  construct: "u",
-  malloc: "v",
-  memoryUsage: "z",
-  setMaxStackSize: "D",
-  getUndefined: "E",
-  newRuntime: "K",
-  free: "M",
-  newContext: "N",
-  freeValue: "P",
-  freeCString: "S",
-  newArrayBuffer: "X",
-  newString: "_",
-  getString: "$",
-  getArrayBuffer: "aa",
-  getArrayBufferLength: "ba",
-  isJobPending: "fa",
-  executePendingJob: "ga",
-  call: "ma",
-  resolveException: "na",
-  evaluate: "pa",
-  promiseState: "wa",
-  promiseResult: "xa",
-  newFunction: "Da",
-  enableInterruptHandler: "Fa",
-  enableModuleLoader: "Ha",
-  restoreStack: "Ma",
-  saveStack: "Oa",
-} as const;
+import { type Api, apiOf, EXPORTS } from "./binary.js";
+import { writeImage } from "./shipped.js";
 
 const LIBRARY_IMPORTS = {
   b: "__assert_fail",
@@ -51,8 +23,6 @@ const LIBRARY_IMPORTS = {
   r: "proc_exit",
 };
 
-export type Api = Record<keyof typeof EXPORTS, (...args: number[]) => number>;
-
 /** What QuickJS asks of its embedder. Values are addresses. */
 export interface Callbacks {
   call(count: number, values: number): Awaitable<number>;
@@ -65,17 +35,14 @@ export class Engine implements Tenant {
   private readonly instance: Instance;
   readonly heap: Heap;
   readonly api: Api;
-  /** A `JSHostPromiseRejectionTracker`. */
-  readonly rejectionTracker: number;
   kernel!: PausingKernel;
   env: Environment = {};
   callbacks!: Callbacks;
-  /** The time that the engine sees, in place of the present. */
-  fixedTime: number | undefined = undefined;
   /** When the script that `vm` is running must end. */
   deadline = Infinity;
-  /** While the runtime is first loaded, there is no image to put memory back from. */
-  isLoading = false;
+  private isUsed = false;
+  /** A `JSHostPromiseRejectionTracker`. */
+  private readonly rejectionTracker: number;
   private readonly initialSize: number;
   private readonly stackTop: number;
 
@@ -83,8 +50,7 @@ export class Engine implements Tenant {
     this.instance = new Instance(module, this.imports(), this);
     this.heap = this.instance.heap;
     this.initialSize = this.heap.bytes.length;
-    const exports = Object.entries(EXPORTS).map(([name, short]) => [name, this.instance.api[short]]);
-    this.api = Object.fromEntries(exports);
+    this.api = apiOf(this.instance.api);
     this.stackTop = this.api.saveStack();
     this.rejectionTracker = this.instance.addCallback(
       "illii:",
@@ -95,7 +61,7 @@ export class Engine implements Tenant {
 
   /** Memory never shrinks, so an instance that has grown is not worth keeping. */
   get isReusable(): boolean {
-    return !this.isLoading && this.instance.isAtRest && this.heap.bytes.length === this.initialSize;
+    return this.instance.isAtRest && this.heap.bytes.length === this.initialSize;
   }
 
   /** Calls a function that may run a script's code. */
@@ -103,16 +69,21 @@ export class Engine implements Tenant {
     return this.instance.call(this.instance.api[EXPORTS[name]], ...args);
   }
 
-  /** Replaces the whole of memory, and forgets any call that was under way. */
-  restore(image: Buffer): void {
-    this.heap.bytes.set(image);
+  /** Gives a program memory that holds only the runtime and a new seed, and forgets any call that was under way. */
+  reset(): void {
+    const { heap } = this;
+    if (this.isUsed) heap.bytes.fill(0, 0, heap.word(layout.heapEnd));
+    this.isUsed = true;
+    writeImage(heap.bytes);
     this.api.restoreStack(this.stackTop);
+    heap.setWord(layout.tracker, this.rejectionTracker);
+    heap.bytes.set(this.kernel.randomBytes(8), layout.seed);
   }
 
   private imports(): Imports {
     const library = runtimeImports(this);
     const text = (address: number): string => this.heap.text(address);
-    const refuse = (): number => ERRNO.EIO;
+    const refuse = (): number => wasiErrno("EIO");
     return {
       ...Object.fromEntries(Object.entries(LIBRARY_IMPORTS).map(([short, name]) => [short, library[name]])),
       // fd_write, fd_close, _setitimer_js and fd_seek serve only a debugging build.
@@ -120,7 +91,7 @@ export class Engine implements Tenant {
       d: refuse,
       j: refuse,
       o: refuse,
-      p: () => this.fixedTime ?? this.kernel.now(),
+      p: () => this.kernel.now(),
       g: (_runtime: number, _context: number, parent: number, specifier: number) =>
         this.callbacks.resolveModule(text(parent), text(specifier)),
       h: (_runtime: number, _context: number, name: number) => this.callbacks.loadModule(text(name)),

@@ -1,43 +1,22 @@
 // A QuickJS context with the runtime of ./runtime/ in it. The two talk through one function each way, in JSON.
-import runtimeSources from "engine:js-runtime";
+import { layout } from "engine:js-runtime";
 import { elapsedMs } from "../../platform/index.js";
 import { type Awaitable, andThen, recover } from "../../system/awaitable.js";
 import type { Environment } from "../../system/index.js";
 import { encode } from "../../text/bytes.js";
 import { CallError, type PausingKernel } from "../worker/kernel.js";
+import { EXCEPTION_TAG } from "./binary.js";
 import type { Callbacks, Engine } from "./engine.js";
 import { Services } from "./services.js";
+import { sourceOfPart } from "./shipped.js";
 
-/** What the module's own stack, of 5 MB, may hold before a script gets an error. */
-const STACK_BYTES = 2 ** 21;
 const VALUE_BYTES = 8;
 /** What a service is taken to spend on its arguments. */
 const STEPS_PER_BYTE = 2;
-const EXCEPTION_TAG = 6;
-/** More than the size of a `JSRuntime`, and of a `JSContext`. */
-/** `Math.random` is seeded with the time, so its state is where this turns up. */
-const TELLTALE_TIME = 1_234_567_890_123;
-const STRUCT_BYTES = 512;
-/** In a `JSRuntime`, the rejection tracker follows the interrupt handler and its argument. */
-const TRACKER_DISTANCE = 8;
 const PROMISE_STATES = ["pending", "fulfilled", "rejected"];
-
-/** Memory as it is once the runtime has been loaded, and the addresses in it that matter. */
-interface Snapshot {
-  image: Buffer;
-  runtime: number;
-  context: number;
-  /** The runtime's function for the host to call. */
-  entry: number;
-  /** The state of `Math.random`. */
-  seed: number;
-}
-
-let loaded: Snapshot | undefined;
 
 export class Realm implements Callbacks {
   private readonly services: Services;
-  private readonly snapshot = { ...loaded } as Snapshot;
   /** The contexts that `vm` has made. */
   private readonly contexts: number[] = [];
   private hasTimedOut = false;
@@ -53,24 +32,9 @@ export class Realm implements Callbacks {
 
   /** Runs a program in memory that no other has touched. It ends by throwing an Exit. */
   async run(request: unknown): Promise<never> {
-    const { engine, snapshot } = this;
-    if (snapshot.image === undefined) await this.load();
-    else engine.restore(snapshot.image);
-    engine.heap.bytes.set(engine.kernel.randomBytes(8), snapshot.seed);
+    this.engine.reset();
     this.expect(await this.enter("main", request));
     throw new Error("the runtime ended without a status");
-  }
-
-  private async load(): Promise<void> {
-    const { engine, snapshot } = this;
-    engine.isLoading = true;
-    this.createContext();
-    const boot = this.expect(await this.evaluate(runtimeSources.core, "node:internal", false));
-    const host = engine.api.newFunction(snapshot.context, this.newText("host"), 2, 0, 1);
-    snapshot.entry = this.expect(await this.invoke(boot, [host]));
-    snapshot.image = Buffer.from(engine.heap.bytes);
-    loaded = snapshot;
-    engine.isLoading = false;
   }
 
   call(count: number, values: number): Awaitable<number> {
@@ -79,14 +43,14 @@ export class Realm implements Callbacks {
     const [name, ...args] = JSON.parse(message);
     const operand = values + VALUE_BYTES;
     const { api } = this.engine;
-    const { context } = this.snapshot;
+    const { context } = layout;
     switch (name) {
       case "evaluate":
         return this.evaluate(String(args[0]), String(args[1]), args[2] === true);
       case "evaluatePart":
-        return this.evaluate(String(runtimeSources.parts[args[0]]), `node:internal/${args[0]}`, false);
+        return this.evaluate(sourceOfPart(String(args[0])), `node:internal/${args[0]}`, false);
       case "newRealm":
-        return this.newValue(this.contexts.push(api.newContext(this.snapshot.runtime, 0)));
+        return this.newValue(this.contexts.push(api.newContext(layout.runtime, 0)));
       case "evaluateIn":
         return this.evaluateIn(String(args[0]), String(args[1]), this.contexts[args[2] - 1] ?? context, args[3]);
       case "hasTimedOut":
@@ -94,7 +58,7 @@ export class Realm implements Callbacks {
       case "runJobs":
         return this.runJobs();
       case "memoryUsage":
-        return api.memoryUsage(this.snapshot.runtime, context);
+        return api.memoryUsage(layout.runtime, context);
       case "promiseState":
         return this.newValue(PROMISE_STATES[api.promiseState(context, operand)]);
       case "promiseResult":
@@ -119,33 +83,11 @@ export class Realm implements Callbacks {
     heap.bytes.writeBigInt64LE(promise, values);
     heap.bytes.writeBigInt64LE(reason, values + VALUE_BYTES);
     const name = this.newValue([isHandled ? "handled" : "rejected"]);
-    return andThen(this.invoke(this.snapshot.entry, [name, values, values + VALUE_BYTES]), (result) => {
+    return andThen(this.invoke(layout.entry, [name, values, values + VALUE_BYTES]), (result) => {
       this.release(result);
       this.release(name);
       api.free(values);
     });
-  }
-
-  /** The build has no calls to track rejections or to seed `Math.random`, so this finds their fields. */
-  private createContext(): void {
-    const { engine } = this;
-    const { api, heap } = engine;
-    api.construct();
-    const runtime = api.newRuntime();
-    api.setMaxStackSize(runtime, STACK_BYTES);
-    api.enableModuleLoader(runtime, 1);
-    const before = Buffer.from(heap.bytes.subarray(runtime, runtime + STRUCT_BYTES));
-    api.enableInterruptHandler(runtime);
-    const handler = before.findIndex((byte, index) => byte !== heap.bytes[runtime + index]) & ~3;
-    heap.setWord(runtime + handler + TRACKER_DISTANCE, engine.rejectionTracker);
-
-    engine.fixedTime = TELLTALE_TIME;
-    const context = api.newContext(runtime, 0);
-    engine.fixedTime = undefined;
-    const microseconds = new Uint8Array(BigUint64Array.of(BigInt(TELLTALE_TIME) * 1000n).buffer);
-    const seed = heap.bytes.subarray(context, context + STRUCT_BYTES).indexOf(microseconds);
-    if (handler < 0 || seed < 0) throw new Error("the engine's memory is not laid out as expected");
-    Object.assign(this.snapshot, { runtime, context, seed: context + seed });
   }
 
   private serve(name: string, args: unknown[]): Awaitable<number> {
@@ -163,7 +105,7 @@ export class Realm implements Callbacks {
 
   private runJobs(): Awaitable<number> {
     const { engine } = this;
-    const { runtime } = this.snapshot;
+    const { runtime } = layout;
     if (engine.api.isJobPending(runtime) === 0) return 0;
     const lastContext = engine.api.malloc(4);
     return andThen(
@@ -190,12 +132,7 @@ export class Realm implements Callbacks {
     });
   }
 
-  private evaluate(
-    source: string,
-    name: string,
-    isModule: boolean,
-    context = this.snapshot.context,
-  ): Awaitable<number> {
+  private evaluate(source: string, name: string, isModule: boolean, context = layout.context): Awaitable<number> {
     const bytes = encode(`${source}\0`);
     const [code, file] = [this.copy(bytes), this.newText(name)];
     const result = this.engine.call("evaluate", context, code, bytes.length - 1, file, 0, Number(isModule));
@@ -203,11 +140,11 @@ export class Realm implements Callbacks {
   }
 
   private invoke(callee: number, args: number[]): Awaitable<number> {
-    const { engine, snapshot } = this;
+    const { engine } = this;
     const list = this.copy(new Uint8Array(Uint32Array.from(args).buffer));
     return this.freeing(
       [list],
-      engine.call("call", snapshot.context, callee, engine.api.getUndefined(), args.length, list),
+      engine.call("call", layout.context, callee, engine.api.getUndefined(), args.length, list),
     );
   }
 
@@ -221,7 +158,7 @@ export class Realm implements Callbacks {
 
   private enter(...message: unknown[]): Awaitable<number> {
     const value = this.newValue(message);
-    return andThen(this.invoke(this.snapshot.entry, [value]), (result) => {
+    return andThen(this.invoke(layout.entry, [value]), (result) => {
       this.release(value);
       return result;
     });
@@ -243,11 +180,11 @@ export class Realm implements Callbacks {
 
   private expect(value: number): number {
     if (!this.isException(value)) return value;
-    throw new Error(this.textOf(this.engine.api.resolveException(this.snapshot.context, value)));
+    throw new Error(this.textOf(this.engine.api.resolveException(layout.context, value)));
   }
 
   private release(value: number): void {
-    this.engine.api.freeValue(this.snapshot.context, value);
+    this.engine.api.freeValue(layout.context, value);
   }
 
   private copy(bytes: Uint8Array): number {
@@ -264,28 +201,28 @@ export class Realm implements Callbacks {
   /** A string that holds JSON, in which neither NUL nor a lone surrogate is lost. */
   private newValue(value: unknown): number {
     const text = this.newText(JSON.stringify(value ?? null));
-    const result = this.engine.api.newString(this.snapshot.context, text);
+    const result = this.engine.api.newString(layout.context, text);
     this.engine.api.free(text);
     return result;
   }
 
   private newBytes(bytes: Uint8Array): number {
-    return this.engine.api.newArrayBuffer(this.snapshot.context, this.copy(bytes), bytes.length);
+    return this.engine.api.newArrayBuffer(layout.context, this.copy(bytes), bytes.length);
   }
 
   private textOf(value: number): string {
     const { api, heap } = this.engine;
-    const address = api.getString(this.snapshot.context, value);
+    const address = api.getString(layout.context, value);
     const text = heap.text(address);
-    api.freeCString(this.snapshot.context, address);
+    api.freeCString(layout.context, address);
     return text;
   }
 
   private bytesOf(value: number): Buffer {
     const { api, heap } = this.engine;
-    const length = api.getArrayBufferLength(this.snapshot.context, value);
+    const length = api.getArrayBufferLength(layout.context, value);
     this.engine.kernel.tick(STEPS_PER_BYTE * length);
-    const address = api.getArrayBuffer(this.snapshot.context, value);
+    const address = api.getArrayBuffer(layout.context, value);
     const bytes = Buffer.from(heap.bytes.subarray(address, address + length));
     api.free(address);
     return bytes;

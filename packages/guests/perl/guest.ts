@@ -1,8 +1,8 @@
 // Perl's build is a library with no `main`. Two of its exports, once patched, do what `main` does.
 
 import { baseName, dirName } from "../../system/fs/path.js";
+import { linuxErrno } from "../error-numbers.js";
 import { writeStatus } from "../wasi/c-status.js";
-import { linuxErrno } from "../wasi/error-numbers.js";
 import { GATEWAY, gatewayTree, type Verbs } from "../wasi/gateway.js";
 import { Handle, loadModule, WasiInstance } from "../wasi/index.js";
 import { CZone } from "../wasi/local-time.js";

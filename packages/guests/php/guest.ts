@@ -1,6 +1,7 @@
 // PHP's own command line, from an Emscripten build. Every import is ours, so it reaches only the guest's process.
 
 import type { Environment } from "../../system/index.js";
+import { wasiErrno } from "../error-numbers.js";
 import { strptime } from "../jq/strptime.js";
 import { MAX_DESCRIPTORS } from "../protocol.js";
 import { ENOSYS, IMPORT_GROUP, toNanoseconds } from "../wasi/abi.js";
@@ -11,7 +12,6 @@ import { fillRandom } from "../wasi/process-calls.js";
 import { fineNow } from "../wasi/time-calls.js";
 import { addCallback } from "../wasm/callback.js";
 import { runtimeImports, type Tenant } from "../wasm/emscripten.js";
-import { ERRNO } from "../wasm/errno.js";
 import { Heap } from "../wasm/heap.js";
 import { type InterpreterRequest, newTexts } from "../wasm/interpreter.js";
 import { Exit, type Imports } from "../wasm/module.js";
@@ -50,7 +50,7 @@ const FIRST_UMASK = 0o22;
 
 /** Imports that fail, by what they give. PHP reports that as it does on a system without them. */
 const REFUSED: [result: number, names: string][] = [
-  [-(ERRNO.EACCES as number), "__syscall_socket"],
+  [-wasiErrno("EACCES"), "__syscall_socket"],
   [-ENOSYS, "__syscall_accept4 __syscall_bind __syscall_connect __syscall_listen __syscall_recvfrom __syscall_sendto"],
   [-ENOSYS, "__syscall_getpeername __syscall_getsockname __syscall_getsockopt __syscall_ioctl __syscall_statfs64"],
   [-ENOSYS, "__syscall_fallocate _mmap_js _munmap_js _setitimer_js _emscripten_system"],

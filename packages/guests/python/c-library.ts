@@ -1,7 +1,7 @@
 // The functions of the C library that WASI can only half support, done in full.
 
+import { linuxErrno, strerror } from "../error-numbers.js";
 import { writeStatus } from "../wasi/c-status.js";
-import { linuxErrno, strerror } from "../wasi/error-numbers.js";
 import { type LocalTime, otherOffset } from "../wasi/local-time.js";
 import type { Program } from "../wasi/program.js";
 import { linuxCall } from "../wasm/errno.js";

@@ -1,10 +1,9 @@
 // CPython. The build is a WASI command, to which this folder gives what a Linux program expects of its system.
 
-import { linuxErrno } from "../wasi/error-numbers.js";
+import { linuxErrnoOf } from "../error-numbers.js";
 import { loadModule, TreeDirectory, WasiInstance } from "../wasi/index.js";
 import { Clock } from "../wasi/local-time.js";
 import { addCallback } from "../wasm/callback.js";
-import { ERRNO } from "../wasm/errno.js";
 import type { Heap } from "../wasm/heap.js";
 import type { InterpreterRequest } from "../wasm/interpreter.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
@@ -50,7 +49,7 @@ function serve(services: Record<string, Service>, request: string): string {
     return JSON.stringify([0, services[name](args)]);
   } catch (error) {
     if (!(error instanceof CallError)) throw error;
-    return JSON.stringify([linuxErrno(ERRNO[error.code] ?? ERRNO.EIO), null]);
+    return JSON.stringify([linuxErrnoOf(error.code), null]);
   }
 }
 

@@ -1,6 +1,7 @@
 // What is changed in the pinned build of CPython as it loads. It has no names, but it is not optimised, so `wasm2wat`
 // shows each function much as it was written. Each is found by a text that it uses, or through its method table.
 
+import { linuxErrno } from "../error-numbers.js";
 import {
   AT_MOST,
   BELOW,
@@ -23,7 +24,6 @@ import {
   STACK_POINTER,
   swap,
 } from "../wasi/code-edits.js";
-import { linuxErrno } from "../wasi/error-numbers.js";
 import { addExports, exposeTable } from "../wasm/sections.js";
 
 const MODULE_BYTES = 26_267_204;

@@ -4,7 +4,7 @@ import { joinPath, resolveLexically } from "../../system/fs/path.js";
 import { SYSTEM, USER } from "../../system/identity.js";
 import type { LockKind } from "../../system/index.js";
 import { namedZone } from "../../text/time/named-zone.js";
-import { ERRORS } from "../wasi/error-numbers.js";
+import { ERRORS } from "../error-numbers.js";
 import { parseEnvironment } from "../wasi/gateway.js";
 import { KernelHandle } from "../wasi/handles.js";
 import { Clock, type LocalTime } from "../wasi/local-time.js";

@@ -1,5 +1,5 @@
 // Clocks, and waiting for them or for input.
-import { ERRNO } from "../wasm/errno.js";
+import { wasiErrno } from "../error-numbers.js";
 import type { Imports } from "../wasm/module.js";
 import { CallError, type Kernel } from "../worker/kernel.js";
 import { EINTR, FLAG_NONBLOCK, setLong, setSize, span, toNanoseconds } from "./abi.js";
@@ -71,7 +71,7 @@ function outcome(program: Program, { type, fd, dueAt }: Subscription): number | 
     return (type === READABLE ? isReady : !isFull) ? 0 : undefined;
   } catch (error) {
     if (!(error instanceof CallError)) throw error;
-    return ERRNO.EBADF;
+    return wasiErrno("EBADF");
   }
 }
 

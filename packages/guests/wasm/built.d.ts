@@ -4,8 +4,9 @@ declare module "engine:*" {
   export default compiled;
 }
 
-/** The source of js/runtime, bundled. */
+/** js/runtime: the engine's memory with its core loaded, and the source of each part, all deflated and in base64. */
 declare module "engine:js-runtime" {
-  const sources: { core: string; parts: Record<string, string> };
-  export default sources;
+  export const layout: import("../js/binary.js").Layout;
+  export const image: string;
+  export const parts: Record<string, string>;
 }

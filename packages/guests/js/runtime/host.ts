@@ -1,4 +1,5 @@
 // The runtime's way out of the engine. This folder is bundled on its own, and runs inside QuickJS.
+import { linuxErrnoOf } from "../../error-numbers.js";
 import type { JsRequest } from "../request.js";
 
 /** A parameter of the function that the bundle is wrapped in. */
@@ -9,39 +10,39 @@ const { parse, stringify } = JSON;
 /** What the program was asked to do. It is filled as a run starts. */
 export const settings = {} as JsRequest;
 
-/** The numbers and the wording of libuv. */
-export const ERRORS: Record<string, [number, string]> = {
-  EACCES: [13, "permission denied"],
-  EAGAIN: [11, "resource temporarily unavailable"],
-  EBADF: [9, "bad file descriptor"],
-  EBUSY: [16, "resource busy or locked"],
-  EEXIST: [17, "file already exists"],
-  EFBIG: [27, "file too large"],
-  EINVAL: [22, "invalid argument"],
-  EIO: [5, "i/o error"],
-  EISDIR: [21, "illegal operation on a directory"],
-  ELOOP: [40, "too many symbolic links encountered"],
-  EMFILE: [24, "too many open files"],
-  ENAMETOOLONG: [36, "name too long"],
-  ENOBUFS: [105, "no buffer space available"],
-  ENOENT: [2, "no such file or directory"],
-  ENOSPC: [28, "no space left on device"],
-  ENOTDIR: [20, "not a directory"],
-  ENOTEMPTY: [39, "directory not empty"],
-  EPERM: [1, "operation not permitted"],
-  EPIPE: [32, "broken pipe"],
-  EROFS: [30, "read-only file system"],
-  ESRCH: [3, "no such process"],
-  ETIMEDOUT: [110, "connection timed out"],
-  ESPIPE: [29, "invalid seek"],
-  EXDEV: [18, "cross-device link not permitted"],
+/** The wording of libuv. */
+export const REASONS: Record<string, string> = {
+  EACCES: "permission denied",
+  EAGAIN: "resource temporarily unavailable",
+  EBADF: "bad file descriptor",
+  EBUSY: "resource busy or locked",
+  EEXIST: "file already exists",
+  EFBIG: "file too large",
+  EINVAL: "invalid argument",
+  EIO: "i/o error",
+  EISDIR: "illegal operation on a directory",
+  ELOOP: "too many symbolic links encountered",
+  EMFILE: "too many open files",
+  ENAMETOOLONG: "name too long",
+  ENOBUFS: "no buffer space available",
+  ENOENT: "no such file or directory",
+  ENOSPC: "no space left on device",
+  ENOTDIR: "not a directory",
+  ENOTEMPTY: "directory not empty",
+  EPERM: "operation not permitted",
+  EPIPE: "broken pipe",
+  EROFS: "read-only file system",
+  ESRCH: "no such process",
+  ETIMEDOUT: "connection timed out",
+  ESPIPE: "invalid seek",
+  EXDEV: "cross-device link not permitted",
 };
 
 /** What an error says was being done: the system call's name, and its paths. */
 export type Subject = [syscall: string, path?: string, dest?: string];
 
 export function systemError(code: string, [syscall, path, dest]: Subject): Error {
-  const [number, reason] = ERRORS[code] ?? ERRORS.EIO;
+  const [number, reason] = [linuxErrnoOf(code), REASONS[code] ?? REASONS.EIO];
   const paths = (path === undefined ? "" : ` '${path}'`) + (dest === undefined ? "" : ` -> '${dest}'`);
   const error = Object.assign(new Error(`${code}: ${reason}, ${syscall}${paths}`), { errno: -number, code, syscall });
   return Object.assign(error, path !== undefined && { path }, dest !== undefined && { dest });

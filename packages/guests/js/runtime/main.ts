@@ -1,4 +1,4 @@
-// The `node` program. The host loads this once, and gives each run a copy of the memory that results.
+// The `node` program. The build loads this once, and each run has a copy of the memory that results.
 import "./process.js";
 import "./errors.js";
 import "./event-target.js";

@@ -1,8 +1,9 @@
 import util from "node:util";
 import * as inspection from "node-inspect-extracted";
+import { linuxErrnoOf } from "../../error-numbers.js";
 import { TextDecoder, TextEncoder } from "./buffer.js";
 import { completeStack } from "./errors.js";
-import { ERRORS, promiseDetails, withCode } from "./host.js";
+import { promiseDetails, REASONS, withCode } from "./host.js";
 import { parseArgs } from "./parse-args.js";
 import { deferred, part } from "./parts.js";
 import { URL, URLSearchParams } from "./url.js";
@@ -97,7 +98,7 @@ export function parseEnv(text: string): Record<string, string> {
 }
 
 const getSystemErrorMap = (): Map<number, string[]> =>
-  new Map(Object.entries(ERRORS).map(([code, [number, reason]]) => [-number, [code, reason]]));
+  new Map(Object.entries(REASONS).map(([code, reason]) => [-linuxErrnoOf(code), [code, reason]]));
 
 // Libraries use the shared symbol without asking `util` for it.
 const { promisify: promisifyPlain } = util;

@@ -1,4 +1,5 @@
-// Linux's errors. The C code goes on using WASI's numbers, and they are translated where a script gets to see them.
+// Linux's errors. The C code goes on using WASI's numbers, which are Emscripten's too, and
+// they are translated where a script gets to see them.
 
 export const ERRORS: readonly [name: string, linux: number, wasi: number | undefined, message: string][] = [
   ["EPERM", 1, 63, "Operation not permitted"],
@@ -93,6 +94,18 @@ export const ERRORS: readonly [name: string, linux: number, wasi: number | undef
   ["EOWNERDEAD", 130, 62, "Owner died"],
   ["ENOTRECOVERABLE", 131, 56, "State not recoverable"],
 ];
+
+function rowOf(name: string): (typeof ERRORS)[number] {
+  return ERRORS.find((row) => row[0] === name) ?? rowOf("EIO");
+}
+
+export function linuxErrnoOf(name: string): number {
+  return rowOf(name)[1];
+}
+
+export function wasiErrno(name: string): number {
+  return rowOf(name)[2] ?? wasiErrno("EIO");
+}
 
 /** A number that Linux has no error for stays as it is. */
 export function linuxErrno(wasi: number): number {
