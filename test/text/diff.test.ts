@@ -10,7 +10,7 @@ import {
   reversePatch,
   toLines,
 } from "../../packages/text/diff/index.js";
-import { perform } from "../../packages/text/index.js";
+import { perform, performAtOnce } from "../../packages/text/index.js";
 import { hasProgram, runOnHost } from "../support/real.js";
 
 const now = (work) => perform(work, { tick: () => undefined });
@@ -90,4 +90,17 @@ test("reads git's headers", () => {
     { before: { name: "a/x y" }, after: { name: "b/z" }, move: "rename" },
     { before: { isAbsent: true }, after: { name: "b/é", mode: 0o100755 } },
   ]);
+});
+
+test("not hashing the common ends changes no diff", () => {
+  const lines = fc.array(fc.constantFrom("a\n", "b\n", "c\n", "\n", "  x\n", "}\n", "ab\n", "ba\n"), {
+    maxLength: 25,
+    size: "max",
+  });
+  const property = fc.property(lines, lines, lines, lines, (head, old, current, tail) => {
+    const [before, after] = [old, current].map((middle) => [...head, ...middle.slice(head.length % 20), ...tail]);
+    const diff = (key) => performAtOnce(diffLines(before, after, { style: "git", key }));
+    expect(diff(undefined)).toEqual(diff((line) => line));
+  });
+  fc.assert(property, { seed: 5, numRuns: 2000 });
 });

@@ -93,6 +93,34 @@ function* identify(lines: readonly string[], known: Map<string, number>, { key }
   return ids;
 }
 
+/** A cheap stand-in for a line's hash, below 4,096. */
+function outlineOf(line: string): number {
+  return (line.length * 61 + (line.charCodeAt(line.length >> 1) || 0)) & 0xfff;
+}
+
+/**
+ * `identify` for both files, in git's style. There a line of their common ends matters only if it equals one in between,
+ * so all others share the id after the `known` ones, and most need not be hashed.
+ */
+function* identifyAroundEnds(texts: (readonly string[])[], known: Map<string, number>): Work<Int32Array[]> {
+  const [before, after] = texts;
+  const [head, tail] = commonEnds(before, after);
+  const files = texts.map((lines) => new Int32Array(lines.length));
+  for (const [side, lines] of texts.entries())
+    files[side].set(yield* identify(lines.slice(head, lines.length - tail), known, {}), head);
+  const otherId = known.size;
+  const outlines = new Uint8Array(0x1000);
+  for (const line of known.keys()) outlines[outlineOf(line)] = 1;
+  for (let at = 0; at < head + tail; at++) {
+    const old = at < head ? at : at + before.length - head - tail;
+    const id = (outlines[outlineOf(before[old])] === 1 ? known.get(before[old]) : undefined) ?? otherId;
+    files[0][old] = id;
+    files[1][at < head ? at : old + after.length - before.length] = id;
+    if ((at & STRIDE_MASK) === STRIDE_MASK) yield STRIDE_COST;
+  }
+  return files;
+}
+
 function tally(ids: Int32Array, kinds: number): Int32Array {
   const counts = new Int32Array(kinds);
   for (let at = 0; at < ids.length; at++) counts[ids[at]]++;
@@ -151,10 +179,15 @@ export function* diffLines(
   const [head, tail] = isGit ? [0, 0] : endsBeyondHorizon(before, after, options.horizon ?? 0);
   const texts = [before, after].map((lines) => (head + tail === 0 ? lines : lines.slice(head, lines.length - tail)));
   const known = new Map<string, number>();
-  const files = [yield* identify(texts[0], known, options), yield* identify(texts[1], known, options)];
+  const { algorithm, key } = options;
+  const files =
+    isGit && !algorithm && !key
+      ? yield* identifyAroundEnds(texts, known)
+      : [yield* identify(texts[0], known, options), yield* identify(texts[1], known, options)];
   const byMyers = (parts: Int32Array[], kinds: number): Work<Uint8Array[]> => markChanged(parts, kinds, options);
-  const { algorithm } = options;
-  const changed = yield* algorithm ? markAnchored(files, known.size, algorithm, byMyers) : byMyers(files, known.size);
+  const changed = yield* algorithm
+    ? markAnchored(files, known.size, algorithm, byMyers)
+    : byMyers(files, known.size + 1);
   const byIndent = isGit && options.indentHeuristic !== false;
   for (const side of [0, 1]) {
     yield* slideRuns(files[side], changed[side], changed[1 - side], byIndent ? texts[side] : undefined);

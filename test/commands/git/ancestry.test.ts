@@ -69,6 +69,7 @@ function historyScript(seed) {
     git switch b0; git merge -Xours -m m b1; git gc; } >/dev/null 2>&1
     git blame -s d/e/f; git blame -s b2..b0 -- d/g; git log --format=%h b2..b0; git log --format=%h -- d/g
     git log --format='%m %h' b1...b2; git merge-base --all b1 b2 | sort
+    git log --format=%h --since=@1600000100; git log --no-walk --format=%h b1 b2; git tag -am t t1 b1~2; git tag -am t t2 b2~; git describe b0 b1 b2~
     for how in -Sapple -Sé '-Gpear.1' '-i -SPEAR' '--pickaxe-regex -Sa.*[0-9]'; do echo $how; git log --format=%h $how; done`;
 }
 

@@ -181,14 +181,17 @@ export async function* selectCommits(
     spec,
     firstParent: flags.firstParent,
     fullHistory: flags.fullHistory,
+    since: flags.since === undefined ? undefined : parseApproximateDate(repo.git, flags.since),
     ...overrides,
     order,
   };
   const dropped = flags.cherryPick ? await twins(repo, commitsByDate(repo, tips, options), left) : new Set();
   const passes = commitFilter(repo, flags);
+  const unseen = flags.noWalk && excluded.length === 0 ? new Set(tips) : undefined;
   for await (const commit of commitsByDate(repo, tips, options)) {
     const isLeft = left.has(commit.oid);
-    if (flags.noWalk && excluded.length === 0 && !tips.includes(commit.oid)) continue;
+    if (unseen?.size === 0) return;
+    if (unseen?.delete(commit.oid) === false) continue;
     if (!passes(commit) || dropped.has(commit.oid) || (isLeft ? flags.rightOnly : flags.leftOnly)) continue;
     if (flags.ancestryPath && !(await descendsFromAny(repo, commit.oid, excluded))) continue;
     yield { commit, mark: isLeft ? "<" : ">", source: sources.get(commit.oid) };

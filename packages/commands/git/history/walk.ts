@@ -8,6 +8,8 @@ import { DateQueue, hiddenFrom, isAncestor } from "./ancestry.js";
 export interface WalkOptions {
   excluded?: readonly string[];
   firstParent?: boolean;
+  /** As in git, nothing is reached through a commit from before this time. */
+  since?: number;
   /** Leaves out commits that change none of these paths. */
   spec?: Pathspec;
 
@@ -49,7 +51,7 @@ async function stepper(
   tips: readonly string[],
   options: WalkOptions,
 ): Promise<() => Promise<Step | undefined>> {
-  const { spec, sources, firstParent } = options;
+  const { spec, sources, firstParent, since = -Infinity } = options;
   const hidden = await hiddenFrom(repo, tips, options.excluded ?? []);
   const seen = new Set(hidden);
   const queue = new DateQueue();
@@ -57,7 +59,7 @@ async function stepper(
   return async () => {
     for (const oid of reached) if (seen.size < seen.add(oid).size) queue.push(await repo.objects.commit(oid));
     const commit = queue.pop();
-    if (commit === undefined) return undefined;
+    if (commit === undefined || commit.committer.time < since) return undefined;
     const step = spec?.isEmpty === false ? await simplify(repo, commit, options, hidden) : { commit, isShown: true };
     const { parents } = step.commit;
     for (const parent of parents)

@@ -63,6 +63,7 @@ export class ObjectStore {
   private readonly commits = new Map<string, Commit>();
   private readonly trees = new Map<string, TreeEntry[]>();
   private readonly treeContents: Recent<string, Buffer>;
+  private readonly listedIds = new Map<string, string[]>();
   private knownPacks: PackFile[] | undefined = undefined;
   private looseCount: number | undefined = undefined;
   private shallow: Set<string> | undefined = undefined;
@@ -101,6 +102,16 @@ export class ObjectStore {
 
   idsStartingWith(prefix: string): string[] {
     return [...new Set([...this.looseIds(prefix), ...this.packs.flatMap((pack) => pack.idsStartingWith(prefix))])];
+  }
+
+  /** `idsStartingWith` for making ids short, which lists each directory once. `prefix` has at least two digits. */
+  rivals(prefix: string): string[] {
+    const directory = prefix.slice(0, 2);
+    const loose = this.listedIds.get(directory) ?? this.looseIds(directory);
+    this.listedIds.set(directory, loose);
+    return loose
+      .filter((oid) => oid.startsWith(prefix))
+      .concat(...this.packs.map((pack) => pack.idsStartingWith(prefix)));
   }
 
   /** An empty file, which a full volume could leave in earlier releases, does not count. */
@@ -172,6 +183,7 @@ export class ObjectStore {
     const object = await compress(wrap(type, content), { level: FASTEST_LEVEL });
     this.git.fs.mkdirSync(`${this.gitDir}/objects/${oid.slice(0, 2)}`, { recursive: true });
     this.git.fs.rmSync(this.loosePath(oid), { force: true });
+    this.listedIds.delete(oid.slice(0, 2));
     const { storeLoose } = await import("./volume.js");
     return storeLoose(this.git, this.gitDir, oid, object);
   }

@@ -208,7 +208,7 @@ Another git process seems to be running in this repository. If none is, remove t
   /** The shortest start of an id, no shorter than `length`, that names no other object. */
   abbreviate(oid: string, length?: number): string {
     let end = Math.max(4, length ?? this.idLength);
-    const rivals = this.objects.idsStartingWith(oid.slice(0, end)).filter((other) => other !== oid);
+    const rivals = this.objects.rivals(oid.slice(0, end)).filter((other) => other !== oid);
     while (rivals.some((other) => other.startsWith(oid.slice(0, end)))) end++;
     return oid.slice(0, end);
   }

@@ -1,11 +1,11 @@
 import { count, type Flags, named } from "../../../kit/index.js";
 import { fatal } from "../errors.js";
-import { reachable } from "../history/ancestry.js";
 import { nameFrom, namingOrder } from "../history/naming.js";
 import { resolveCommit } from "../history/revisions.js";
-import { listCommits } from "../history/walk.js";
+import { commitsByDate, listCommits } from "../history/walk.js";
 import { hasLocalChanges } from "../merge/stashes.js";
 import { anyWildcard } from "../patterns.js";
+import type { Commit } from "../store/formats.js";
 import { shortName, TAGS } from "../store/refs.js";
 import type { Repository } from "../store/repository.js";
 import { defineSubcommand } from "../subcommand.js";
@@ -67,14 +67,19 @@ async function describeCommit(
     const name = (await nameFrom(repo, refs, oid))?.slice(flags.all ? 0 : "tags/".length);
     return name ?? (flags.always ? repo.abbreviate(oid) : fatal(`cannot describe '${oid}'`));
   }
-  const history = await listCommits(repo, [oid], { firstParent: flags.firstParent });
-  const named = history.filter((commit) => names.has(commit.oid));
-  const usable = named.filter((commit) => flags.tags || flags.all || names.get(commit.oid)?.rank === 2);
+  const { firstParent } = flags;
+  const usable: Commit[] = [];
+  let hasUnannotated = false;
+  for await (const commit of names.size === 0 ? [] : commitsByDate(repo, [oid], { firstParent })) {
+    const name = names.get(commit.oid);
+    if (name === undefined) continue;
+    if (!flags.tags && !flags.all && name.rank !== 2) hasUnannotated = true;
+    else if (usable.push(commit) >= Math.min(flags.candidates, names.size) || commit.oid === oid) break;
+  }
   if ((flags.exactMatch || flags.candidates === 0) && usable[0]?.oid !== oid) fatal(`no tag exactly matches '${oid}'`);
   let best: { text?: string; distance: number } = { distance: Infinity };
-  for (const candidate of usable.slice(0, flags.candidates || 1)) {
-    const covered = await reachable(repo, [candidate.oid]);
-    const distance = history.filter((commit) => !covered.has(commit.oid)).length;
+  for (const candidate of usable) {
+    const distance = (await listCommits(repo, [oid], { firstParent, excluded: [candidate.oid] })).length;
     if (distance < best.distance) best = { text: names.get(candidate.oid)?.text, distance };
   }
   const id = repo.abbreviate(oid, flags.abbrev || undefined);
@@ -83,7 +88,7 @@ async function describeCommit(
       ? best.text
       : `${best.text}-${best.distance}-g${id}`;
   if (flags.always) return id;
-  if (named.length > 0)
+  if (hasUnannotated)
     fatal(`No annotated tags can describe '${oid}'.\nHowever, there were unannotated tags: try --tags.`);
   return fatal(`No tags can describe '${oid}'.\nTry --always, or create some tags.`);
 }
