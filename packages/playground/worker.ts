@@ -42,7 +42,8 @@ class Playground {
     const link = new PageLink((message, done) => {
       this.report();
       port.postMessage(message);
-      done?.();
+      // What is written until then goes in one message.
+      if (done !== undefined) setTimeout(done);
     }, id);
     let hasWarned = false;
     const warn = (error: unknown): void => {

@@ -5,6 +5,7 @@ import { directoryStorage } from "../storage/directory.js";
 import { type Folder, reasonOf, scope, unlessMissing } from "./browser.js";
 import { appendHistory, readHistory } from "./history.js";
 import { withKeptListing } from "./listing.js";
+import { withAnyNames } from "./names.js";
 
 /** Of the folder, the lock and the channel. Other sites may share the origin. */
 const NAME = "memsh-playground";
@@ -48,7 +49,7 @@ async function openStored(erases: boolean): Promise<Workspace> {
   if (isNew) await folder.getFileHandle(UNFINISHED, { create: true });
   const mounts = Object.entries(KEPT_FOLDERS).map(async ([name, path]) => {
     const storage = directoryStorage(await folder.getDirectoryHandle(name, { create: true }));
-    return [path, { source: withKeptListing(storage, others), mode: "rw" }] as const;
+    return [path, { source: withKeptListing(withAnyNames(storage), others), mode: "rw" }] as const;
   });
   const shell = makeShell(Object.fromEntries(await Promise.all(mounts)));
   if (isNew) {

@@ -70,13 +70,13 @@ describe.skipIf(!hasChromium).each([
   });
 
   test("says why the shell has ended, and gives it a new prompt", async () => {
-    const { enter, notice, click } = await open();
+    const { enter, notice, click, press } = await open();
     await enter("v=kept; exit 3", /exit 3/);
     await notice(/^the shell exited with status 3$/);
     await click(again);
     await enter("set -e; false", /false/);
     await notice("status 1; set -e is on");
-    await click(again);
+    await press("Enter");
     await enter("echo $v", /exit 3\n[\s\S]*\nkept\n/);
   });
 
@@ -138,6 +138,21 @@ describe.skipIf(!hasChromium).each([
     expect(String(execFileSync("tar", ["-xzOf", await archive.path(), "picked/sub/x"]))).toBe("x\n");
     await askFor("missing");
     await notice("missing: there is no such file or folder");
+    expect(faults).toEqual([]);
+  });
+
+  test("keeps a file's name as text, and shows a job's output after a transfer", async () => {
+    const { page, faults, enter, notice, see } = await open();
+    const name = "<img src=x onerror=oops()>\\%5c.crswap";
+    await enter("cd; { until [ -e '<'* ]; do sleep 0.05; done; sleep 1; cat '<'*; } &", /\[1\].*\n.*\$$/);
+    await page.locator("#files").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from("inside\n") });
+    await notice("uploaded 1 file");
+    await see(/\ninside\n/);
+    await page.reload();
+    await enter("cd; echo '<'*", `\n${name}\n`);
+    page.once("dialog", (dialog) => dialog.accept(`${name}2`));
+    await page.getByRole("button", { name: "Download" }).click();
+    await notice(`${name}2: there is no such file`);
     expect(faults).toEqual([]);
   });
 

@@ -1,4 +1,5 @@
 // The terminal's page, on a shell in this browser.
+import { tell } from "../../terminal/page/files.js";
 import { Page } from "../../terminal/page/page.js";
 import "./playground.css";
 import { offerSuggestions } from "./suggestions.js";
@@ -21,7 +22,7 @@ function start() {
   worker.onerror = ({ message }) => stop(message ?? "its script could not be loaded");
   worker.onmessage = ({ data }) => follow(data);
   follow({});
-  page.show("loading");
+  tell("");
 }
 
 function stop(reason) {
@@ -49,6 +50,7 @@ function ask(request) {
 
 function connect(erases = false) {
   if (worker === undefined || erases) start();
+  page.show("loading");
   const { cols: columns, rows } = page.terminal;
   const port = ask({ kind: "terminal", id: String(starts), erases, columns, rows });
   const onOpen = () => page.show(saving.fault === undefined ? "your files stay in this browser" : "in memory only");

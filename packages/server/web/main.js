@@ -86,6 +86,7 @@ async function connect() {
   if (code === 401 || code === 403) return askForKey(code === 401 ? "this server needs its API key" : error);
   if (code !== 200) return onLoss(error);
   login.hidden = true;
+  page.show("connecting");
   socket = openSocket(session, apiKey);
 }
 

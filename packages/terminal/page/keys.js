@@ -21,10 +21,12 @@ export function followKeys(terminal, send) {
   terminal.element.addEventListener("copy", () => terminal.clearSelection());
   // A phone puts its keyboard away if the terminal loses the focus.
   row.addEventListener("mousedown", (event) => event.preventDefault());
-  // After a quick scroll, the first tap makes no click.
-  row.addEventListener("pointerup", ({ target }) => {
+  const press = ({ target }) => {
     if (target === control) control.setAttribute("aria-pressed", String(!isHeld()));
     else if (target.value) terminal.input(SEQUENCES[target.value]);
     terminal.focus();
-  });
+  };
+  // After a quick scroll, the first tap makes no click. A keyboard makes a click that has no pointer.
+  row.addEventListener("pointerup", press);
+  row.addEventListener("click", (event) => event.detail === 0 && press(event));
 }

@@ -27,7 +27,10 @@ export class Page {
    * - `files()`, which gives `put(path, file, replaces)` and `get(path)`. Their errors have an HTTP `status`.
    */
   constructor(home) {
-    followKeys(this.terminal, (input) => this.#connection?.type(input));
+    followKeys(this.terminal, (input) => {
+      if (input === "\r" && !reconnect.hidden) home.connect();
+      else this.#connection?.type(input);
+    });
     offerFiles(this.terminal, home.files);
     this.terminal.onResize(() => this.#connection?.resize());
     reconnect.textContent = home.labels.connect;
