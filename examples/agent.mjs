@@ -1,4 +1,5 @@
 // A shell as a tool in the Vercel AI SDK's loop. The model is scripted; put your provider's in its place.
+// Outside the clone, first: npm install ai@6
 import { generateText, stepCountIs } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { Shell } from "memsh";

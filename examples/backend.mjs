@@ -1,6 +1,7 @@
 // A back end that answers one request: the user's files are stored, a person approves each change to them, the model
 // uses a key that it cannot read, and one of the application's functions is a command.
 // The model, the person, the database and the rates service are stand-ins; put yours in their places.
+// Outside the clone, first: npm install ai@6
 import { generateText, stepCountIs } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { Shell } from "memsh";

@@ -1,4 +1,5 @@
 // The plugin in an ElizaOS agent that needs no network. The model is scripted; put a model plugin in its place.
+// Outside the clone, first: npm install @elizaos/core@1.7.2 @elizaos/plugin-sql@1.7.2
 import { randomUUID } from "node:crypto";
 import { shellPlugin } from "memsh/eliza";
 

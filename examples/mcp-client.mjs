@@ -1,4 +1,5 @@
 // Starts `memsh mcp` as an MCP client would, and calls its tool.
+// Outside the clone, first: npm install @modelcontextprotocol/client
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";

@@ -17,6 +17,12 @@ scripts([
     { files: { Makefile: "a:\n\techo a\n" } },
   ],
   [
+    "MAKEFILES gives no default goal, and .EXTRA_PREREQS applies to no makefile",
+    "MAKEFILES=other make -l 1.5",
+    "first\nall\n",
+    { files: { other: "wrong:\n\t@echo $@\n", Makefile: ".EXTRA_PREREQS = first\nall first:\n\t@echo $@\n" } },
+  ],
+  [
     "GPATH",
     "mkdir s; touch -d 2000-01-01 s/a; touch b; make; make GPATH=",
     "s/a\ns/a\na\na\n",

@@ -110,7 +110,7 @@ async function settingsOf(ctx: Context, flags: ExecFlags): Promise<{ shell: stri
   for (const directory of [ctx.env.HOME ?? "/", projectDirectory(ctx, flags)]) {
     const file = joinPath(directory, ".npmrc");
     if (!ctx.fs.tryStat(file)?.isFile()) continue;
-    for (const line of (await ctx.fs.openInput(file).source()).split("\n")) {
+    for (const line of (await ctx.fs.openInput(file).source()).split(/[\r\n]/)) {
       const [key, value = "true"] = line.replace(/[;#].*/s, "").split("=", 2);
       settings.set(key.trim(), value.trim().replace(/^(["'])(.*)\1$/, "$2"));
     }

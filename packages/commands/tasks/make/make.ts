@@ -85,6 +85,8 @@ async function load(make: Database, { operands }: MakeArguments, restarts: numbe
   if (!flags.noBuiltinRules && !flags.noBuiltinVariables) await make.evaluate(BUILT_IN_RULES, globals);
   for (const text of flags.eval) await make.evaluate(text, globals);
   for (const name of words(globals.find("MAKEFILES")?.value ?? "")) await readMakefile(make, name, true);
+  // Those makefiles never give the default goal.
+  if (globals.find("MAKEFILES")) make.define(".DEFAULT_GOAL", { value: "", origin: "file" });
   const files = flags.file.length > 0 ? flags.file : MAKEFILES.filter((name) => ctx.fs.existsSync(name)).slice(0, 1);
   for (const name of files) await readMakefile(make, plainName(name));
 
@@ -94,7 +96,7 @@ async function load(make: Database, { operands }: MakeArguments, restarts: numbe
   for (const text of texts) args.push(...decodeFlags(await expand(make, text, globals)));
   const added = new OptionParser(SYNTAX).parse(attachNumbers(args));
   const switches = added.given
-    .filter(({ key }) => !Array.isArray(added.flags[key]))
+    .filter(({ key }) => !Array.isArray(added.flags[key]) && !(key === "jobs" && flags.jobs !== undefined))
     .map(({ key }) => [key, added.flags[key]]);
   make.flags = Object.assign(Object.create(flags), Object.fromEntries(switches));
   await takeOperands(make, added.operands);

@@ -1,4 +1,4 @@
-import { type Arguments, count, type Flags, integer, named, oneOf, path } from "../../../kit/index.js";
+import { type Arguments, type Flags, integer, named, oneOf, path } from "../../../kit/index.js";
 import { parseAssignment } from "./syntax.js";
 
 export const SYNTAX = {
@@ -16,8 +16,8 @@ export const SYNTAX = {
     loadAverage: {
       short: "l",
       long: ["load-average", "max-load"],
-      value: count,
-      implied: 0,
+      value: named("LOAD"),
+      implied: "",
       help: "hold back jobs above this load; the load is always 0",
     },
     dryRun: { short: "n", long: ["dry-run", "just-print", "recon"], help: "print the recipes without running them" },
@@ -63,12 +63,12 @@ export const SYNTAX = {
 export type MakeFlags = Flags<typeof SYNTAX.options>;
 export type MakeArguments = Arguments<typeof SYNTAX.options>;
 
-/** The number after -j may be a word of its own. */
+/** The number after -j or -l may be a word of its own. */
 export function attachNumbers(args: readonly string[]): string[] {
   const joined: string[] = [];
   for (const arg of args) {
     const last = joined.at(-1) ?? "";
-    if (!/^\d+$/.test(arg) || !/^(-[BeiknpqrRsStw]*[jl]|--jobs)$/.test(last)) joined.push(arg);
+    if (!/^\d[\d.]*$/.test(arg) || !/^(-[BeiknpqrRsStw]*[jl]|--jobs)$/.test(last)) joined.push(arg);
     else joined[joined.length - 1] += last === "--jobs" ? `=${arg}` : arg;
   }
   return joined;

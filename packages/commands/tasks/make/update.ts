@@ -80,7 +80,7 @@ export class Updater {
   }
 
   /** Where a target is made: here, unless it was found in a directory of GPATH. */
-  private placeOf({ target: { name }, path }: Node): string {
+  private placeOf(name: string, path: string): string {
     return this.keptInPlace.some((directory) => joinPath(directory, name) === path) ? path : name;
   }
 
@@ -190,7 +190,8 @@ export class Updater {
     if (known !== undefined) return known;
     const isPhony = this.lists(".PHONY", name);
     const path = (isPhony ? undefined : searcher.locate(name)) ?? name;
-    if (target.colons === 0 && make.declares(plainName(path))) return this.nodeOf(plainName(path), parent);
+    const isElsewhere = make.declares(plainName(path)) || (path !== name && this.placeOf(name, path) === path);
+    if (target.colons === 0 && isElsewhere) return this.nodeOf(plainName(path), parent);
     const scope = await scopeOf(make, name, parent?.scope ?? make.globals);
     const time = this.timeOf(name, path);
     const status = time === OLDEST ? 0 : undefined;
@@ -234,7 +235,8 @@ export class Updater {
   /** A rule's prerequisites, without those that lead back to a target that is being visited. */
   private async *prerequisitesOf(node: Node, rule: Rule): AsyncGenerator<[Node, Prerequisite]> {
     const { make } = this;
-    const extra = node.target.variables.get(".EXTRA_PREREQS") ?? make.globals.variables.get(".EXTRA_PREREQS");
+    const general = node.target.colons > 0 ? make.globals.variables.get(".EXTRA_PREREQS") : undefined;
+    const extra = node.target.variables.get(".EXTRA_PREREQS") ?? general;
     const extras = words(await expand(make, extra?.value ?? "", node.scope));
     const hidden = extras.includes(node.target.name) ? [] : extras.map((name) => ({ name }));
     // One run makes the whole group, so it waits for what the others need too.
@@ -344,7 +346,7 @@ export class Updater {
     if (this.isStopping) return;
     const suffix = make.prerequisitesOf(".SUFFIXES").find((known) => name.endsWith(known));
     const stem = rule.stem ?? (suffix === undefined ? "" : name.slice(0, -suffix.length));
-    let scope = withAutomatic(node.scope, this.placeOf(node), stem, prerequisites, newer);
+    let scope = withAutomatic(node.scope, this.placeOf(name, node.path), stem, prerequisites, newer);
     if (recipe === make.targets.get(".DEFAULT")?.rules[0].recipe) scope = scope.withLocals([["<", name]]);
     const marks =
       (flags.silent || this.lists(".SILENT", name, true) ? "@" : "") +
@@ -359,7 +361,7 @@ export class Updater {
     for (const other of rule.group ?? []) made.add(await this.nodeOf(other, node.parent));
     for (const each of made) {
       if (each.status !== undefined) made.delete(each);
-      else Object.assign(each, { isRunning: true, path: this.placeOf(each) });
+      else Object.assign(each, { isRunning: true, path: this.placeOf(each.target.name, each.path) });
     }
     if (
       this.isIntermediate(node.target) &&
