@@ -60,13 +60,22 @@ function statusOperand(invocation: Invocation, usual: number): number {
   return value === null ? BAD_USAGE : value === undefined ? usual : Number(BigInt.asUintN(8, BigInt(value)));
 }
 
+/** The last status, except that in some traps bash takes the one from before the trap. */
+function usualStatus(shell: State, looksBack: (trap: string) => boolean): number {
+  const trap = shell.runningTraps.at(-1);
+  return trap !== undefined && looksBack(trap) ? (shell.statusBeforeTrap ?? shell.status) : shell.status;
+}
+
 const exit: Builtin = {
   name: "exit",
   usage: "[n]",
   summary: "End the shell, with status N or that of the last command",
   isSpecial: true,
   run(invocation, shell) {
-    const status = statusOperand(invocation, shell.statusBeforeTrap ?? shell.status);
+    const status = statusOperand(
+      invocation,
+      usualStatus(shell, (trap) => trap === "EXIT"),
+    );
     noteFailure(shell, status);
     return exitInPlace(shell, status);
   },
@@ -86,7 +95,10 @@ const returnBuiltin: Builtin = {
   summary: "End a function or a sourced file, with status N or that of the last command",
   isSpecial: true,
   run(invocation, shell) {
-    const status = statusOperand(invocation, shell.status);
+    const status = statusOperand(
+      invocation,
+      usualStatus(shell, (trap) => trap !== "DEBUG"),
+    );
     if (shell.frame === undefined || shell.frame.isScript) {
       throw new CommandError("can only `return' from a function or sourced script", BAD_USAGE);
     }

@@ -29,9 +29,11 @@ function findJob(listed: readonly Job[], spec: string): Job | undefined {
   if (["", "%", "+"].includes(name)) return listed.at(-1);
   if (name === "-") return listed.at(-2) ?? listed.at(-1);
   if (/^\d+$/.test(name)) return listed.find((job) => job.id === Number(name));
-  return listed.findLast((job) =>
+  const [job, other] = listed.filter((job) =>
     name[0] === "?" ? textOf(job).includes(name.slice(1)) : textOf(job).startsWith(name),
   );
+  if (other !== undefined) throw new CommandError(`${name.replace(/^\?/, "")}: ambiguous job spec`);
+  return job;
 }
 
 function jobsOf(shell: State): Jobs {

@@ -37,6 +37,7 @@ import {
 import {
   arrayOf,
   editArray,
+  getScalar,
   isAssociative,
   isName,
   parseReference,
@@ -220,6 +221,11 @@ function assignLine(invocation: Invocation, line: string): Awaitable<void> {
   }
 }
 
+function defaultTimeout(shell: State): string | undefined {
+  const seconds = getScalar(shell, "TMOUT");
+  return seconds !== undefined && /^\d*\.?\d*$/.test(seconds) && Number(seconds) > 0 ? seconds : undefined;
+}
+
 function withTimeout(shell: State, seconds: number, reading: () => Awaitable<number>): Awaitable<number> {
   const { process } = shell;
   const cancel = process.machine.clock.after(seconds * 1000, () => process.cancelWaits(new TimedOut("timed out")));
@@ -246,7 +252,7 @@ const read: Builtin = {
   run(invocation, shell) {
     const { flags } = invocation;
     const input = inputOf(invocation);
-    const timeout = flags.get("t");
+    const timeout = flags.get("t") ?? defaultTimeout(shell);
     if (timeout !== undefined && !/^\+?\d*\.?\d*$/.test(timeout))
       throw new CommandError(`${timeout}: invalid timeout specification`);
     const limit = countOption(invocation, "N", "invalid number") ?? countOption(invocation, "n", "invalid number");

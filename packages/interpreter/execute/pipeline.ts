@@ -57,9 +57,12 @@ function compileStages(node: Pipeline, source: Source): Exec {
     }),
   );
   const line = source.lineAt(node.commands[stages.length - 1].pos);
+  const named = commands.findLast(({ type }) => type === "Command" || type === "Subshell");
+  const command = named && { node: named, source };
   let lastInShell: Exec | undefined;
   const start = (shell: State): Awaitable<number> => {
     shell.line = line;
+    if (command !== undefined && shell.runningTraps.length === 0) shell.command = command;
     if (shell.options.lastpipe) lastInShell ??= source.compiler.command(node.commands[stages.length - 1], source);
     return andThen(startStages(shell, stages, shell.options.lastpipe ? lastInShell : undefined), finish, shell);
   };

@@ -64,6 +64,18 @@ export function ansiValue({ text }: WordPart): string {
   return expandEscapes(text.slice(2, -1), "ansi-c").text;
 }
 
+/** `$!` with an operator, as in `${!:-none}`. */
+const LAST_JOB = /^\$\{![-+=:]/;
+
+/** unbash takes that `!` for indirection, so the text is parsed again with another parameter in its place. */
+function lastJobPiece(part: ParameterExpansionPart, outer: Source): Piece {
+  const source = new Source(part.text.replace("!", "?"), outer.compiler, outer.lineAt(part.pos));
+  const { command } = parse(source.text).commands[0];
+  const parsed = command.type === "Command" ? command.name?.parts?.[0] : undefined;
+  if (parsed?.type !== "ParameterExpansion") return { kind: "parameter", part, source: outer };
+  return { kind: "parameter", part: { ...parsed, text: part.text, parameter: "!" }, source };
+}
+
 function addPart(pieces: Piece[], part: WordPart, source: Source, quoting: Quoting): void {
   switch (part.type) {
     case "Literal":
@@ -87,7 +99,7 @@ function addPart(pieces: Piece[], part: WordPart, source: Source, quoting: Quoti
       });
       return;
     case "ParameterExpansion":
-      pieces.push({ kind: "parameter", part, source });
+      pieces.push(LAST_JOB.test(part.text) ? lastJobPiece(part, source) : { kind: "parameter", part, source });
       return;
     case "ArithmeticExpansion":
       pieces.push({

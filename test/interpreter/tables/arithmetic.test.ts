@@ -104,7 +104,8 @@ scripts([
   ["a negative exponent", "echo $((2**-1))", { stdout: "", stderr: A_MESSAGE, exitCode: 1 }],
   [
     "malformed expressions",
-    "for e in '1+' '1 2' '(1' '1?2' '3=4' '1.5' '++' 'a[' '5++' \"'1'\" '1 @ 2'; do (: $(($e))) 2>/dev/null || echo \"$e\"; done",
+    `for e in '1+' '1 2' '(1' '1?2' '3=4' '1.5' '++' 'a[' '5++' "'1'" '1 @ 2'; do (: $(($e))) 2>/dev/null || echo "$e"
+     done`,
     "1+\n1 2\n(1\n1?2\n3=4\n1.5\n++\na[\n5++\n'1'\n1 @ 2\n",
   ],
   [

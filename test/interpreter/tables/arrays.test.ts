@@ -114,6 +114,11 @@ scripts([
     "four z two three one\n4 5 2 3 1\n",
   ],
   [
+    "the order holds as a table grows",
+    "declare -A m; for i in {1..1500}; do m[k$i]=; done; echo ${!m[@]} | cksum",
+    "3480532500 7893\n",
+  ],
+  [
     "odd keys",
     "declare -A m; for k in 'a b' ']' '*' '$x' '\"' @; do m[$k]=1; done; declare -p m",
     'declare -A m=(["*"]="1" ["\\""]="1" ["]"]="1" ["@"]="1" ["a b"]="1" ["\\$x"]="1" )\n',
@@ -156,7 +161,8 @@ scripts([
   ["a scalar becomes key 0", "v=s; declare -A v; declare -p v", 'declare -A v=([0]="s" )\n'],
   [
     "-v asks about an element",
-    "l=([1]=a); declare -A m=([k]=); for n in l 'l[1]' 'l[@]' 'l[-1]' 'm[k]' 'm[j]' m; do [[ -v $n ]]; printf $?; done; echo",
+    `l=([1]=a); declare -A m=([k]=); for n in l 'l[1]' 'l[@]' 'l[-1]' 'm[k]' 'm[j]' m; do [[ -v $n ]]
+     printf $?; done; echo`,
     "1000011\n",
   ],
   [
@@ -188,5 +194,27 @@ scripts([
     "declare assigns an element",
     "declare l[2]=x 'l[1+2]=y'; declare -A m; declare 'm[a b]=z'; declare -p l m",
     'declare -a l=([2]="x" [3]="y")\ndeclare -A m=(["a b"]="z" )\n',
+  ],
+  [
+    "an empty or starred subscript cannot be assigned",
+    "(l[]=a); (l[*]=a); read 'l[@]' <<< a; echo $? ${#l[@]}",
+    { stdout: "1 0\n", stderr: A_MESSAGE, exitCode: 0 },
+  ],
+  [
+    "a scalar has only element 0 to unset",
+    "v=s; unset 'v[1]'; echo $? $v; unset 'v[0]'; echo ${v-gone}",
+    { stdout: "1 s\ngone\n", stderr: "memsh: line 1: unset: v: not an array variable\n", exitCode: 0 },
+  ],
+  [
+    "the length of an element before the start",
+    "l=(a); echo ${#l[-5]}",
+    { stdout: "", stderr: A_MESSAGE, exitCode: 1 },
+  ],
+  ["a slice of a table", "declare -A m=([a]=1 [b]=2 [c]=3); echo ${m[@]:1:2} / ${m[@]: -1}", "3 2 / 1\n"],
+  ["a reference to all elements", "l=(a b); declare -n r='l[@]'; echo \"$r\"", "a b\n"],
+  [
+    "an operator with a command in it applies to each element",
+    "l=(ab cb); echo ${l[@]/$(echo b)/$(sleep 0; echo X)} ${l[@]%$(echo b)}",
+    "aX cX a c\n",
   ],
 ]);

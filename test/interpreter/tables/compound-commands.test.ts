@@ -73,7 +73,8 @@ scripts([
   ["break in a subshell does not reach the loop", "for a in 1 2; do (break) 2>/dev/null; echo $a; done", "1\n2\n"],
   [
     "loops whose commands wait",
-    "for a in 1 2 3; do sleep 0; ((a==1)) && continue; while sleep 0; do break; done; ((a==3)) && break; echo $a; done",
+    `for a in 1 2 3; do sleep 0; ((a==1)) && continue; while sleep 0; do break; done; ((a==3)) && break
+     echo $a; done`,
     "2\n",
   ],
   [
@@ -129,7 +130,8 @@ scripts([
   ],
   [
     "a function's body may be any compound",
-    "a() (echo sub); b() if :; then echo if; fi; c() for i in for; do echo $i; done; d() ((1)); e() [[ x ]]; a; b; c; d && e",
+    `a() (echo sub); b() if :; then echo if; fi; c() for i in for; do echo $i; done; d() ((1)); e() [[ x ]]
+     a; b; c; d && e`,
     "sub\nif\nfor\n",
   ],
   ["the keyword function", "function a { echo 1; }; function b() { echo 2; }; a; b", "1\n2\n"],
@@ -209,5 +211,11 @@ scripts([
       stderr: "memsh: line 2: syntax error near unexpected token `then'\nmemsh: line 2: `if then'\n",
       exitCode: 2,
     },
+  ],
+  [
+    "syntax errors",
+    `for s in 'echo (' 'fi' 'a &&' '{ a }' 'a | | b' ';' 'for' 'f() a' '"a' '$(a' 'a >' '( )' 'a;;' '\`a' '\${a'; do bash -c "$s" 2>/dev/null
+     printf $?; done; echo`,
+    "222222222222222\n",
   ],
 ]);

@@ -3,7 +3,8 @@ import { A_MESSAGE, scripts } from "../../support/run.js";
 scripts([
   [
     "test by its number of arguments",
-    "t() { test \"$@\"; printf $?; }; t; t ''; t -f; t !; t ! ''; t ! a; t = = =; t ! = !; t '(' a ')'; t ! a = a; t '(' ! a ')'; echo",
+    `t() { test "$@"; printf $?; }; t; t ''; t -f; t !; t ! ''; t ! a; t = = =; t ! = !; t '(' a ')'
+     t ! a = a; t '(' ! a ')'; echo`,
     "11000100011\n",
   ],
   [
@@ -39,18 +40,20 @@ scripts([
   [
     "the kinds of file",
     `touch f; mkdir d; mkfifo p; ln -s f l; ln -s no x
-for n in f d p l x /dev/null; do for op in e f d p L h c b S; do [ -$op $n ] && printf $op; done; echo; done`,
+     for n in f d p l x /dev/null; do for op in e f d p L h c b S; do [ -$op $n ] && printf $op; done; echo; done`,
     "ef\ned\nep\nefLh\nLh\nec\n",
   ],
   [
     "permissions and size",
-    "echo x > f; for m in 0 400 200 100 4644 2644 1644; do chmod $m f; for op in r w x u g k s O G; do [ -$op f ] && printf $op; done; echo; done",
+    `echo x > f; for m in 0 400 200 100 4644 2644 1644; do chmod $m f
+     for op in r w x u g k s O G; do [ -$op f ] && printf $op; done; echo; done`,
     "sOG\nrsOG\nwsOG\nxsOG\nrwusOG\nrwgsOG\nrwksOG\n",
   ],
   [
     "comparing files",
     `touch -d 2001-01-01 old; touch new; ln new same; t() { [ "$@" ]; printf $?; }
-t new -nt old; t new -ot old; t old -nt none; t none -ot old; t new -ef same; t new -ef old; t none -ef none; echo`,
+     t new -nt old; t new -ot old; t old -nt none; t none -ot old; t new -ef same; t new -ef old
+     t none -ef none; echo`,
     "0100011\n",
   ],
   [
@@ -60,7 +63,8 @@ t new -nt old; t new -ot old; t old -nt none; t none -ot old; t new -ef same; t 
   ],
   [
     "options, variables and terminals",
-    'set -f; e=; t() { [ "$@" ]; printf $?; }; t -o noglob; t -o errexit; t -o none; t -v e; t -v u; t -t 1; t -t x; t -v 1; echo',
+    `set -f; e=; t() { [ "$@" ]; printf $?; }; t -o noglob; t -o errexit; t -o none; t -v e; t -v u; t -t 1
+     t -t x; t -v 1; echo`,
     "01101110\n",
   ],
   [
@@ -77,7 +81,8 @@ t new -nt old; t new -ot old; t old -nt none; t none -ot old; t new -ef same; t 
   ["[[ may span lines", "[[ a == a &&\n   b != c\n]] && echo yes", "yes\n"],
   [
     "the right side of == is a pattern unless quoted",
-    "p='a*'; [[ abc == $p ]]; echo $?; [[ abc == \"$p\" ]]; echo $?; [[ $p == abc ]]; echo $?; [[ abc != ?b? ]]; echo $?",
+    `p='a*'; [[ abc == $p ]]; echo $?; [[ abc == "$p" ]]; echo $?; [[ $p == abc ]]; echo $?; [[ abc != ?b? ]]
+     echo $?`,
     "0\n1\n1\n1\n",
   ],
   ["[[ always has extended patterns", "[[ ab12 == +([a-z])+([0-9]) ]]; echo $?; [[ x == !(x) ]]; echo $?", "0\n1\n"],
@@ -89,7 +94,8 @@ t new -nt old; t new -ot old; t old -nt none; t none -ot old; t new -ef same; t 
   ],
   [
     "a quoted part of a regex is literal",
-    "r='a.c'; [[ abc =~ $r ]]; echo $?; [[ abc =~ \"$r\" ]]; echo $?; [[ a.cc =~ ^'a.'c+$ ]]; echo $?; [[ abc =~ a\\.c ]]; echo $?",
+    `r='a.c'; [[ abc =~ $r ]]; echo $?; [[ abc =~ "$r" ]]; echo $?; [[ a.cc =~ ^'a.'c+$ ]]; echo $?
+     [[ abc =~ a\\.c ]]; echo $?`,
     "0\n1\n0\n1\n",
   ],
   [
@@ -124,7 +130,8 @@ t new -nt old; t new -ot old; t old -nt none; t none -ot old; t new -ef same; t 
   ],
   [
     "operands of [[ may wait for commands",
-    "[[ $(sleep 0; echo a) == $(echo a) && ! -e $(echo none) && $(echo 2) -gt 1 && $(echo b) =~ $(echo '^b') ]]; echo $?",
+    `[[ $(sleep 0; echo a) == $(echo a) && ! -e $(echo none) && $(echo 2) -gt 1 && $(echo b) =~ $(echo '^b') ]]
+     echo $?`,
     "0\n",
   ],
 ]);

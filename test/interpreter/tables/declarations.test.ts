@@ -3,7 +3,8 @@ import { A_MESSAGE, scripts } from "../../support/run.js";
 scripts([
   [
     "declare -p shows each attribute",
-    "declare -i a=1; declare -rx b=2; declare -l c=X; declare -u d=x; declare -t e; declare -n f=a; declare -p a b c d e f",
+    `declare -i a=1; declare -rx b=2; declare -l c=X; declare -u d=x; declare -t e; declare -n f=a
+     declare -p a b c d e f`,
     'declare -i a="1"\ndeclare -rx b="2"\ndeclare -l c="x"\ndeclare -u d="X"\ndeclare -t e\ndeclare -n f="a"\n',
   ],
   [
@@ -19,7 +20,8 @@ scripts([
   ],
   [
     "declare lists by attribute",
-    "declare -i zi=1; declare -a za=(1); declare -A zm; declare -r zr=1; for o in -i -a -A -r; do declare $o | grep ' z'; done",
+    `declare -i zi=1; declare -a za=(1); declare -A zm; declare -r zr=1
+     for o in -i -a -A -r; do declare $o | grep ' z'; done`,
     'declare -i zi="1"\ndeclare -a za=([0]="1")\ndeclare -A zm\ndeclare -r zr="1"\n',
   ],
   [

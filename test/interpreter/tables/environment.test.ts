@@ -123,19 +123,21 @@ scripts([
   ],
   [
     "complete prints and removes specifications",
-    "complete -o nospace -W 'a b' -f tool; complete -p tool; complete -F fn tool; complete -p; complete -r tool; complete -p tool",
+    `complete -o nospace -W 'a b' -f tool; complete -p tool; complete -F fn tool; complete -p
+     complete -r tool; complete -p tool`,
     {
       stdout: "complete -o nospace -f -W 'a b' tool\ncomplete -F fn tool\n",
-      stderr: "memsh: line 1: complete: tool: no completion specification\n",
+      stderr: "memsh: line 2: complete: tool: no completion specification\n",
       exitCode: 1,
     },
   ],
   [
     "compopt changes a specification",
-    "complete -W a tool; compopt -o filenames tool; complete -p tool; compopt +o filenames tool; complete -p tool; compopt none",
+    `complete -W a tool; compopt -o filenames tool; complete -p tool; compopt +o filenames tool
+     complete -p tool; compopt none`,
     {
       stdout: "complete -o filenames -W 'a' tool\ncomplete -W 'a' tool\n",
-      stderr: "memsh: line 1: compopt: none: no completion specification\n",
+      stderr: "memsh: line 2: compopt: none: no completion specification\n",
       exitCode: 1,
     },
   ],
@@ -143,5 +145,25 @@ scripts([
     "a builtin refuses an unknown option with status 2",
     "for b in cd pwd read type hash alias unalias export unset trap wait umask mapfile command shopt jobs; do $b -Y 2>/dev/null; printf $?; done; echo",
     "2222222222222222\n",
+  ],
+  [
+    "history writes and reads a file",
+    "history -s one; history -s two; history -w h; cat h; history -c; history -r h; history; history -d 9",
+    {
+      stdout: "one\ntwo\n    1  one\n    2  two\n",
+      stderr: "memsh: line 1: history: 9: history position out of range\n",
+      exitCode: 1,
+    },
+  ],
+  ["compgen runs a command", "compgen -C 'echo ran' w 2>/dev/null", "ran compgen w \n"],
+  [
+    "compgen lists builtins that are on or off",
+    "enable -n pwd; compgen -A disabled; compgen -A enabled p; compgen -g us",
+    "pwd\npopd\nprintf\npushd\nuser\n",
+  ],
+  [
+    "compopt prints a specification's options",
+    "complete -o nospace -W a tool; compopt tool",
+    "compopt +o bashdefault +o default +o dirnames +o filenames +o noquote +o nosort -o nospace +o plusdirs tool\n",
   ],
 ]);

@@ -20,6 +20,11 @@ scripts([
     "6 1\n",
   ],
   ["wait -n without jobs", "wait -n; echo $?", "127\n"],
+  [
+    "a job reads nothing, unless it is redirected",
+    "echo data > f; echo lost | bash -c 'cat & wait'; cat < f & wait",
+    "data\n",
+  ],
   ["a job has a copy of the variables", "v=1; { sleep 0.02; echo $v; v=3; } & v=2; wait; echo $v", "1\n2\n"],
   ["a whole list goes to the background", "false && echo no || exit 8 & wait $!; echo $?", "8\n"],
   [
@@ -36,6 +41,11 @@ scripts([
     "jobs are named by number, sign and text",
     "sleep 8 & sleep 9 & jobs %1 %+ %- %% '%?8'; jobs '%sleep 9'; kill %1 %2",
     "[1]-  Running                 sleep 8 &\n[2]+  Running                 sleep 9 &\n[1]-  Running                 sleep 8 &\n[2]+  Running                 sleep 9 &\n[1]-  Running                 sleep 8 &\n[2]+  Running                 sleep 9 &\n",
+  ],
+  [
+    "an ambiguous or unknown job",
+    "sleep 8 & sleep 9 & jobs %sl > /dev/null; jobs %5; echo $?; kill %1 %2",
+    { stdout: "1\n", stderr: A_MESSAGE, exitCode: 0 },
   ],
   [
     "jobs -p and -l give process ids",
@@ -100,7 +110,8 @@ scripts([
   ],
   [
     "a coprocess answers",
-    'coproc { read q; echo "re: $q"; read; }; echo hi >&${COPROC[1]}; read a <&${COPROC[0]}; echo $a $((COPROC_PID == $!))',
+    `coproc { read q; echo "re: $q"; read; }; echo hi >&\${COPROC[1]}; read a <&\${COPROC[0]}
+     echo $a $((COPROC_PID == $!))`,
     "re: hi 1\n",
   ],
   [
@@ -109,4 +120,15 @@ scripts([
     "3\nsent\n",
   ],
   ["times prints two lines", "times | tr -s 0-9 0", "0m0.0s 0m0.0s\n0m0.0s 0m0.0s\n"],
+  [
+    "jobs reports an end once",
+    "{ sleep 0.02; exit 3; } & sleep 0.3; jobs; jobs; echo end",
+    "[1]+  Exit 3                  { sleep 0.02; exit 3; }\nend\n",
+  ],
+  [
+    "an ambiguous job is not killed",
+    "sleep 8 & sleep 9 & kill %sleep 2>/dev/null; echo $?; jobs -r | wc -l; kill %1 %2",
+    "1\n2\n",
+  ],
+  ["compgen lists jobs", "sleep 9 & compgen -j; compgen -A running; compgen -A stopped; kill %1", "sleep\nsleep\n"],
 ]);

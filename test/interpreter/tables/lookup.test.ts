@@ -89,7 +89,8 @@ scripts([
   ],
   [
     "a remembered path outlasts a new program, until PATH is set",
-    "mkdir a b; echo 'echo b' > b/t; chmod +x b/t; PATH=$PWD/a:$PWD/b:$PATH; t; echo 'echo a' > a/t; chmod +x a/t; t; PATH=$PATH; t",
+    `mkdir a b; echo 'echo b' > b/t; chmod +x b/t; PATH=$PWD/a:$PWD/b:$PATH; t; echo 'echo a' > a/t
+     chmod +x a/t; t; PATH=$PATH; t`,
     "b\nb\na\n",
   ],
   [
@@ -145,8 +146,8 @@ scripts([
   [
     "aliases need expand_aliases, and a later line",
     `alias hi='echo hello'
-hi 2>/dev/null; echo $?; shopt -s expand_aliases; alias yo='echo yo'; yo 2>/dev/null; echo $?
-hi there`,
+     hi 2>/dev/null; echo $?; shopt -s expand_aliases; alias yo='echo yo'; yo 2>/dev/null; echo $?
+     hi there`,
     "127\n127\nhello there\n",
   ],
   [
@@ -189,5 +190,25 @@ hi there`,
     "after unalias the word is a command again",
     "shopt -s expand_aliases; alias seq='echo alias'\nseq 1; unalias seq\nseq 1",
     "alias 1\n1\n",
+  ],
+  [
+    "a builtin may also be a program",
+    "env test 1 -lt 2; echo $?; env echo -n a; env pwd; env kill -l 15",
+    "0\na/home/user\nTERM\n",
+  ],
+  [
+    "logout needs a login shell",
+    "logout; echo $?; bash --noprofile -lc 'logout 4'; echo $?",
+    { stdout: "1\n4\n", stderr: "memsh: line 1: logout: not login shell: use `exit'\n", exitCode: 0 },
+  ],
+  [
+    "help knows the builtins",
+    "help -s cd | cut -d' ' -f1,2; help nope 2>/dev/null; echo $?; cd --help | head -1 | cut -c-3",
+    "cd: cd\n1\ncd:\n",
+  ],
+  [
+    "a syntax error in backquotes fails only the substitution",
+    'v=`if`; echo $? "[$v]"',
+    { stdout: "2 []\n", stderr: A_MESSAGE, exitCode: 0 },
   ],
 ]);

@@ -1,4 +1,4 @@
-import { scripts } from "../../support/run.js";
+import { A_MESSAGE, scripts } from "../../support/run.js";
 
 scripts([
   [
@@ -8,7 +8,8 @@ scripts([
   ],
   [
     "errexit spares conditions and lists",
-    "set -e; if false; then :; fi; while false; do :; done; false && :; false || :; ! true; false | true; echo alive; true && false; echo no",
+    `set -e; if false; then :; fi; while false; do :; done; false && :; false || :; ! true; false | true
+     echo alive; true && false; echo no`,
     { stdout: "alive\n", stderr: "", exitCode: 1 },
   ],
   [
@@ -33,8 +34,14 @@ scripts([
   ],
   [
     "arithmetic, [[ and redirections trip errexit",
-    "for c in '((0))' '[[ a == b ]]' '{ :; } < none' 'let 0' 'eval false'; do (set -e; eval \"$c\"; echo no) 2>/dev/null; printf $?; done; echo",
+    `for c in '((0))' '[[ a == b ]]' '{ :; } < none' 'let 0' 'eval false'; do (set -e; eval "$c"; echo no) 2>/dev/null
+     printf $?; done; echo`,
     "11111\n",
+  ],
+  [
+    "errexit with pipefail",
+    "set -eo pipefail; echo a; false | true; echo no",
+    { stdout: "a\n", stderr: "", exitCode: 1 },
   ],
   [
     "nounset ends the shell",
@@ -58,7 +65,8 @@ scripts([
   ],
   [
     "xtrace of compounds",
-    "set -x; for i in a; do case $i in a) ((1 + 1));; esac; done; [[ -n $i && $i == a* ]]; for ((j=0;j<1;j++)); do :; done",
+    `set -x
+     for i in a; do case $i in a) ((1 + 1));; esac; done; [[ -n $i && $i == a* ]]; for ((j=0;j<1;j++)); do :; done`,
     {
       stdout: "",
       stderr:
@@ -122,7 +130,8 @@ scripts([
   ],
   [
     "shopt asks, sets and prints",
-    "shopt -q nullglob; echo $?; shopt -s nullglob dotglob; shopt nullglob failglob; shopt -p dotglob failglob; echo $?",
+    `shopt -q nullglob; echo $?; shopt -s nullglob dotglob; shopt nullglob failglob
+     shopt -p dotglob failglob; echo $?`,
     "1\nnullglob       \ton\nfailglob       \toff\nshopt -s dotglob\nshopt -u failglob\n1\n",
   ],
   [
@@ -159,7 +168,8 @@ scripts([
   ],
   [
     "bash fails on a missing script or option",
-    "bash none 2>/dev/null; echo $?; bash -c 2>/dev/null; echo $?; bash --none 2>/dev/null; echo $?; bash . 2>/dev/null; echo $?",
+    `bash none 2>/dev/null; echo $?; bash -c 2>/dev/null; echo $?; bash --none 2>/dev/null; echo $?
+     bash . 2>/dev/null; echo $?`,
     "127\n2\n2\n126\n",
   ],
   [
@@ -171,5 +181,20 @@ scripts([
     "a child shell gets only what is exported",
     "a=1; export b=2; alias c=d; set -u; bash -c 'echo \"$a|$b|$-\"; alias'",
     "|2|hBc\n",
+  ],
+  [
+    "POSIX mode keeps special builtins from being functions",
+    "set -o posix; (set() { :; }; echo no); echo $?",
+    { stdout: "2\n", stderr: "memsh: line 1: `set': is a special builtin\n", exitCode: 0 },
+  ],
+  [
+    "a special builtin's error ends a POSIX shell, unless command runs it",
+    "set -o posix; command . ./none; echo $?; . ./none; echo no",
+    { stdout: "1\n", stderr: A_MESSAGE, exitCode: 1 },
+  ],
+  [
+    "xtrace of keyed lists in a declaration",
+    "set -x; declare -A m=([k]='a b'); declare -a l=([2]=x y)",
+    { stdout: "", stderr: "+ m=(['k']='a b')\n+ declare -A m\n+ l=(['2']='x' 'y')\n+ declare -a l\n", exitCode: 0 },
   ],
 ]);

@@ -153,7 +153,8 @@ scripts([
   ],
   [
     "@K and @k list keys with values",
-    'l=([1]=a [4]=\'b c\'); declare -A m=([\'k 1\']=v); echo "${l[@]@K}"; echo "${m[@]@K}"; printf \'<%s>\' "${m[@]@k}" "${l[@]@k}"; echo',
+    `l=([1]=a [4]='b c'); declare -A m=(['k 1']=v); echo "\${l[@]@K}"; echo "\${m[@]@K}"
+     printf '<%s>' "\${m[@]@k}" "\${l[@]@k}"; echo`,
     '1 "a" 4 "b c"\n"k 1" "v" \n<k 1><v><1><a><4><b c>\n',
   ],
   ["@K of a scalar quotes it", 'v=\'a b\'; echo "${v@K}" "${v@k}"', "'a b' 'a b'\n"],
@@ -209,7 +210,8 @@ scripts([
   ],
   [
     "other bad substitutions",
-    "for e in '${}' '${1a}' '${#v:-x}' '${v@Z}' '${v[}' '${%}'; do (v=1; eval \"echo $e\") 2>/dev/null || echo \"$e\"; done",
+    `for e in '\${}' '\${1a}' '\${#v:-x}' '\${v@Z}' '\${v[}' '\${%}'; do (v=1; eval "echo $e") 2>/dev/null || echo "$e"
+     done`,
     "${}\n${1a}\n${#v:-x}\n${v@Z}\n${v[}\n${%}\n",
   ],
   [
@@ -219,4 +221,9 @@ scripts([
   ],
   ["$- follows the options", "set -fu; echo $-; set +fu -C; echo $-", "fhuB\nhBC\n"],
   ["$$ is the same in a subshell, and BASHPID is not", "(echo $(($$ == BASHPID))); echo $(($$ == BASHPID))", "0\n1\n"],
+  [
+    "$! is unset until a job starts",
+    'set -u; echo "${!-none}" ${!:-a b} "[${!+set}]" "${!:-$(echo s)}"; : & [[ ${!:-0} -gt 0 ]] && echo ${!:+set}',
+    "none a b [] s\nset\n",
+  ],
 ]);

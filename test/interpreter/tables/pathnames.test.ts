@@ -14,7 +14,7 @@ scripts([
   [
     "failglob drops the line",
     `${GIVEN}shopt -s failglob; echo *.zip; echo same
-echo next`,
+     echo next`,
     { stdout: "next\n", stderr: "memsh: line 2: no match: *.zip\n", exitCode: 0 },
   ],
   ["nocaseglob", `${GIVEN}shopt -s nocaseglob; echo b.* SRC/* S*/M*`, "B.h b.c SRC/* src/m.c\n"],
@@ -52,7 +52,7 @@ echo next`,
   [
     "extended patterns",
     `${GIVEN}shopt -s extglob
-echo @(a|B).* !(*.c|src) +([a-b]).c ?(a).c *(s|r|c)`,
+     echo @(a|B).* !(*.c|src) +([a-b]).c ?(a).c *(s|r|c)`,
     "B.h a.c B.h x y a.c b.c a.c src\n",
   ],
   ["a broken link matches", "ln -s gone dead; echo de* de*/", "dead de*/\n"],
@@ -71,18 +71,20 @@ echo @(a|B).* !(*.c|src) +([a-b]).c ?(a).c *(s|r|c)`,
   [
     "character classes",
     `for c in a Z 5 ' ' _ . $'\\t' é; do for k in alnum alpha blank cntrl digit graph lower print punct space upper word xdigit; do
-[[ $c == [[:$k:]] ]] && printf 1 || printf 0; done; echo; done`,
+     [[ $c == [[:$k:]] ]] && printf 1 || printf 0; done; echo; done`,
     "1100011100011\n1100010100110\n1000110100011\n0010000101000\n0000010110010\n0000010110000\n0011000001000\n1100011100010\n",
   ],
   [
     "equivalence classes and collating symbols",
-    "[[ a == [[=a=]] ]]; echo $?; [[ - == [[.-.]] ]]; echo $?; [[ b == [[.a.]-c] ]]; echo $?; [[ a == [[:nope:]] ]]; echo $?",
+    `[[ a == [[=a=]] ]]; echo $?; [[ - == [[.-.]] ]]; echo $?; [[ b == [[.a.]-c] ]]; echo $?
+     [[ a == [[:nope:]] ]]; echo $?`,
     "0\n0\n0\n1\n",
   ],
   ["a reversed range matches nothing", "[[ b == [c-a] ]]; echo $?; [[ b == [!c-a] ]]; echo $?", "1\n0\n"],
   [
     "extended patterns nest",
-    "for w in ab abab abc c ''; do [[ $w == +(a@(b|bc)) ]] && printf y || printf n; [[ $w == !(*(ab)) ]] && echo y || echo n; done",
+    `for w in ab abab abc c ''; do [[ $w == +(a@(b|bc)) ]] && printf y || printf n
+     [[ $w == !(*(ab)) ]] && echo y || echo n; done`,
     "yn\nyn\nyy\nny\nnn\n",
   ],
 ]);

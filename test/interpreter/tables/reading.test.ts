@@ -48,6 +48,7 @@ scripts([
     "mkfifo p; exec 3<> p; printf part >&3; read -t 0.05 -u3 v; echo $? $v",
     "142 part\n",
   ],
+  ["TMOUT is the default timeout", "mkfifo p; TMOUT=0.05; read <> p; echo $?", "142\n"],
   ["a prompt needs a terminal", "read -s -p 'name? ' v <<< me; read -e -i x w <<< you; echo $v $w", "me you\n"],
   [
     "read into elements",
@@ -88,11 +89,12 @@ scripts([
   ],
   [
     "mapfile refuses bad arguments",
-    "exec < /dev/null; declare -A m; mapfile m; mapfile 1a; mapfile -n x l; mapfile -O -1 l; mapfile -c0 l; mapfile -u9 l; echo $?",
+    `exec < /dev/null; declare -A m; mapfile m; mapfile 1a; mapfile -n x l; mapfile -O -1 l; mapfile -c0 l
+     mapfile -u9 l; echo $?`,
     {
       stdout: "1\n",
       stderr:
-        "memsh: line 1: mapfile: m: not an indexed array\nmemsh: line 1: mapfile: `1a': not a valid identifier\nmemsh: line 1: mapfile: x: invalid line count\nmemsh: line 1: mapfile: -1: invalid array origin\nmemsh: line 1: mapfile: 0: invalid callback quantum\nmemsh: line 1: mapfile: 9: invalid file descriptor: Bad file descriptor\n",
+        "memsh: line 1: mapfile: m: not an indexed array\nmemsh: line 1: mapfile: `1a': not a valid identifier\nmemsh: line 1: mapfile: x: invalid line count\nmemsh: line 1: mapfile: -1: invalid array origin\nmemsh: line 1: mapfile: 0: invalid callback quantum\nmemsh: line 2: mapfile: 9: invalid file descriptor: Bad file descriptor\n",
       exitCode: 0,
     },
   ],

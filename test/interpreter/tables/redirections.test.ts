@@ -123,7 +123,8 @@ scripts([
   ],
   [
     "compounds take redirections",
-    'for i in 1 2; do echo $i; done > f; while read n; do echo "<$n>"; done < f; if read n; then echo $n; fi < f; ((1)) > g; ls',
+    `for i in 1 2; do echo $i; done > f; while read n; do echo "<$n>"; done < f; if read n; then echo $n
+     fi < f; ((1)) > g; ls`,
     "<1>\n<2>\n1\nf\ng\n",
   ],
   [

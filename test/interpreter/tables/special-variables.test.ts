@@ -5,8 +5,8 @@ scripts([
   [
     "the call stack",
     `g() { echo \${FUNCNAME[@]} / \${BASH_LINENO[@]} / \${#BASH_SOURCE[@]}; }
-f() { g; }
-f; echo "[\${FUNCNAME[@]}]"`,
+     f() { g; }
+     f; echo "[\${FUNCNAME[@]}]"`,
     "g f main / 2 3 0 / 3\n[]\n",
   ],
   [
@@ -96,4 +96,10 @@ f; echo "[\${FUNCNAME[@]}]"`,
     "{ time true | true; time -p false; } 2>&1 | tr 1-9 0",
     "\nreal\t0m0.000s\nuser\t0m0.000s\nsys\t0m0.000s\nreal 0.00\nuser 0.00\nsys 0.00\n",
   ],
+  [
+    "BASH_CMDS and DIRSTACK can be assigned",
+    "BASH_CMDS[count]=/usr/bin/seq; count 1; pushd /tmp > /dev/null; DIRSTACK[1]=/usr; popd",
+    "1\n/usr\n",
+  ],
+  ["an interactive shell has i among its flags", "bash --norc -ic '[[ $- == *i* ]] && echo yes' 2>/dev/null", "yes\n"],
 ]);

@@ -68,6 +68,12 @@ scripts([
     "(trap '' PIPE; while echo y; do :; done 2>/dev/null; echo ended > f) | head -1; cat f",
     "y\nended\n",
   ],
+  [
+    "ERR runs where errexit would act",
+    `trap 'echo "err $? $BASH_COMMAND"' ERR; false; false || :; ! true; if false; then :; fi
+     true | test a = b; echo end`,
+    "err 1 false\nerr 1 test a = b\nend\n",
+  ],
   ["ERR knows its line", "trap 'echo line $LINENO' ERR\n:\nfalse\n:", "line 3\n"],
   [
     "functions inherit ERR only with errtrace",
@@ -108,6 +114,17 @@ scripts([
     "a traced function inherits RETURN",
     "f() { :; }; g() { :; }; declare -ft g; trap 'echo left $FUNCNAME' RETURN; f; g",
     "left g\n",
+  ],
+  [
+    "a bare exit looks back past the trap only in EXIT",
+    "for s in ERR DEBUG EXIT; do (trap '(exit 7); exit' $s; (exit 3); exit); echo $?; done",
+    "7\n7\n3\n",
+  ],
+  ["a bare return in a trap looks back past it", "f() { trap '(exit 7); return' ERR; (exit 3); }; f; echo $?", "3\n"],
+  [
+    "ERR names the last command of a failed pipeline",
+    "set -o pipefail; trap 'echo \"$? $BASH_COMMAND\"' ERR; v=1; grep -q x /dev/null | sort -u; :",
+    "1 sort -u\n",
   ],
   ["return in a trap leaves the function", "f() { trap 'return 7' USR1; kill -USR1 $$; echo no; }; f; echo $?", "7\n"],
 ]);
