@@ -47,7 +47,8 @@ scripts([
   ],
   [
     "the greps of compressed files",
-    "seq 12 > f; gzip -k f; bzip2 -k f; xz -k f; zgrep -c 1 f.gz f; zegrep '^(3|4)' f.gz; zfgrep . f.gz; echo $?; bzgrep -n 12 f.bz2; xzgrep -l 5 f.xz",
+    `seq 12 > f; gzip -k f; bzip2 -k f; xz -k f; zgrep -c 1 f.gz f; zegrep '^(3|4)' f.gz; zfgrep . f.gz
+     echo $?; bzgrep -n 12 f.bz2; xzgrep -l 5 f.xz`,
     "f.gz:4\nf:4\n3\n4\n1\n12:12\nf.xz\n",
   ],
   [
@@ -60,10 +61,16 @@ scripts([
     `${GIVEN}zip -q0rX z d/e; unzip -v z`,
     "Archive:  z.zip\n Length   Method    Size  Cmpr    Date    Time   CRC-32   Name\n--------  ------  ------- ---- ---------- ----- --------  ----\n       0  Stored        0   0% 2021-05-06 07:08 00000000  d/e/\n       6  Stored        6   0% 2021-05-06 07:08 fb6fd194  d/e/dos\n--------          -------  ---                            -------\n       6                6   0%                            2 files\n",
   ],
+  [
+    "zipinfo",
+    `${GIVEN}zip -qX z d/e/dos; zipinfo -1 z; zipinfo z.zip`,
+    "d/e/dos\nArchive:  z.zip\nZip file size: 118 bytes, number of entries: 1\n-rw-r--r--  3.0 unx        6 t- stor 21-May-06 07:08 d/e/dos\n1 file, 6 bytes uncompressed, 6 bytes compressed:  0.0%\n",
+  ],
   ["unzip -a converts line ends", `${GIVEN}zip -q z d/e/dos; unzip -qaaj z; cat -A dos`, "a$\nb$\n"],
   [
     "unzip asks before it overwrites",
-    `${GIVEN}zip -qj z d/n d/e/dos; echo old | tee n > dos; printf 'n\\ny\\n' | unzip -q z 2>/dev/null; wc -l n dos; echo A | unzip -q z 2>/dev/null; wc -l n`,
+    `${GIVEN}zip -qj z d/n d/e/dos; echo old | tee n > dos; printf 'n\\ny\\n' | unzip -q z 2>/dev/null; wc -l n dos
+     echo A | unzip -q z 2>/dev/null; wc -l n`,
     " 1 n\n 2 dos\n 3 total\n200 n\n",
   ],
   [

@@ -23,7 +23,8 @@ scripts([
   ],
   [
     "install sets modes and makes directories",
-    "echo a > f; install -Dm 640 -o user -g user f a/b/g; install -d -m 700 x/y; install -vt x f; stat -c '%a %n' a/b/g x x/y x/f",
+    `echo a > f; install -Dm 640 -o user -g user f a/b/g; install -d -m 700 x/y; install -vt x f
+     stat -c '%a %n' a/b/g x x/y x/f`,
     "'f' -> 'x/f'\n640 a/b/g\n755 x\n700 x/y\n755 x/f\n",
   ],
   [
@@ -33,9 +34,15 @@ scripts([
   ],
   ["fallocate sets a size", "fallocate -l 2K f; echo abc > g; fallocate -l 2 g; stat -c %s f g", "2048\n4\n"],
   [
+    "file knows archives",
+    `echo a > f; zip -q0 z f; bzip2 -k f; xz -k f; zstd -q f; tar cf t f; file z.zip f.bz2 t
+     file -b --mime-type f.xz f.zst z.zip`,
+    "z.zip: Zip archive data, at least v1.0 to extract, compression method=store\nf.bz2: bzip2 compressed data, block size = 900k\nt:     POSIX tar archive (GNU)\napplication/x-xz\napplication/zstd\napplication/zip\n",
+  ],
+  [
     "file knows images",
     `printf 'GIF89a\\x20\\0\\x10\\0\\0\\0\\0' > g; printf '\\x89PNG\\r\\n\\x1a\\n\\0\\0\\0\\rIHDR\\0\\0\\0\\2\\0\\0\\0\\3\\x08\\6\\0\\0\\0' > p
-printf '\\xff\\xd8\\xff\\xe0\\0\\x10JFIF\\0\\1\\1\\0\\0\\1\\0\\1\\0\\0' > j; file g p j`,
+     printf '\\xff\\xd8\\xff\\xe0\\0\\x10JFIF\\0\\1\\1\\0\\0\\1\\0\\1\\0\\0' > j; file g p j`,
     "g: GIF image data, version 89a, 32 x 16\np: PNG image data, 2 x 3, 8-bit/color RGBA, non-interlaced\nj: JPEG image data, JFIF standard 1.01, aspect ratio, density 1x1, segment length 16\n",
   ],
   [
@@ -60,12 +67,14 @@ printf '\\xff\\xd8\\xff\\xe0\\0\\x10JFIF\\0\\1\\1\\0\\0\\1\\0\\1\\0\\0' > j; fil
   ],
   [
     "find by owner and links",
-    "touch f; ln f g; touch h; find . -type f -user user -group 1000 -uid +5 -links 2 | sort; find . -nouser -o -nogroup -o -gid 0; find . -user stranger",
+    `touch f; ln f g; touch h; find . -type f -user user -group 1000 -uid +5 -links 2 | sort
+     find . -nouser -o -nogroup -o -gid 0; find . -user stranger`,
     { stdout: "./f\n./g\n", stderr: "find: ‘stranger’ is not the name of a known user\n", exitCode: 1 },
   ],
   [
     "find by a date",
-    "touch -d 2019-06-01 old; touch -d 2021-06-01 new; find old new -newermt 2020-01-01; find old new ! -newerat 2020-01-01; find . -newermt never",
+    `touch -d 2019-06-01 old; touch -d 2021-06-01 new; find old new -newermt 2020-01-01
+     find old new ! -newerat 2020-01-01; find . -newermt never`,
     {
       stdout: "new\nold\n",
       stderr: "find: I cannot figure out how to interpret ‘never’ as a date or time\n",
@@ -128,7 +137,8 @@ printf '\\xff\\xd8\\xff\\xe0\\0\\x10JFIF\\0\\1\\1\\0\\0\\1\\0\\1\\0\\0' > j; fil
   ],
   [
     "rsync takes lists from files",
-    "mkdir -p s/a/b; touch s/{x,y.o} s/a/b/{z,w}; echo '*.o' > skip; echo a/b/z > only; rsync -a --exclude-from=skip s/ p; rsync -a --files-from=only s q; find p q -type f | sort",
+    `mkdir -p s/a/b; touch s/{x,y.o} s/a/b/{z,w}; echo '*.o' > skip; echo a/b/z > only
+     rsync -a --exclude-from=skip s/ p; rsync -a --files-from=only s q; find p q -type f | sort`,
     "p/a/b/w\np/a/b/z\np/x\nq/a/b/z\n",
   ],
   [
@@ -167,7 +177,8 @@ printf '\\xff\\xd8\\xff\\xe0\\0\\x10JFIF\\0\\1\\1\\0\\0\\1\\0\\1\\0\\0' > j; fil
   ],
   [
     "patch saves a context reject",
-    "printf 'a\\nb\\n' > x; printf 'a\\nc\\n' > y; diff -c --label x --label y x y > p; echo other > x; patch x p; cat x.rej",
+    `printf 'a\\nb\\n' > x; printf 'a\\nc\\n' > y; diff -c --label x --label y x y > p; echo other > x; patch x p
+     cat x.rej`,
     "patching file x\nHunk #1 FAILED at 1.\n1 out of 1 hunk FAILED -- saving rejects to file x.rej\n*** x\n--- y\n***************\n*** 1,2 ****\n  a\n! b\n--- 1,2 ----\n  a\n! c\n",
   ],
   [

@@ -45,7 +45,8 @@ scripts([
   ],
   [
     "sort by dictionary order and without control characters",
-    "printf '%s\\n' b-a '#c' a.z $'\\1d' > f; sort -d f | cat -v; sort -i f | cat -v; sort -S 1M -df f | head -1; sort -S x f",
+    `printf '%s\\n' b-a '#c' a.z $'\\1d' > f; sort -d f | cat -v; sort -i f | cat -v
+     sort -S 1M -df f | head -1; sort -S x f`,
     { stdout: "a.z\nb-a\n#c\n^Ad\n#c\na.z\nb-a\n^Ad\na.z\n", stderr: "sort: invalid -S argument 'x'\n", exitCode: 2 },
   ],
   [
@@ -124,6 +125,11 @@ scripts([
     "4\n4\ng\ntwo\n4\ntwo\none\n8\none\ntwo\none\n",
   ],
   [
+    "ed reads and writes commands",
+    "echo one > f; printf '%s\\n' 'r !echo two' 'w !tr a-z A-Z' '!echo three' Q | ed -s f",
+    "ONE\nTWO\nthree\n",
+  ],
+  [
     "ed explains its errors",
     "echo one > f; for c in x 5p s/z/y/ 'r none'; do printf '%s\\n' H \"$c\" | ed -s f 2>/dev/null; done",
     {
@@ -139,22 +145,29 @@ scripts([
   ],
   [
     "XPath's axes",
-    "echo '<r><a/><b><c/></b><d/></r>' > x; for p in 'b/following-sibling::*' 'b/preceding-sibling::*' 'c/ancestor::*[1]' 'c/following::*' 'c/preceding::*' 'r/descendant::*[3]' 'b/self::b'; do xmllint --xpath \"name(//$p)\" x; done",
+    `echo '<r><a/><b><c/></b><d/></r>' > x
+     for p in 'b/following-sibling::*' 'b/preceding-sibling::*' 'c/ancestor::*[1]' 'c/following::*' 'c/preceding::*' 'r/descendant::*[3]' 'b/self::b'; do xmllint --xpath "name(//$p)" x
+     done`,
     "d\na\nb\nd\na\nc\nb\n",
   ],
   [
     "XPath's arithmetic and logic",
-    "echo '<r><n>2</n><n>5</n></r>' > x; for e in '//n[1] + //n[2] * 2 - 1' '7 mod 4' '//n < 3 and //n >= 5' 'false() or 1 <= 0' 'sum(//n) div 2' '(//n)[position() = last()]/text()'; do xmllint --xpath \"$e\" x; done",
+    `echo '<r><n>2</n><n>5</n></r>' > x
+     for e in '//n[1] + //n[2] * 2 - 1' '7 mod 4' '//n < 3 and //n >= 5' 'false() or 1 <= 0' 'sum(//n) div 2' '(//n)[position() = last()]/text()'; do xmllint --xpath "$e" x
+     done`,
     "11\n3\ntrue\nfalse\n3.5\n5\n",
   ],
   [
     "XPath's functions of strings",
-    'echo \'<r> a  b-c </r>\' > x; for e in \'normalize-space(/r)\' \'contains(/r, "b-")\' \'starts-with(/r, "a")\' \'substring-before("k=v", "=")\' \'substring-after("k=v", "=")\' \'substring("abcde", 2, 3)\' \'translate("abc", "ab", "X")\' \'string-length(/r)\'; do xmllint --xpath "$e" x; done',
+    `echo '<r> a  b-c </r>' > x
+     for e in 'normalize-space(/r)' 'contains(/r, "b-")' 'starts-with(/r, "a")' 'substring-before("k=v", "=")' 'substring-after("k=v", "=")' 'substring("abcde", 2, 3)' 'translate("abc", "ab", "X")' 'string-length(/r)'; do xmllint --xpath "$e" x
+     done`,
     "a b-c\ntrue\nfalse\nk\nv\nbcd\nXc\n8\n",
   ],
   [
     "xmllint keeps a doctype and instructions",
-    'echo \'<!DOCTYPE r SYSTEM "r.dtd"><?app go?><r a="1" xmlns:p="u"><p:e/></r>\' > x; xmllint --format x; xmllint --xpath \'namespace-uri(/r/*)\' x',
+    `echo '<!DOCTYPE r SYSTEM "r.dtd"><?app go?><r a="1" xmlns:p="u"><p:e/></r>' > x; xmllint --format x
+     xmllint --xpath 'namespace-uri(/r/*)' x`,
     '<?xml version="1.0"?>\n<!DOCTYPE r SYSTEM "r.dtd">\n<?app go?>\n<r xmlns:p="u" a="1">\n  <p:e/>\n</r>\nu\n',
   ],
   [
@@ -183,7 +196,8 @@ scripts([
   ],
   [
     "the printf program differs from the builtin",
-    "env printf '%c%s\\n' ab c; env printf 'x\\n' extra; env printf '\\u00e9\\n'; env printf '\\u0041'; env printf '%5%'; echo $?",
+    `env printf '%c%s\\n' ab c; env printf 'x\\n' extra; env printf '\\u00e9\\n'; env printf '\\u0041'
+     env printf '%5%'; echo $?`,
     {
       stdout: "ac\nx\né\n1\n",
       stderr:

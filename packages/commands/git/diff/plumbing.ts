@@ -1,5 +1,5 @@
 // What diff-tree, diff-index and diff-files share: raw output with whole ids, and no renames unless asked.
-import type { Flags } from "../../../kit/index.js";
+import { count, type Flags } from "../../../kit/index.js";
 import type { Session } from "../session.js";
 import type { Change } from "./changes.js";
 import { diffOptions } from "./options.js";
@@ -10,7 +10,11 @@ export const verdictOptions = {
   quiet: { help: "print nothing, and exit with 1 if there are changes" },
 } as const;
 
-export const plumbingOptions = { ...verdictOptions, ...diffOptions } as const;
+export const plumbingOptions = {
+  ...verdictOptions,
+  ...diffOptions,
+  abbrev: { value: count, implied: 7, help: "shorten ids to NUM digits" },
+} as const;
 
 export async function printPlumbing(
   git: Session,
@@ -25,7 +29,7 @@ export async function printPlumbing(
     noRenames,
     isPlumbing: true,
     noTextconv: !flags.textconv,
-    abbrev: raw ? 40 : undefined,
+    abbrev: flags.abbrev ?? (raw ? 40 : undefined),
     noPatch: flags.noPatch || flags.quiet,
   });
   const changes = await output.refine(found);

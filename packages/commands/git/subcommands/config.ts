@@ -98,11 +98,9 @@ function query(git: Session, flags: ConfigFlags, words: string[], entries: reado
     const shown = flags.nameOnly ? null : typed(git, flags, key, value);
     const joint = flags.null ? "\n" : flags.list ? "=" : " ";
     const text = showsKeys ? key + (shown === null ? "" : joint + shown) : (shown ?? "");
+    const gap = flags.null ? "\0" : "\t";
     git.print(
-      (flags.showScope ? `${scope}\t` : "") +
-        (flags.showOrigin ? `${origin}\t` : "") +
-        text +
-        (flags.null ? "\0" : "\n"),
+      (flags.showScope ? scope + gap : "") + (flags.showOrigin ? origin + gap : "") + text + (flags.null ? "\0" : "\n"),
     );
   }
   return found.length > 0 || flags.list ? 0 : 1;

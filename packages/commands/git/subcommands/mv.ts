@@ -56,9 +56,11 @@ export const mv = defineSubcommand({
       if (flags.dryRun || flags.verbose) git.print(`Renaming ${from} to ${to}\n`);
       if (!flags.dryRun) git.fs.renameSync(repo.workFile(from), repo.workFile(to));
       for (const path of trackedAt(repo, from)) {
+        const moved = to + path.slice(from.length);
+        if (path !== from && (flags.dryRun || flags.verbose)) git.print(`Renaming ${path} to ${moved}\n`);
         const entry = repo.index.entries.get(path);
         repo.index.delete(path);
-        if (entry !== undefined) repo.index.set(to + path.slice(from.length), entry);
+        if (entry !== undefined) repo.index.set(moved, entry);
       }
       await git.pace(20);
     }

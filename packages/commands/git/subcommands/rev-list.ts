@@ -1,25 +1,32 @@
 import { PLAIN } from "../colors.js";
+import { isAncestor } from "../history/ancestry.js";
 import { CommitPrinter, prettyOptions } from "../history/printer.js";
-import { limitEntries, parseSelection, selectCommits, selectionOptions } from "../history/selection.js";
-import { TREE } from "../store/formats.js";
+import { limitEntries, parseSelection, type Selection, selectCommits, selectionOptions } from "../history/selection.js";
+import { type Commit, TREE } from "../store/formats.js";
 import type { Repository } from "../store/repository.js";
 import { defineSubcommand, usageError } from "../subcommand.js";
 
 const { pretty, oneline, abbrevCommit, abbrev, date, parents } = prettyOptions;
 
-async function printObjects(
-  repo: Repository,
-  oid: string,
-  path: string,
-  seen: Set<string>,
-  isTree = true,
-): Promise<void> {
-  if (seen.has(oid)) return;
-  seen.add(oid);
-  repo.git.print(`${oid} ${path}\n`);
-  for (const entry of isTree ? await repo.objects.tree(oid) : []) {
-    await printObjects(repo, entry.oid, path === "" ? entry.name : `${path}/${entry.name}`, seen, entry.mode === TREE);
+/** Lists the objects of the commits, but for those in the trees at which an excluded history begins. */
+async function printObjects(repo: Repository, commits: readonly Commit[], { revisions }: Selection): Promise<void> {
+  const seen = new Set<string>();
+  const visit = async (oid: string, path: string, isTree: boolean, isShown: boolean): Promise<void> => {
+    if (seen.has(oid)) return;
+    seen.add(oid);
+    if (isShown) repo.git.print(`${oid} ${path}\n`);
+    for (const entry of isTree ? await repo.objects.tree(oid) : [])
+      await visit(entry.oid, path === "" ? entry.name : `${path}/${entry.name}`, entry.mode === TREE, isShown);
+  };
+  const listed = new Set(commits.map(({ oid }) => oid));
+  const edges = new Set(commits.flatMap(({ parents }) => parents).filter((oid) => !listed.has(oid)));
+  for (const { oid } of revisions.filter(({ isExcluded }) => isExcluded)) {
+    const tip = await repo.objects.peel(oid, "commit");
+    if (tip === undefined) continue;
+    for (const edge of edges)
+      if (await isAncestor(repo, edge, tip)) await visit((await repo.objects.commit(edge)).tree, "", true, false);
   }
+  for (const { tree } of commits) await visit(tree, "", true, true);
 }
 
 export const revList = defineSubcommand({
@@ -42,11 +49,12 @@ export const revList = defineSubcommand({
     const printer =
       flags.pretty === undefined && !flags.oneline ? undefined : await CommitPrinter.create(repo, flags, PLAIN);
     const counts = { "<": 0, ">": 0 };
-    const trees: string[] = [];
-    for await (const entry of limitEntries(selectCommits(repo, flags, await parseSelection(repo, parsed)), flags)) {
+    const commits: Commit[] = [];
+    const selection = await parseSelection(repo, parsed);
+    for await (const entry of limitEntries(selectCommits(repo, flags, selection), flags)) {
       const { commit, mark = ">" } = entry;
       counts[mark]++;
-      trees.push(commit.tree);
+      commits.push(commit);
       if (flags.count) continue;
       const id =
         (flags.leftRight ? mark : "") + (flags.abbrevCommit ? repo.abbreviate(commit.oid, flags.abbrev) : commit.oid);
@@ -55,8 +63,7 @@ export const revList = defineSubcommand({
       const header = printer?.format.name === "custom" && !flags.noCommitHeader ? `commit ${line}` : "";
       git.print(printer === undefined ? line : `${header}${printer.text(entry)}\n`);
     }
-    if (flags.count) return git.print(`${flags.leftRight ? `${counts["<"]}\t${counts[">"]}` : trees.length}\n`);
-    const seen = new Set<string>();
-    for (const tree of flags.objects ? trees : []) await printObjects(repo, tree, "", seen);
+    if (flags.count) return git.print(`${flags.leftRight ? `${counts["<"]}\t${counts[">"]}` : commits.length}\n`);
+    if (flags.objects) await printObjects(repo, commits, selection);
   },
 });

@@ -1,7 +1,8 @@
 import { repositoryScripts } from "../support.js";
 
 const GIVEN = `at() { export GIT_{AUTHOR,COMMITTER}_DATE="2020-03-0$1T12:00:00Z"; }; s() { echo $(git log --format=%s "$@"); }
-at 1; put a start; git switch -qc side; at 2; GIT_AUTHOR_NAME=Ann put d/b Fix-b; at 4; put d/b more; git switch -q main
+at 1; put a start; git switch -qc side; at 2; GIT_AUTHOR_NAME=Ann put d/b Fix-b; at 4; put d/b more
+git switch -q main
 at 3; put a fix-a; git tag v1; at 5; git merge -q -m join side; at 6; put c end
 `;
 
@@ -13,7 +14,8 @@ repositoryScripts([
   ],
   [
     "authors and messages",
-    `${GIVEN}s --author=Ann; s --committer=Ann; s --grep=fix; s -i --grep=fix; s -E --grep='^(end|more)'; s -F --grep=.; s --grep=a --grep=x --all-match; s --invert-grep --grep=r`,
+    `${GIVEN}s --author=Ann; s --committer=Ann; s --grep=fix; s -i --grep=fix; s -E --grep='^(end|more)'
+     s -F --grep=.; s --grep=a --grep=x --all-match; s --invert-grep --grep=r`,
     "Fix-b\n\nfix-a\nfix-a Fix-b\nend more\n\nfix-a\nend join fix-a Fix-b\n",
   ],
   [
@@ -28,7 +30,8 @@ repositoryScripts([
   ],
   [
     "ranges",
-    `${GIVEN}s v1..side; s side --not v1; s v1...side; s --left-only v1...side; s --right-only v1...side; s --ancestry-path side~..main; s main~^!; s --no-walk main~^@; git log --oneline --left-right v1...side`,
+    `${GIVEN}s v1..side; s side --not v1; s v1...side; s --left-only v1...side; s --right-only v1...side
+     s --ancestry-path side~..main; s main~^!; s --no-walk main~^@; git log --oneline --left-right v1...side`,
     "more Fix-b\nmore Fix-b\nmore fix-a Fix-b\nfix-a\nmore Fix-b\nend join more\njoin\nmore fix-a\n> 3acae45 more\n< adbf771 fix-a\n> c54bb2f Fix-b\n",
   ],
   [
@@ -53,7 +56,8 @@ repositoryScripts([
   ],
   [
     "the graph of an octopus",
-    "put a 0; for b in x y z; do git switch -qc $b main; put $b $b; done; git switch -q main; put a 1; git merge -m all x y z > /dev/null; git log --graph --format=%s",
+    `put a 0; for b in x y z; do git switch -qc $b main; put $b $b; done; git switch -q main; put a 1
+     git merge -m all x y z > /dev/null; git log --graph --format=%s`,
     "*---.   all\n|\\ \\ \\  \n| | | * z\n| | * | y\n| | |/  \n| * / x\n| |/  \n* / 1\n|/  \n* 0\n",
   ],
   [
@@ -73,7 +77,9 @@ repositoryScripts([
   ],
   [
     "forms of dates",
-    "put a 1; for d in iso iso-strict rfc short raw unix local iso-local 'format:%d.%m %H'; do git log --format=%ad --date=\"$d\"; done",
+    `put a 1
+     for d in iso iso-strict rfc short raw unix local iso-local 'format:%d.%m %H'; do git log --format=%ad --date="$d"
+     done`,
     "2020-02-03 04:05:06 +0100\n2020-02-03T04:05:06+01:00\nMon, 3 Feb 2020 04:05:06 +0100\n2020-02-03\n1580699106 +0100\n1580699106\nMon Feb 3 03:05:06 2020\n2020-02-03 03:05:06 +0000\n03.02 04\n",
   ],
   [
@@ -83,12 +89,14 @@ repositoryScripts([
   ],
   [
     "placeholders for the body",
-    "git commit -q --allow-empty -m $'two\\nlines' -m 'a body of several words' -m 'Acked-by: Z'; git log --format='%s|%b|%B|%+s%-n% an|%w(12,1,2)%b'",
+    `git commit -q --allow-empty -m $'two\\nlines' -m 'a body of several words' -m 'Acked-by: Z'
+     git log --format='%s|%b|%B|%+s%-n% an|%w(12,1,2)%b'`,
     "two lines|a body of several words\n\nAcked-by: Z\n|two\nlines\n\na body of several words\n\nAcked-by: Z\n|\ntwo lines\n Tester| a body of\n  several\n  words\n\n  Acked-by:\n  Z\n\n",
   ],
   [
     "colours",
-    `${GIVEN}git log -1 --color --format='%Cred%h%Creset %C(bold blue)%s%C(reset) %C(auto)%d' | cat -v; git log -1 --color --oneline --decorate v1 | cat -v`,
+    `${GIVEN}git log -1 --color --format='%Cred%h%Creset %C(bold blue)%s%C(reset) %C(auto)%d' | cat -v
+     git log -1 --color --oneline --decorate v1 | cat -v`,
     "^[[31mde6f6b6^[[m ^[[1;34mend^[[m ^[[m^[[33m (^[[m^[[1;36mHEAD -> ^[[m^[[1;32mmain^[[m^[[33m)^[[m\n^[[33madbf771^[[m^[[33m (^[[m^[[1;33mtag: v1^[[m^[[33m)^[[m fix-a\n",
   ],
   [
@@ -103,12 +111,14 @@ repositoryScripts([
   ],
   [
     "--follow crosses a rename",
-    "seq 20 > a; put a 21; git mv a b; git commit -qm moved; put b 22; git log --format=%s b; git log --follow --format=%s --name-status b",
+    `seq 20 > a; put a 21; git mv a b; git commit -qm moved; put b 22; git log --format=%s b
+     git log --follow --format=%s --name-status b`,
     "22\nmoved\n22\n\nM\tb\nmoved\n\nR100\ta\tb\n21\n\nA\ta\n",
   ],
   [
     "-L follows lines",
-    "seq 9 > a; git add a; git commit -qm made; sed -i s/2/two/ a; git commit -qam second; sed -i s/8/eight/ a; git commit -qam eighth; git log --format=%s -L2,3:a",
+    `seq 9 > a; git add a; git commit -qm made; sed -i s/2/two/ a; git commit -qam second
+     sed -i s/8/eight/ a; git commit -qam eighth; git log --format=%s -L2,3:a`,
     "second\n\ndiff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -2,2 +2,2 @@\n-2\n+two\n 3\nmade\n\ndiff --git a/a b/a\n--- /dev/null\n+++ b/a\n@@ -0,0 +2,2 @@\n+2\n+3\n",
   ],
   [
@@ -118,7 +128,8 @@ repositoryScripts([
   ],
   [
     "a mailmap renames people",
-    `${GIVEN}echo 'Ann Other <ann@example.com> Ann <tester@example.com>' > .mailmap; git log -1 --format='%an %aN %aE' side~; git shortlog -s HEAD`,
+    `${GIVEN}echo 'Ann Other <ann@example.com> Ann <tester@example.com>' > .mailmap
+     git log -1 --format='%an %aN %aE' side~; git shortlog -s HEAD`,
     "Ann Ann Other ann@example.com\n     1\tAnn Other\n     5\tTester\n",
   ],
   [
@@ -133,7 +144,9 @@ repositoryScripts([
   ],
   [
     "notes",
-    `${GIVEN}git notes add -m first; git notes add -m x; echo $?; git notes append -m second; git log -1 --format=%N; git log -1 | tail -4; git notes add -f -m new; git notes show; git notes list | wc -l; git notes remove; git notes show; echo $?`,
+    `${GIVEN}git notes add -m first; git notes add -m x; echo $?; git notes append -m second; git log -1 --format=%N
+     git log -1 | tail -4; git notes add -f -m new; git notes show; git notes list | wc -l; git notes remove
+     git notes show; echo $?`,
     "1\nfirst\n\nsecond\n\nNotes:\n    first\n    \n    second\nnew\n1\n1\n",
   ],
   [
@@ -153,12 +166,39 @@ repositoryScripts([
   ],
   [
     "bisect by hand",
-    "for i in 1 2 3 4 5 6; do put a $i; done; git bisect start HEAD HEAD~5; git bisect bad; git bisect good | head -1; git bisect log | grep -v '^#'; git bisect reset; git status -sb",
+    `for i in 1 2 3 4 5 6; do put a $i; done; git bisect start HEAD HEAD~5; git bisect bad
+     git bisect good | head -1; git bisect log | grep -v '^#'; git bisect reset; git status -sb`,
     "Bisecting: 2 revisions left to test after this (roughly 1 step)\n[a754f86c1a6682b416c000526e7e7b810d0f0436] 3\nBisecting: 0 revisions left to test after this (roughly 0 steps)\n[3ca753a7f85fc105045734559b6cbaf090ef79e0] 2\na754f86c1a6682b416c000526e7e7b810d0f0436 is the first bad commit\ngit bisect start 'HEAD' 'HEAD~5'\ngit bisect bad a754f86c1a6682b416c000526e7e7b810d0f0436\ngit bisect good 3ca753a7f85fc105045734559b6cbaf090ef79e0\n## main\n",
   ],
   [
     "bisect run",
-    "for i in 1 2 3 4 5 6; do put a $i; done; git bisect start HEAD HEAD~5 > /dev/null; git bisect run sh -c '! grep -q 5 a' > /dev/null; git log -1 --format=%s bisect/bad",
+    `for i in 1 2 3 4 5 6; do put a $i; done; git bisect start HEAD HEAD~5 > /dev/null
+     git bisect run sh -c '! grep -q 5 a' > /dev/null; git log -1 --format=%s bisect/bad`,
     "5\n",
   ],
+  [
+    "relative dates",
+    `for d in '3 hours' '5 days' '3 weeks' '100 days' '800 days'; do GIT_AUTHOR_DATE=$(date -R -d "-$d") put a "$d"
+     done; git log --format=%ar`,
+    "2 years, 2 months ago\n3 months ago\n3 weeks ago\n5 days ago\n3 hours ago\n",
+  ],
+  [
+    "dates in words",
+    `for d in '20 days' '5 days' '1 hour'; do GIT_COMMITTER_DATE=$(date -R -d "-$d") put a "$d"; done
+     git log --format=%s --since='2 weeks ago' --until=yesterday; git log --format=%s --since=3.hours`,
+    "5 days\n1 hour\n",
+  ],
+  [
+    "trailers",
+    `git commit -q --allow-empty -m title -m $'Fixes: 12\\nAcked-by: Z'
+     git log --format='%(trailers)|%(trailers:key=Fixes,valueonly)'`,
+    "Fixes: 12\nAcked-by: Z\n|12\n\n",
+  ],
+  [
+    "--cherry-pick leaves out twins",
+    `put a 0; git switch -qc side; put b twin; put c own; git switch -q main; put d other
+     git cherry-pick side~ > /dev/null; git log --cherry-pick --left-right --format='%m%s' main...side`,
+    ">own\n<other\n",
+  ],
+  ["whatchanged", `${GIVEN}git whatchanged -1 --format=%s`, "end\n\n:000000 100644 0000000 a6a9baf A\tc\n"],
 ]);
