@@ -1,9 +1,17 @@
 // What has changed in a shell since a whole snapshot and the increments after it. docs/server.md describes the format;
 // a change to it needs a new version of the stored session.
 import type { StateImage } from "../interpreter/index.js";
-import type { NodeChange } from "../system/index.js";
+import {
+  joinPath,
+  type MountImage,
+  type NodeChange,
+  type StoredCopy,
+  Tracker,
+  type VolumeChanges,
+} from "../system/index.js";
+import type { Shell } from "./shell.js";
 import { readContent, type Snapshot, type SnapshotFile, writeFile } from "./snapshot.js";
-import { arrayOf, fields, integer, matching, oneOf, optional, pair, SnapshotError, text } from "./validation.js";
+import { arrayOf, fields, flag, integer, matching, oneOf, optional, pair, SnapshotError, text } from "./validation.js";
 
 const FORMAT = "memsh-increment";
 
@@ -20,14 +28,14 @@ interface StoredChange extends Attributes {
 export interface Increment {
   readonly format: typeof FORMAT;
   readonly nodes: readonly StoredChange[];
+  readonly mounts?: VolumeChanges["mounts"];
   /** If it has changed. */
   readonly shell?: StateImage;
 }
 
-/** The ids by which increments know the nodes at a snapshot's paths. */
-export interface Numbering {
-  readonly ids: ReadonlyMap<string, number>;
-  readonly nextId: number;
+/** Follows how a shell's files come to differ from a stored copy, if that can be done. */
+export function track(shell: Shell, copy: StoredCopy): Tracker | undefined {
+  return Tracker.start(shell.store, copy);
 }
 
 const count = integer(0, Number.MAX_SAFE_INTEGER);
@@ -42,14 +50,15 @@ const INCREMENT = fields({
       names: optional(arrayOf(pair(matching(/^[^/]+$/, "a file's name"), optional(count)))),
     }),
   ),
+  mounts: optional(arrayOf(fields({ path: text, paths: arrayOf(pair(text, optional(fields({ wasRemoved: flag })))) }))),
 });
 
 export function isIncrement(part: Snapshot | Increment): part is Increment {
   return part.format === FORMAT;
 }
 
-export function writeIncrement(changes: readonly NodeChange[], shell: StateImage | undefined): Increment {
-  const nodes = changes.map(({ id, entry, kept, patches, names }): StoredChange => {
+export function writeIncrement(changes: VolumeChanges, shell: StateImage | undefined): Increment {
+  const nodes = changes.nodes.map(({ id, entry, kept, patches, names }): StoredChange => {
     const { path: _, ...attributes } = writeFile(entry);
     const written = patches.map(([position, bytes]) => ({
       position,
@@ -58,15 +67,15 @@ export function writeIncrement(changes: readonly NodeChange[], shell: StateImage
     }));
     return { id, ...attributes, ...(kept > 0 && { kept, patches: written }), ...(names.length > 0 && { names }) };
   });
-  return { format: FORMAT, nodes, shell };
+  return { format: FORMAT, nodes, ...(changes.mounts.length > 0 && { mounts: changes.mounts }), shell };
 }
 
 /** In a whole snapshot, a node's id is the index of its first entry. */
-export function numberingOf({ files }: Snapshot): Numbering {
+export function numberingOf({ files, mounts = [] }: Snapshot): StoredCopy {
   const ids = new Map<string, number>();
   for (const [index, { path, type, target }] of files.entries())
     ids.set(path, (type === "hardlink" ? ids.get(target as string) : undefined) ?? index);
-  return { ids, nextId: files.length };
+  return { ids, nextId: files.length, mounts };
 }
 
 class StoredNode {
@@ -104,7 +113,7 @@ class StoredNode {
   }
 }
 
-function nodesOf({ files }: Snapshot, { ids }: Numbering): Map<number, StoredNode> {
+function nodesOf({ files }: Snapshot, { ids }: StoredCopy): Map<number, StoredNode> {
   const nodes = new Map<number, StoredNode>();
   for (const [index, file] of files.entries()) {
     const { path } = file;
@@ -118,9 +127,33 @@ function nodesOf({ files }: Snapshot, { ids }: Numbering): Map<number, StoredNod
   return nodes;
 }
 
+function applyToMounts(whole: Snapshot, changes: VolumeChanges["mounts"]): Snapshot {
+  if (changes.length === 0) return whole;
+  const removed = new Set(whole.removed);
+  const byPath = new Map(
+    whole.mounts?.map(({ path, mode, bases }) => [path, { mode, bases: new Map(bases.map((row) => [row[0], row])) }]),
+  );
+  for (const { path: top, mode, paths } of changes) {
+    const { bases = new Map() } = byPath.get(top) ?? {};
+    byPath.set(top, { mode, bases });
+    for (const [path, change] of paths) {
+      if (change === null) bases.delete(path);
+      else bases.set(path, change.base === undefined ? [path] : [path, change.base]);
+      if (change?.wasRemoved) removed.add(joinPath(top, path));
+      else removed.delete(joinPath(top, path));
+    }
+  }
+  const mounts = [...byPath].map(([path, { mode, bases }]): MountImage => ({ path, mode, bases: [...bases.values()] }));
+  return { ...whole, removed: [...removed], mounts: mounts.filter(({ bases }) => bases.length > 0) };
+}
+
 /** The snapshot that a whole one and its increments add up to. */
-export function applyIncrements(whole: Snapshot, increments: readonly Increment[]): [Snapshot, Numbering] {
+export function applyIncrements(start: Snapshot, increments: readonly Increment[]): [Snapshot, StoredCopy] {
   for (const increment of increments) INCREMENT(increment, "increment");
+  const whole = applyToMounts(
+    start,
+    increments.flatMap(({ mounts }) => mounts ?? []),
+  );
   const shell = increments.reduce((state, increment) => increment.shell ?? state, whole.shell);
   const changes = increments.flatMap(({ nodes }) => nodes);
   const first = numberingOf(whole);
@@ -147,6 +180,6 @@ export function applyIncrements(whole: Snapshot, increments: readonly Increment[
   }
   return [
     { ...whole, files, shell },
-    { ids, nextId },
+    { ...first, ids, nextId },
   ];
 }

@@ -33,12 +33,10 @@ import {
   SIGHUP,
   signalStatus,
   type Terminal,
-  Tracker,
   USER,
 } from "../system/index.js";
 import { decode, toBytes } from "../text/index.js";
 import type { HistoryEntry } from "./history.js";
-import type { Numbering } from "./increment.js";
 import { hasNewWork, MountError, runErrand, saveMounts, spareProcess, unsavedMounts } from "./mounting.js";
 import {
   type ApplyOptions,
@@ -265,9 +263,9 @@ export class Shell {
     return { changes: this.#machine.store.takeChanges(), areRunning: this.#machine.newest !== undefined };
   }
 
-  /** @internal Follows the changes to the files from now on, if it can. They must be as stored with this numbering. */
-  track({ ids, nextId }: Numbering): Tracker | undefined {
-    return Tracker.start(this.#machine.store, ids, nextId);
+  /** @internal For following how the volume differs from a stored copy. */
+  get store(): Machine["store"] {
+    return this.#machine.store;
   }
 
   /** @internal Looks at the files as a script would, from the cwd. */

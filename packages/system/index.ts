@@ -19,7 +19,7 @@ export * from "./fs/path.js";
 export * from "./fs/promises.js";
 export * from "./fs/search-path.js";
 export * from "./fs/stats.js";
-export { type NodeChange, Tracker } from "./fs/tracker.js";
+export { type NodeChange, type StoredCopy, Tracker, type VolumeChanges } from "./fs/tracker.js";
 export * from "./fs/versions.js";
 export * from "./identity.js";
 export * from "./io/channel.js";

@@ -40,24 +40,11 @@ function session(options = {}) {
 }
 
 test.for(["no mount", "an overlay"])("with %s, the parts add up to the shell", { timeout: 120_000 }, async (kind) => {
-  const mounts = kind === "an overlay" ? { "/home/user/m": scratch({ f: "1\n", "d/f": "2\n" }) } : undefined;
-  const name = fc.constantFrom(
-    "m/f",
-    "m/n",
-    "a",
-    "b",
-    "a/a",
-    "a/b",
-    "b/a",
-    "a/a/b",
-    "l",
-    "l/a",
-    "f",
-    "f",
-    "g",
-    "h",
-    "$'\\xff'",
-  );
+  const mounts =
+    kind === "an overlay" ? { "/home/user/m": scratch({ f: "1\n", "d/f": "2\n", "d/e/f": "3\n" }) } : undefined;
+  const mounted = fc.constantFrom("m", "m/f", "m/n", "m/n/f", "m/d", "m/d/f", "m/d/n", "m/d/e", "m/d/e/f");
+  const plain = fc.constantFrom("a", "b", "a/a", "a/b", "b/a", "a/a/b", "l", "l/a", "f", "f", "g", "h", "$'\\xff'");
+  const name = mounts === undefined ? plain : fc.oneof(plain, mounted, mounted);
   const verb = fc.constantFrom("mkdir -p", "rm -rf", "mv", "mv", "cp -r", "ln -f", "ln -s", "touch", "chmod 750");
   const offset = fc.constantFrom(0, 1, 4095, 4096, 4097, 8190, 8893, 12288, 20000);
   const edit = fc
@@ -115,9 +102,15 @@ test.for([
   "mv d /tmp",
   "ln d/big other",
   "sqlite3 db 'insert into t values (1)'",
+  "echo x > /m/new",
+  "echo x >> /m/own/big",
+  "rm /m/f /m/own/7",
+  "rm -r /m/d; touch /m/d",
+  "mv /m/own/big /m/d",
 ])("%s stores what it changed, also in a session that is opened again", async (script) => {
-  const stored = session({ mounts: { "/m": scratch({ f: "1\n" }) } });
+  const stored = session({ mounts: { "/m": scratch({ f: "1\n", "d/f": "" }) } });
   await stored.run(`v=$(seq 9000); echo 2 >> /m/f; mkdir d; touch d/{1..300}; seq 150000 > d/big; ln d/big link
+    cp -r d /m/own
     sqlite3 db 'create table t(a); insert into t values (zeroblob(500000))'`);
   stored.reopen();
   expect(await stored.run(script)).toSatisfy((bytes) => bytes > 0 && bytes < 20_000);
@@ -148,6 +141,25 @@ test("a change to a mount is stored though the directory above it was moved mean
   await stored.run(":");
   await stored.run("mv /a /b; echo 2 >> /b/m/f; mv /b /a");
   stored.expectStored();
+});
+
+test("what a writable mount has saved is not stored", async () => {
+  const stored = session({ mounts: { "/m": { source: scratch({ f: "1\n" }), mode: "rw" } } });
+  await stored.run(":");
+  expect(await stored.run("echo 2 >> /m/f; mkdir /m/d")).toBe(0);
+  stored.expectStored();
+});
+
+test("a session goes on being stored when a mount has come or gone", async () => {
+  const options = {};
+  const stored = session(options);
+  await stored.run("mkdir -p /m/d; echo 1 > /m/d/f");
+  for (const mounts of [{ "/m": scratch({ g: "" }) }, undefined]) {
+    options.mounts = mounts;
+    stored.reopen();
+    for (const script of ["echo 2 >> /m/d/f", "rm -f /m/g; touch /m/d/$RANDOM"]) await stored.run(script);
+    stored.expectStored();
+  }
 });
 
 test("a run that makes and removes very many names is stored", { timeout: 60_000 }, async () => {
@@ -196,6 +208,18 @@ test("sessions that version 0.1.0 stored open whole, and go on", async () => {
       `bin m s\none\ntwo\n${added}ff00\n600\n1\n`,
     );
     expect((await run("cat a; echo $v; echo more >> b", OTHER_ID)).output).toBe(`one\ntwo\n${added}2\n`);
+    added += "more\n";
+  }
+});
+
+test("a session of version 2 opens whole, and goes on", async () => {
+  const files = JSON.parse(readFileSync(new URL("session-v2.json", import.meta.url), "utf8"));
+  const options = { store: scratch(files), shell: { mounts: { "/m": scratch({ gone: "", kept: "" }) } } };
+  const servers = await Promise.all([startServer(options), startServer(options)]);
+  let added = "";
+  for (const { run } of [...servers, ...servers]) {
+    const { output } = await run("echo $v *; cat d/moved link; ls /m; cat /m/new; echo more >> /m/new");
+    expect(output).toBe(`2 d link\none\ntwo\none\ntwo\nkept\nnew\nmounted\n${added}`);
     added += "more\n";
   }
 });

@@ -129,7 +129,7 @@ test("names the damage in a stored session, and leaves it as it is", async () =>
   writeFileSync(join(store, `${ID}.session`, "torn.json"), '{"format":');
   const { run, ask } = await startServer({ store });
   const damages = [
-    [{ version: 3 }, "its version is 3"],
+    [{ version: 4 }, "its version is 4"],
     [{ parts: ["gone"] }, "its part gone is missing"],
     [{ parts: ["torn"] }, "JSON"],
     [{ parts: ["../x"] }, "wrong type"],

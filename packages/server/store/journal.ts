@@ -1,6 +1,13 @@
 // A shell as a whole snapshot and the increments after it, so that saving a run costs what the run changed.
 import { isDeepStrictEqual } from "node:util";
-import { applyIncrements, type Increment, isIncrement, numberingOf, writeIncrement } from "../../shell/increment.js";
+import {
+  applyIncrements,
+  type Increment,
+  isIncrement,
+  numberingOf,
+  track,
+  writeIncrement,
+} from "../../shell/increment.js";
 import {
   type Change,
   DEFAULT_NETWORK_CAPS,
@@ -63,7 +70,7 @@ export class Journal {
   /** The shell's state at the last checkpoint. */
   private state: Snapshot["shell"] | undefined = undefined;
   /** Without one, a change to the files takes a whole snapshot. */
-  private tracker: ReturnType<Shell["track"]> = undefined;
+  private tracker: ReturnType<typeof track> = undefined;
 
   constructor(
     readonly shell: Shell,
@@ -88,7 +95,7 @@ export class Journal {
       const sizes = parts.map(({ length }) => length);
       const journal = new Journal(Shell.restore(snapshot, laterOptions(options, used, enablesAliases)), sizes);
       journal.state = snapshot.shell;
-      if (snapshots.length === 1) journal.tracker = journal.shell.track(numbering);
+      if (snapshots.length === 1) journal.tracker = track(journal.shell, numbering);
       return journal;
     } catch (error) {
       throw unreadable(id, messageOf(error));
@@ -99,11 +106,11 @@ export class Journal {
   checkpoint(changes: readonly Change[]): Checkpoint | undefined {
     const state = this.shell.snapshot([]).shell;
     const isKnown = this.sizes.length > 0 && changes.length === 0;
-    const nodes = this.tracker === undefined && isKnown ? [] : this.tracker?.take(changes);
+    const volume = this.tracker === undefined && isKnown ? { nodes: [], mounts: [] } : this.tracker?.take();
     const newState = isDeepStrictEqual(state, this.state) ? undefined : state;
-    if (nodes?.length === 0 && newState === undefined) return undefined;
+    if (volume?.nodes.length === 0 && volume.mounts.length === 0 && newState === undefined) return undefined;
     this.state = state;
-    const bytes = nodes && !this.isDue ? encode(() => writeIncrement(nodes, newState), this.room) : undefined;
+    const bytes = volume && !this.isDue ? encode(() => writeIncrement(volume, newState), this.room) : undefined;
     if (bytes === undefined) return this.startAfresh();
     this.sizes.push(bytes.length);
     return { bytes, isWhole: false };
@@ -128,7 +135,7 @@ export class Journal {
   private startAfresh(): Checkpoint {
     const bytes = encode(() => {
       const snapshot = this.shell.snapshot();
-      this.tracker = this.shell.track(numberingOf(snapshot));
+      this.tracker = track(this.shell, numberingOf(snapshot));
       return snapshot;
     }, MOST_BYTES);
     if (bytes === undefined)

@@ -6,7 +6,7 @@ import type { Checkpoint } from "./journal.js";
 import type { Lease } from "./store.js";
 
 const FORMAT = "memsh-session";
-const VERSION = 2;
+const VERSION = 3;
 /** Each may hold a file open, or a connection to the store. */
 const PARTS_AT_ONCE = 64;
 
@@ -68,9 +68,9 @@ export function parseRecord(text: string): SessionRecord | string {
     return "its record is not JSON";
   }
   if (record?.format !== FORMAT) return `its record is not of the format ${FORMAT}`;
-  if (![1, VERSION].includes(record.version))
-    return `its version is ${record.version}, and this memsh reads only 1 and ${VERSION}`;
-  // Version 1 differs only in its parts, which tell their own format.
+  if (![1, 2, VERSION].includes(record.version))
+    return `its version is ${record.version}, and this memsh reads only 1 to ${VERSION}`;
+  // Earlier versions differ only in their parts, which tell their own format.
   return isSound(record) ? { ...record, version: VERSION } : "a field of its record is missing or of the wrong type";
 }
 

@@ -26,6 +26,8 @@ export class Changes implements Overlay {
   isUntold = false;
   /** While it is set, it is given the way to take back each change. */
   onUndo: ((undo: () => void) => void) | undefined = undefined;
+  /** Told of each path that is claimed or set. */
+  onChange: ((path: string) => void) | undefined = undefined;
   private readonly removals = new Map<Base, number>();
 
   get isEmpty(): boolean {
@@ -54,6 +56,7 @@ export class Changes implements Overlay {
   claim(path: string, base: SourceEntry | undefined): void {
     if (!this.paths.has(path)) this.set(path, { base: baseOf(base), wasRemoved: false });
     this.recent.add(path);
+    this.onChange?.(path);
     this.isUntold = true;
   }
 
@@ -76,6 +79,7 @@ export class Changes implements Overlay {
       this.set(path, earlier);
       if (wasConflict !== undefined) this.reported.set(path, wasConflict);
     });
+    this.onChange?.(path);
     this.countRemoval(earlier, -1);
     this.countRemoval(change, 1);
     if (change !== undefined) this.paths.set(path, change);
