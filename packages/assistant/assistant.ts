@@ -18,7 +18,7 @@ export interface Memory {
 }
 
 export interface AssistantOptions {
-  /** It should have `DENYLIST` as its policy. */
+  /** The shell to run commands in. Give it `DENYLIST` as its policy. */
   readonly shell: Shell;
   readonly gateway: Gateway;
   readonly memory: Memory;

@@ -44,7 +44,7 @@ export function panel(suggestion: Suggestion, outlook: Preview, hasColor: boolea
   const linesOf = (text = ""): string[] => (text === "" ? [] : visible(text, "\n\t").split("\n"));
   const raised = risk === suggestion.risk ? "" : ` (the model said ${suggestion.risk})`;
   const sections: [label: string, lines: string[]][] = [
-    // It comes first, so that it cannot push the command off the screen.
+    // The diff comes first, so that it cannot push the command off the screen.
     ["Diff", refusal === undefined ? linesOfPatch(diff).map((line) => paint(SIGN_COLORS[line[0]] ?? "", line)) : []],
     ["About", linesOf(suggestion.explanation)],
     ["Command", linesOf(suggestion.command).map((line) => paint("1", line))],

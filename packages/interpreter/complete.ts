@@ -7,7 +7,7 @@ import type { State } from "./state/state.js";
 export interface Completion {
   /** The text before the word that is being completed. */
   readonly prefix: string;
-  /** That word, as far as the cursor. */
+  /** The word at the cursor, as far as the cursor. */
   readonly token: string;
   /** Whole words to put in its place, sorted and quoted. A directory ends in a slash. */
   readonly completions: string[];

@@ -218,7 +218,7 @@ export class Interpreter {
       shell.traps = { ...shell.traps, DEBUG: undefined, ERR: undefined, RETURN: undefined };
       shell.setOption("xtrace", false);
     }
-    // These would keep every later script from running.
+    // `set -n` and `set -t` would keep every later script from running.
     if (shell.options.noexec || shell.options.onecmd)
       shell.options = { ...shell.options, noexec: false, onecmd: false };
   }

@@ -5,7 +5,7 @@ import { isWorkerd } from "./workerd.js";
 const real: typeof performance = Reflect.get(setTimeout, "clock")?._performance ?? performance;
 const now = isWorkerd ? Date.now : real.now.bind(real);
 
-/** Until it is seen to move with no wait between, as it does in a workerd that runs elsewhere. */
+/** Assumed in workerd until the clock is seen to move with no wait between, as it does outside Cloudflare. */
 let standsStill = isWorkerd;
 let readingInThisTask: number | undefined;
 let lastReading = 0;

@@ -1,4 +1,4 @@
-// These are cheap to make: nothing is read or loaded until one runs.
+// The plugins of the installed runtimes. They are cheap to make: nothing is read or loaded until one runs.
 import { join } from "node:path";
 import { CommandError, installCommand, type Plugin } from "../system/index.js";
 import { RUNTIMES } from "./catalog.js";

@@ -168,7 +168,7 @@ export function applyIncrements(start: Snapshot, increments: readonly Increment[
   }
   const files: SnapshotFile[] = [];
   const firstPaths = new Map<number, string>();
-  // It grows as it is gone through.
+  // The loop adds each directory's children, and so visits them too.
   const ids = new Map([["/", first.ids.get("/") ?? -1]]);
   for (const [path, id] of ids) {
     const [node, target] = [nodes.get(id), firstPaths.get(id)];

@@ -9,6 +9,7 @@ import {
   isHeaderScope,
   isToken,
   isUrlPrefix,
+  isVolume,
   type Limits,
   type MountMode,
   type NetworkOptions,
@@ -180,7 +181,7 @@ const SHELL_CHECKS: Record<keyof ShellOptions, Check> = {
       isObject(value) &&
       Object.values(value).every((file) => isSource(file) || (isObject(file) && isSource(file.content))),
   ],
-  fs: ["a memfs Volume", (value) => isObject(value) && isObject(value._core)],
+  fs: ["a memfs Volume", isVolume],
   cwd: TEXT,
   env: TABLE,
   aliases: TABLE,

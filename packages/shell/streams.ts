@@ -111,7 +111,7 @@ export class Console {
   private options: RunOptions | undefined = undefined;
   private decoders: InstanceType<typeof TextDecoder>[] | undefined = undefined;
 
-  /** That of the last run, which jobs may write to until the next. */
+  /** The terminal of the last run, which jobs may write to until the next. */
   private terminal: Terminal | undefined = undefined;
 
   begin(options: RunOptions): void {

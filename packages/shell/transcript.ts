@@ -51,7 +51,7 @@ export class Transcript {
     const { open, openFd, texts } = this;
     if (open === "") return;
     const readable = open.toWellFormed();
-    // Such a piece is kept twice, at two bytes a character.
+    // A piece that is not UTF-8 is kept twice, at two bytes a character.
     if (readable !== open) this.size += 3 * open.length;
     this.pieces.push(open);
     this.fds.push(openFd);

@@ -11,6 +11,7 @@ export type { Need } from "./fs/fetching.js";
 export type { DirectoryEntry } from "./fs/file-system.js";
 export * from "./fs/image.js";
 export type { LockKind } from "./fs/locks.js";
+export { isVolume } from "./fs/memfs.js";
 export * from "./fs/mode.js";
 export * from "./fs/mount/index.js";
 export * from "./fs/open-file.js";

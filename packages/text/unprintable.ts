@@ -1,4 +1,3 @@
-// It imports nothing, since the web terminal's page loads it with width.ts.
 export const UNPRINTABLE_SET = "\\p{Cc}\\p{Cs}\\p{Cn}\\u2028\\u2029";
 const UNPRINTABLE = new RegExp(`[${UNPRINTABLE_SET}]`, "u");
 const BEYOND_PLAIN_ASCII = /[^ -~]/;

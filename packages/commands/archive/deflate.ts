@@ -1,6 +1,6 @@
 // Raw DEFLATE streams, for gzip and zip.
 import { deflateSync, InflateError, Inflater, inflateSync } from "../../kit/deflate.js";
-import type { Context, Input } from "../../kit/index.js";
+import { type Context, costOfMoving, costOfScanning, type Input } from "../../kit/index.js";
 import { RoutineError } from "../../kit/low-level.js";
 
 /** Compressed data, or an archive, that cannot be read. */
@@ -42,7 +42,7 @@ export async function* deflate(ctx: Context, source: AsyncIterable<Buffer>, leve
       yield deflateSync("raw", all.subarray(0, pieceBytes), { ...bulk, dictionary });
       dictionary = all.subarray(pieceBytes - WINDOW_BYTES, pieceBytes);
       pending = [all.subarray(pieceBytes)];
-      await ctx.tick(pieceBytes >> 6);
+      await ctx.tick(costOfScanning(pieceBytes));
     }
   }
   const rest = Buffer.concat(pending);
@@ -52,7 +52,7 @@ export async function* deflate(ctx: Context, source: AsyncIterable<Buffer>, leve
     // Most of the time goes on clearing the window, and one that holds the whole input finds the same matches.
     const windowBits = 32 - Math.clz32(size + LOOKAHEAD_BYTES);
     yield Buffer.from(pako.deflateRaw(rest, { level: level as 6, windowBits }));
-    await ctx.tick(100 + (size >> 6));
+    await ctx.tick(100 + costOfScanning(size));
   }
 }
 
@@ -66,7 +66,7 @@ export async function* inflate(ctx: Context, input: Input, most = Infinity): Asy
   const whole = inflateSync("raw", first, { maxBytes: SMALL_BYTES, expectedBytes: 4 * first.length });
   input.unread(first.subarray(whole?.used ?? 0));
   if (whole === undefined) return yield* inflateInPieces(ctx, input);
-  await ctx.tick(whole.data.length >> 8);
+  await ctx.tick(costOfMoving(whole.data.length));
   yield whole.data;
   return whole.used;
 }
@@ -82,7 +82,7 @@ async function* inflateInPieces(ctx: Context, input: Input): AsyncGenerator<Buff
       fed += last?.length ?? 0;
       inflater.write(last);
       for (let bytes = await next(); bytes !== null; bytes = await next()) {
-        await ctx.tick(bytes.length >> 8);
+        await ctx.tick(costOfMoving(bytes.length));
         yield bytes;
       }
     }

@@ -1,7 +1,7 @@
 import { isAsciiText } from "../../kit/low-level.js";
 import { type Action, type Instruction, patternsOf } from "./syntax.js";
 
-/** These only move text about, whatever it holds. */
+/** The commands that only move text about, whatever it holds. */
 const INDIFFERENT = "{btT=dDgGhHnNpPxzqQ";
 
 function addsOnlyAscii(action: Action): boolean {

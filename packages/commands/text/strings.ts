@@ -146,7 +146,7 @@ class Scanner {
     return output;
   }
 
-  /** These give how many bytes they added to the run. */
+  /** The `take` methods give how many bytes they added to the run. */
   private takeBytes(bytes: Buffer, units: string, start: number, limit: number): number {
     const { show } = this.rules;
     let end = start;

@@ -156,7 +156,7 @@ class Counter {
       at = needsWidth || bytes[at] >= 0x80 ? this.addCharacter(bytes, at, needsWidth) : this.addAscii(bytes, at, end);
   }
 
-  /** These give where they stopped. */
+  /** The `add` methods give where they stopped. */
   private addAscii(bytes: Buffer, start: number, end: number): number {
     const classes = ASCII_CLASSES;
     let { inWord } = this;

@@ -16,7 +16,7 @@ export const [MEMORY_COPY, MEMORY_FILL] = [0xfc0a, 0xfc0b];
 
 /** Stands for a block, a loop or an `if`. Branches name it, so code can move without their being counted again. */
 export interface Label {
-  /** That of its result, or VOID. */
+  /** The type of its result, or VOID. */
   readonly type: number;
 }
 

@@ -5,7 +5,7 @@ import { CommandError, type Process } from "../../system/index.js";
 import type { GuestName } from "../catalog.js";
 import { Thread } from "./thread.js";
 
-/** So many start on demand, and stay when idle. */
+/** This many workers start on demand, and stay when idle. */
 const EAGER_THREADS = 4;
 const IDLE_MS = 60_000;
 /** How long the queue stands still before a worker is added, while few compute. */

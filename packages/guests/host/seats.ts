@@ -3,9 +3,9 @@ import type { Process } from "../../system/index.js";
 import { Condition } from "../../system/io/channel.js";
 
 const SEATS_PER_SHELL = 32;
-/** This holds only where a guest can go to a worker instead. */
+/** The limit for all shells together. It applies only where a guest can go to a worker instead. */
 const SEATS_IN_ALL = 128;
-/** Those that are seated may be waiting for those that wait. So each time this passes, one more starts, and is charged. */
+/** Running guests may be waiting for queued ones. So after each such interval one more starts, and is charged. */
 const PATIENCE_MS = 3000;
 const UNCHARGED_BYTES = 16 * 2 ** 20;
 

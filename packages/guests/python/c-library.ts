@@ -30,7 +30,7 @@ export function cLibrary(
 ): Record<keyof typeof HOOKS, (...args: never[]) => unknown> {
   const { heap, names, kernel } = program;
   const pathAt = (fd: number, path: number): string => program.path(fd, path, heap.bytes.indexOf(0, path) - path);
-  /** It lasts until the next. */
+  /** Gives a C string, which the next call overwrites. */
   const newText = (text: string): number => {
     heap.setText(ADDRESSES.text, text.slice(0, MAX_TEXT));
     return ADDRESSES.text;

@@ -41,7 +41,7 @@ export class Processes implements SignalSource {
   pipe(): number[] {
     const { program } = this;
     const { kernel } = program;
-    // Python always ignores this. Until now it was left to end a program quietly whose output is no longer read.
+    // Real Python ignores SIGPIPE. Here that starts with its first pipe, so that `python3 | head` ends quietly.
     kernel.call("ignoreSignal", SIGPIPE, true);
     const modes = [{ read: true }, { write: true }];
     return kernel.call("pipe").map((fd, end) => program.install(() => new PipeHandle(kernel, fd, modes[end])));

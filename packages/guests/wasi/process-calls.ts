@@ -5,7 +5,7 @@ import type { Kernel } from "../worker/kernel.js";
 import { ENOSYS, setSize, span } from "./abi.js";
 import type { Program } from "./program.js";
 
-/** So that filling all of a module's memory needs no second copy of it. */
+/** Random bytes are made this many at a time, so that filling a module's memory needs no second copy of it. */
 const RANDOM_STEP = 2 ** 20;
 
 export function fillRandom(kernel: Kernel, bytes: Uint8Array): void {

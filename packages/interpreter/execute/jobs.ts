@@ -8,7 +8,7 @@ export interface Job {
   /** The number in `%1`; 0 for a process substitution, which is not listed. */
   id: number;
   readonly pid: number;
-  /** These two are let go once they are of no use, since an ended job is remembered for long. */
+  /** The process and the command are let go once they are of no use, since an ended job is remembered for long. */
   process: Process | undefined;
   command: Printable | undefined;
   /** Set when it ends. */

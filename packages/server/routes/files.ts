@@ -26,7 +26,7 @@ function refuse(error: unknown): never {
   throw error instanceof TransferError ? new Refusal(error.status, error.message) : error;
 }
 
-/** It has no signal, since to stop it would leave half a file. */
+/** An upload cannot be aborted, since that would leave half a file. */
 async function upload(c: Context, sessions: Sessions): Promise<Response> {
   const { path = "", replace } = c.req.query();
   await putFile(runnerFor(c, sessions), path, await c.req.arrayBuffer(), replace === "true").catch(refuse);

@@ -257,7 +257,7 @@ export class BasicFileSystem {
   unlinkSync(path: string): void {
     const link = removable(this.process, path, false);
     this.store.remove(link);
-    // It may still be open.
+    // The file may still be open, and its content then counts as memory.
     this.process.budget.grow(chargeOf(link.node));
   }
 

@@ -30,6 +30,15 @@ export function createTree(): Tree {
   return tree;
 }
 
+export function treeOf(volume: Volume): Tree {
+  return volume._core;
+}
+
+/** Whether a value is a `Volume`, of any copy of memfs. */
+export function isVolume(value: unknown): boolean {
+  return treeOf(Object(value)) !== undefined;
+}
+
 /** A volume whose files are those of `tree`. */
 export function volumeOver(tree: Tree): Volume {
   const volume = new (loadMemfs().Volume)(tree);

@@ -17,6 +17,7 @@ import {
   overhear,
   relink,
   type Tree,
+  treeOf,
   volumeOver,
 } from "./memfs.js";
 import { time } from "./moment.js";
@@ -122,7 +123,7 @@ export class Store {
   }
 
   private open(): Tree {
-    const tree = this.shown?._core ?? createTree();
+    const tree = this.shown === undefined ? createTree() : treeOf(this.shown);
     this.opened = tree;
     this.hostUid = tree.process.getuid?.() ?? 0;
     this.hostGid = tree.process.getgid?.() ?? 0;

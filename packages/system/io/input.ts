@@ -2,6 +2,7 @@ import {
   assembleText,
   type Chunk,
   characterBoundary,
+  costOfMoving,
   decode,
   joinBytes,
   normalizeBytes,
@@ -356,7 +357,7 @@ export class Input implements AsyncIterable<Buffer> {
 }
 
 function charge(chunk: Chunk | null, process: Process): Chunk | null {
-  if (chunk !== null) process.budget.fuel -= chunk.length >> 8;
+  if (chunk !== null) process.budget.fuel -= costOfMoving(chunk.length);
   return chunk;
 }
 

@@ -1,4 +1,4 @@
-import { type Chunk, concat, splitChunk, unshare } from "../../text/index.js";
+import { type Chunk, concat, costOfMoving, splitChunk, unshare } from "../../text/index.js";
 import type { Awaitable } from "../awaitable.js";
 import { SystemError } from "../errors.js";
 import type { Process } from "../process.js";
@@ -147,7 +147,7 @@ export class PipeEnd extends Channel {
     const { pipe } = this;
     await this.waitWhile(process, () => this.isAlone || (pipe.isFull && pipe.readers > 0));
     if (pipe.isFull) this.requireReader(process);
-    await process.tick(CHUNK_BYTES >> 8);
+    await process.tick(costOfMoving(CHUNK_BYTES));
   }
 
   private requireReader(process: Process): void {

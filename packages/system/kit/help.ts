@@ -3,7 +3,7 @@ import { longNames, type Option } from "./options.js";
 
 const HELP_COLUMN = 30;
 
-/** Such as `head [OPTION]... [FILE]...`. */
+/** The usage line, such as `head [OPTION]... [FILE]...`. */
 export function synopsis({ name, options, operands }: CommandSpec): string {
   const words = [name];
   if (options !== undefined) words.push("[OPTION]...");
@@ -15,7 +15,7 @@ export function synopsis({ name, options, operands }: CommandSpec): string {
   return words.join(" ");
 }
 
-/** Such as `-n, --lines=NUM`. */
+/** An option as `--help` names it, such as `-n, --lines=NUM`. */
 export function optionLabel(spec: CommandSpec, key: string, option: Option): string {
   const longs = longNames(key, option).map((name) => (spec.singleDash ? "-" : "--") + name);
   const names = [...[...(option.short ?? "")].map((letter) => `-${letter}`), ...longs].join(", ");

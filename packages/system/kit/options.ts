@@ -155,7 +155,7 @@ export class OptionParser {
     return found;
   }
 
-  /** These give the index of the next argument. */
+  /** The methods that parse an option give the index of the next argument. */
   private parseLong(parsed: Arguments, args: readonly string[], at: number, dashes: number): number {
     const arg = args[at];
     const equals = arg.indexOf("=");

@@ -37,7 +37,7 @@ export interface CheckedRequest extends HttpRequest {
 
 /** Many servers act on these instead of the method in the request line. */
 const METHOD_OVERRIDES = ["x-http-method-override", "x-http-method", "x-method-override"];
-/** And on these instead of its path. */
+/** Many servers act on these headers instead of the path in the request line. */
 const PATH_OVERRIDES = ["x-original-url", "x-rewrite-url"];
 /** These send the request back, headers and all. */
 const ECHOING_METHODS = ["TRACE", "TRACK"];

@@ -44,9 +44,9 @@ interface Tail {
   readonly gates: CharSet;
   /** Steps it may waste, which is all of them but those that consume the final match. */
   readonly cost: Cost;
-  /** It may match without consuming anything, and before the end of the line. */
+  /** Whether it may match without consuming anything, and before the end of the line. */
   readonly skippable: boolean;
-  /** It cannot fail. */
+  /** Whether it always matches. */
   readonly certain: boolean;
   /** The next character settles each of its choices. */
   readonly decided: boolean;

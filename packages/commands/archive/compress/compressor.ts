@@ -71,7 +71,7 @@ export function ratio({ plainSize, packedSize, overhead }: Passage): string {
   return `${(plainSize === 0 ? 0 : (100 * (plainSize - packedSize + overhead)) / plainSize).toFixed(1).padStart(5)}%`;
 }
 
-/** Not every codec counts its bytes. */
+/** The ratio that -v shows, or "done" for a codec that does not count its bytes. */
 function saving(passage: Passage): string {
   return passage.packedSize > 0 ? ratio(passage) : " done";
 }

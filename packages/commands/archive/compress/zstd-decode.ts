@@ -136,7 +136,7 @@ export class BlockDecoder {
   private readonly tables = new Map<Field, readonly State[]>();
   private offsets = [1, 4, 8];
 
-  /** It takes twice that much memory, and a block more. */
+  /** Allocates twice the window, and a block more. */
   constructor(private readonly windowBytes: number) {
     this.history = Buffer.alloc(2 * windowBytes + BLOCK_BYTES);
   }

@@ -27,7 +27,7 @@ export class DiffOutput {
   readonly printsAnything: boolean;
   /** Whether --check has found anything. */
   hasComplained = false;
-  /** Such a format excludes all others. */
+  /** Whether the chosen format is one that excludes all others. */
   private readonly isExclusive: boolean;
   private readonly pickaxe: Pickaxe | undefined;
 

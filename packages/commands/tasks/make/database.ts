@@ -78,7 +78,7 @@ export interface Recipe {
 export interface Prerequisite {
   readonly name: string;
   readonly isOrderOnly?: boolean;
-  /** Then `name` is a whole list, which waits for its second expansion. */
+  /** If set, `name` is a whole list, which waits for its second expansion. */
   readonly isDeferred?: boolean;
 }
 

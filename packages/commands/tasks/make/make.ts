@@ -85,7 +85,7 @@ async function load(make: Database, { operands }: MakeArguments, restarts: numbe
   if (!flags.noBuiltinRules && !flags.noBuiltinVariables) await make.evaluate(BUILT_IN_RULES, globals);
   for (const text of flags.eval) await make.evaluate(text, globals);
   for (const name of words(globals.find("MAKEFILES")?.value ?? "")) await readMakefile(make, name, true);
-  // Those makefiles never give the default goal.
+  // The makefiles of MAKEFILES never give the default goal.
   if (globals.find("MAKEFILES")) make.define(".DEFAULT_GOAL", { value: "", origin: "file" });
   const files = flags.file.length > 0 ? flags.file : MAKEFILES.filter((name) => ctx.fs.existsSync(name)).slice(0, 1);
   for (const name of files) await readMakefile(make, plainName(name));

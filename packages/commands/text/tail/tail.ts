@@ -4,6 +4,7 @@ import {
   type Chunk,
   CommandError,
   type Context,
+  costOfMoving,
   defineCommand,
   type Input,
   inputs,
@@ -127,7 +128,7 @@ async function seekLastLines(ctx: Context, file: OpenFile, count: number, delimi
       return;
     }
     end = start;
-    await ctx.tick(bytes.length >> 8);
+    await ctx.tick(costOfMoving(bytes.length));
   }
 }
 

@@ -112,7 +112,7 @@ export class ByteSet {
     }
   }
 
-  /** These give the length of what they took. */
+  /** The `add` methods give the length of what they took. */
   private addRange(text: string, at: number): number {
     const isRange = text[at + 1] === "-" && at + 2 < text.length;
     const first = text.charCodeAt(at) & 0xff;

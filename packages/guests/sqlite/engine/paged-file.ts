@@ -139,7 +139,7 @@ export class PagedFile {
     if (kind === "exclusive") this.kernel.call("lock", fd, kind, start, end);
     else if (kind === "none" || this.locks.length > 0) this.kernel.post("lock", fd, kind, start, end);
     else {
-      // Until now, another process could change the file.
+      // Another process may have changed the file while no lock was held.
       const fresh = this.kernel.call("lock", fd, kind, start, end, MIN_WINDOW_BYTES);
       this.size = this.storedSize = fresh.size;
       this.isOnDisk = fresh.isOnDisk;

@@ -8,7 +8,7 @@ import type { HostDirectory, HostEntry } from "./host-directory.js";
 
 /** Each device of each mount has this many inode numbers, above those that memfs counts out. */
 const RANGE = 2 ** 40;
-/** So that a number still has a few exact bits to spare. */
+/** Keeps every inode number a few bits below the largest exact integer. */
 const MOST_RANGES = 1024;
 
 const rangesUsed = new WeakMap<Tree, number>();
