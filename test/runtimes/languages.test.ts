@@ -246,6 +246,11 @@ __END__
        ENV["TZ"] = "Asia/Tokyo"; puts Time.at(0)'`,
       "1969-12-31 19:00:00 -0500\n1593576000 EDT true\n1970-01-01 09:00:00 +0900\n",
     ],
+    [
+      "Process.kill is refused",
+      `ruby -e 'Process.kill("TERM", $$)'`,
+      { exitCode: 1, stderr: expect.stringContaining("no signals") },
+    ],
     ["-c runs nothing", "ruby -wce 'puts 1'", "Syntax OK\n"],
     [
       "system tells the truth",

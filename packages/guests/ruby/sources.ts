@@ -26,6 +26,11 @@ end
 end
 Kernel.send(:private, :system, :\`, :spawn, :sleep)
 
+class << Process
+  remove_method :kill
+  def kill(*) = raise(NotImplementedError, "there are no signals here; use the command kill")
+end
+
 class File
   remove_method :flock
   def flock(how) = Memsh.flock(self, how)

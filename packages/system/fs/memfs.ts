@@ -30,13 +30,13 @@ export function createTree(): Tree {
   return tree;
 }
 
-export function treeOf(volume: Volume): Tree {
+export function treeBehind(volume: Volume): Tree {
   return volume._core;
 }
 
 /** Whether a value is a `Volume`, of any copy of memfs. */
 export function isVolume(value: unknown): boolean {
-  return treeOf(Object(value)) !== undefined;
+  return treeBehind(Object(value)) !== undefined;
 }
 
 /** A volume whose files are those of `tree`. */

@@ -17,7 +17,7 @@ import {
   overhear,
   relink,
   type Tree,
-  treeOf,
+  treeBehind,
   volumeOver,
 } from "./memfs.js";
 import { time } from "./moment.js";
@@ -123,7 +123,7 @@ export class Store {
   }
 
   private open(): Tree {
-    const tree = this.shown === undefined ? createTree() : treeOf(this.shown);
+    const tree = this.shown === undefined ? createTree() : treeBehind(this.shown);
     this.opened = tree;
     this.hostUid = tree.process.getuid?.() ?? 0;
     this.hostGid = tree.process.getgid?.() ?? 0;

@@ -1,7 +1,7 @@
 // Taking in a pack that a remote has sent.
 
 import { crc32 } from "../../../kit/deflate.js";
-import type { Awaitable } from "../../../kit/index.js";
+import { type Awaitable, costOfMoving } from "../../../kit/index.js";
 import { fatal } from "../errors.js";
 import type { Session } from "../session.js";
 import type { GitObject } from "../store/formats.js";
@@ -51,7 +51,7 @@ class Resolver {
   private async place({ offset, crc }: Entry, object: GitObject): Promise<string> {
     const oid = await this.take(object);
     this.places.push({ oid, offset, crc });
-    await this.git.pace(5 + (object.content.length >> 9));
+    await this.git.pace(5 + costOfMoving(object.content.length));
     return oid;
   }
 
