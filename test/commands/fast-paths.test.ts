@@ -47,14 +47,30 @@ test("grep gives the same by sweeping as line by line", () => {
 });
 
 test("grep gives the same from bytes as from text", () => {
-  const source = fc.constantFrom("a", "ab", "^b", "[a-c]+1", "x$", "ab|A", "aa*b");
-  const extra = fc.constantFrom("", "-n", "-H", "-nA1", "-B2", "-m2", "-l");
+  const source = fc.constantFrom("a", "ab", "^b", "[a-c]+1", "x$", "ab|A", "aa*b", "aa.b", "aé", "é🙂?", "\\bab");
+  const extra = fc.constantFrom("", "-n", "-H", "-nA1", "-B2", "-m2", "-l", "--color=always");
   // A variable's value reaches grep as text.
   const both = ([source, options, more]) =>
     ["cat f", 'printf %s "${text%.}"'].map(
       (feed) => `text=$(cat f; echo .); ${feed} | grep -E ${more} ${options.join(" ")} '${source}'`,
     );
   return agree(fc.tuple(source, grepOptions, extra).map(both), files(1, 600, 600, 70_000), 120);
+});
+
+test("grep gives the same by trying only the lines that hold a pattern's fixed text", () => {
+  const parts = fc.tuple(
+    fc.constantFrom("", "", "^", ".", "\\b"),
+    fc.constantFrom("a", "ab", "aa", "aé", "🙂"),
+    fc.constantFrom("", "", "$", ".+b"),
+  );
+  // With a choice at the top, no text is required.
+  const both = ([source, options, more]) =>
+    ["", "|zzz"].map((choice) => `grep -E ${more} ${options.join(" ")} '${source.join("")}${choice}' f`);
+  return agree(
+    fc.tuple(parts, grepOptions, fc.constantFrom("", "-n", "-w", "-nw")).map(both),
+    files(1, 1, 600, 600, 70_000),
+    250,
+  );
 });
 
 test("grep numbers lines as awk does, across blocks", () => {
@@ -83,8 +99,33 @@ test("sed gives the same by sweeping as by its cycle", () => {
 });
 
 test("sed gives the same by skipping lines, and by leaving them undecoded, as by its plain cycle", () => {
-  const address = fc.constantFrom("3", "$", "/ab/", "/b$/", "2,5", "/ab/,/c/", "9,+2", "700,/a/", "5,3", "/c/,$");
-  const command = fc.constantFrom("p", "d", "=", "s/b/[&]/g", "y/abc/cab/", "{N;P;D}", "{h;G}", "{q}", "{n;p}");
+  const address = fc.constantFrom(
+    "3",
+    "$",
+    "/ab/",
+    "/b$/",
+    "2,5",
+    "/ab/,/c/",
+    "9,+2",
+    "700,/a/",
+    "5,3",
+    "/c/,$",
+    "/^.b/",
+    "/é/",
+  );
+  const command = fc.constantFrom(
+    "p",
+    "d",
+    "=",
+    "s/b/[&]/g",
+    "y/abc/cab/",
+    "{N;P;D}",
+    "{h;G}",
+    "{q}",
+    "{n;p}",
+    "s/./-/2",
+    "s/a/é/",
+  );
   const scripts = fc.tuple(fc.array(fc.tuple(address, command), { minLength: 1, maxLength: 2 }), fc.boolean());
   // A last step that may act on any line rules out skipping, and a first that looks for é rules out bytes.
   const both = ([parts, isQuiet], decodes) =>

@@ -10,15 +10,9 @@ import {
   toByteString,
   toText,
 } from "../../kit/index.js";
-import { isUtf8 } from "../../kit/low-level.js";
-import {
-  allMatches,
-  type BareReporter,
-  type Line,
-  type Query,
-  type Remainder,
-  type Reporter,
-} from "../shared/scanner.js";
+import { isAsciiText, isUtf8 } from "../../kit/low-level.js";
+import type { BareReporter, Line, Query, Remainder, Reporter } from "../shared/query.js";
+import { allMatches } from "../shared/scanner.js";
 import type { GrepFlags } from "./grep-options.js";
 
 const DEFAULT_COLORS = "ms=01;31:mc=01;31:fn=35:ln=32:bn=32:se=36";
@@ -47,13 +41,14 @@ function wantsColor(ctx: Context, when = "never"): boolean {
 export class GrepPrinter implements Reporter {
   /** Whether a line of this file was left out because it is not valid text. */
   withheld = false;
-  readonly takesUndecoded = true;
+  readonly takesUndecoded: boolean;
   bare: BareReporter | undefined = undefined;
   private readonly out: Output;
   private readonly palette: Map<string, string> | undefined;
   private readonly groupSeparator: string | undefined;
   private name = "";
   private showsName = false;
+  private isPrefixAscii = true;
   private numberWidth = 0;
   private printedAny = false;
 
@@ -64,6 +59,7 @@ export class GrepPrinter implements Reporter {
   ) {
     this.out = ctx.stdout;
     this.palette = wantsColor(ctx, flags.color) ? readPalette(ctx) : undefined;
+    this.takesUndecoded = query.regex.isAscii || !(flags.onlyMatching || this.palette);
     const hasContext = (flags.beforeContext ?? flags.afterContext ?? flags.context) !== undefined;
     this.groupSeparator = hasContext && !flags.noGroupSeparator ? flags.groupSeparator : undefined;
   }
@@ -71,6 +67,7 @@ export class GrepPrinter implements Reporter {
   begin(name: string, showsName: boolean, input?: Input): void {
     this.name = name;
     this.showsName = showsName;
+    this.isPrefixAscii = !showsName || isAsciiText(name);
     this.withheld = false;
     this.bare = showsName ? undefined : this.bareReporter();
     if (!this.flags.initialTab) return;
@@ -109,11 +106,11 @@ export class GrepPrinter implements Reporter {
     const matches = line.selected !== this.query.invert;
     if (this.flags.onlyMatching)
       return matches ? this.printMatches(line, this.query.regex.exec(line.text), 0, line.offset) : undefined;
-    if (this.admits(line.text)) {
+    if (line.isUndecoded || this.admits(line.text)) {
       const text = this.palette ? this.highlight(line, matches) : line.text;
       const prefix = this.prefix(line, line.offset, line.text);
       if (line.isUndecoded)
-        this.out.queueByteString((this.showsName ? toByteString(prefix) : prefix) + text + this.query.delimiter);
+        this.out.queueByteString((this.isPrefixAscii ? prefix : toByteString(prefix)) + text + this.query.delimiter);
       else this.out.queue(prefix + text + this.query.delimiter);
     }
   }

@@ -20,7 +20,8 @@ import {
 } from "../../kit/index.js";
 import { andThen, each } from "../../kit/low-level.js";
 import { listedLines } from "../shared/lists.js";
-import { type Query, Scanner } from "../shared/scanner.js";
+import type { Query } from "../shared/query.js";
+import { Scanner } from "../shared/scanner.js";
 import { GREP_LAST_WINS, GREP_OPTIONS, type GrepFlags } from "./grep-options.js";
 import { GrepPrinter } from "./grep-printer.js";
 import { DECOMPRESS, NO_PATTERNS, readLists, readThrough } from "./sources.js";
@@ -118,8 +119,10 @@ function stopsAtFirst(flags: GrepFlags): boolean {
 function buildQuery(flags: GrepFlags, patterns: readonly string[], bytes: boolean): Query {
   const { binaryFiles, maxCount } = flags;
   const skipsBinary = flags.skipBinary || binaryFiles === "without-match";
+  const regex = compilePatterns(flags, patterns, bytes);
   return {
-    regex: compilePatterns(flags, patterns, bytes),
+    regex,
+    isWord: flags.wordRegexp && !flags.lineRegexp && patterns.length === 1 && patterns[0] === regex.required,
     bytes,
     delimiter: flags.nullData ? "\0" : "\n",
     invert: flags.invertMatch,

@@ -1,5 +1,6 @@
 import { byteLength, encode } from "../../kit/index.js";
-import type { Line, Scanner } from "../shared/scanner.js";
+import type { Line } from "../shared/query.js";
+import type { Scanner } from "../shared/scanner.js";
 import { matchesIn, RgPrinter, type Totals } from "./rg-printer.js";
 
 function data(text: string): object {

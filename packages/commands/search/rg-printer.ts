@@ -8,7 +8,8 @@ import {
   type RegexMatch,
 } from "../../kit/index.js";
 import { sliceCharacters } from "../../kit/low-level.js";
-import { allMatches, type Line, type Query, type Reporter, type Scanner } from "../shared/scanner.js";
+import type { Line, Query, Reporter } from "../shared/query.js";
+import { allMatches, type Scanner } from "../shared/scanner.js";
 import type { RgFlags } from "./rg-options.js";
 
 const MOST_WORK_IN_A_LINE = 100_000_000;

@@ -15,7 +15,8 @@ import {
   type WalkStep,
 } from "../../kit/index.js";
 import { andThen, scanOperand } from "../../kit/low-level.js";
-import { type Line, type Query, Scanner } from "../shared/scanner.js";
+import type { Line, Query } from "../shared/query.js";
+import { Scanner } from "../shared/scanner.js";
 import { FileFinder, pathGlob, type Target } from "./rg-files.js";
 import { JsonPrinter } from "./rg-json.js";
 import { RG_LAST_WINS, RG_OPTIONS, type RgFlags } from "./rg-options.js";

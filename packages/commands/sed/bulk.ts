@@ -1,6 +1,7 @@
 // A script that only edits or drops each line by itself needs no cycle: each command can sweep many lines in one go.
 import type { Regex } from "../../kit/index.js";
-import { lineStart, sweepLines } from "../shared/sweep.js";
+import { Sieve } from "../shared/sieve.js";
+import { sweepLines } from "../shared/sweep.js";
 import type { Instruction, Substitution } from "./syntax.js";
 import { transliterator } from "./transliterate.js";
 
@@ -18,24 +19,12 @@ interface Sweep {
 
 type SweepMaker = () => Sweep;
 
-/** Tries only the lines that hold the text which every match contains. */
-function locate(regex: Regex, lines: string, from: number): number {
-  if (regex.isLiteral || regex.required.length < 2) return regex.locate(lines, from);
-  for (let start = from; start < lines.length; ) {
-    const found = lines.indexOf(regex.required, start);
-    if (found < 0) break;
-    const after = lines.indexOf("\n", found) + 1 || lines.length + 1;
-    if (regex.test(lines.slice(lineStart(lines, "\n", start, found), after - 1))) return found;
-    start = after;
-  }
-  return -1;
-}
-
 function filter(compile: () => Regex, dropsMatches: boolean): SweepMaker {
   return () => {
     const regex = compile();
+    const finder = Sieve.of(regex) ?? regex;
     const apply = (lines: string): string | null => {
-      const { text } = sweepLines(lines, (from) => locate(regex, lines, from), dropsMatches, true);
+      const { text } = sweepLines(lines, (from) => finder.locate(lines, from), dropsMatches, true);
       return text === "" ? null : text.slice(0, -1);
     };
     return { fastLength: regex.fastLength, apply };

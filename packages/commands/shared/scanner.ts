@@ -3,10 +3,8 @@
 import {
   type Awaitable,
   byteLength,
-  type Chunk,
   CommandError,
   type Context,
-  compileRegex,
   fromByteString,
   type Input,
   type Regex,
@@ -16,61 +14,12 @@ import {
 } from "../../kit/index.js";
 import { andThen, isUtf8, repeat, splitIntoBytes } from "../../kit/low-level.js";
 import { countDelimiters } from "./newlines.js";
+import type { Line, Query, Remainder, Reporter } from "./query.js";
+import { Sieve } from "./sieve.js";
 import { lineStart, sweepLines, sweepMatches } from "./sweep.js";
 
-export interface Query {
-  /** Compiled `withinLines`, unless the delimiter is not a newline or matches may span lines. */
-  readonly regex: Regex;
-  readonly delimiter: string;
-  readonly invert: boolean;
-  readonly before: number;
-  readonly after: number;
-  /** The search ends after this many selected lines. */
-  readonly limit: number;
-  /** Whether `Line.number` and `Line.offset` are wanted. They cost time. */
-  readonly numbers: boolean;
-  readonly offsets: boolean;
-  /** Matches may span lines, so the input is read whole. */
-  readonly multiline?: boolean;
-  /** Every line that is not selected is reported as context. */
-  readonly reportsAll?: boolean;
-  /** Each byte is a character, and the pattern was compiled for that. */
-  readonly bytes?: boolean;
-  readonly skipsByteOrderMark?: boolean;
-  /** What a NUL byte does: nothing, end the search, or end the reports and leave only the count. */
-  readonly binary: "text" | "skip" | "quiet";
-}
-
-export interface Line {
-  /** Without its delimiter. A match that spans lines gives them all as one. */
-  readonly text: string;
-  readonly number: number;
-  readonly offset: number;
-  readonly selected: boolean;
-  readonly terminated: boolean;
-  /** Whether `text` is a byte string, of valid UTF-8. */
-  readonly isUndecoded: boolean;
-}
-
-/** Goes on with a report that was too long to make in one go. It gives what is then left, if anything. */
-export type Remainder = () => Remainder | void;
-
-export interface Reporter {
-  /** Whether it can print lines without their being decoded. */
-  readonly takesUndecoded?: boolean;
-  /** `startsGroup` says that the line before this one was not reported. */
-  line(line: Line, startsGroup: boolean): Remainder | void;
-  /** Set if it prints just the selected lines, or just the matches, so that it can take many at once. */
-  readonly bare?: BareReporter;
-}
-
-export interface BareReporter {
-  readonly wants: "lines" | "matches";
-  /** Each result ends with a newline. */
-  print(results: Chunk): Awaitable<void>;
-}
-
-const WORTHWHILE_SKIP = 256;
+/** Work on single lines beats work on all the text if there is one such line in this many characters. */
+const WORTHWHILE_SKIP = 512;
 /** A scan pauses after this many lines, however large its window. */
 const LINES_PER_TURN = 8192;
 /** A sweep cannot pause, so a longer line is scanned. */
@@ -94,6 +43,14 @@ function replaceNuls(units: string, delimiter: string): string {
   const byte = delimiter.charCodeAt(0);
   for (let at = 0; at < bytes.length; at++) if (bytes[at] === 0) bytes[at] = byte;
   return bytes.toString("latin1");
+}
+
+function decodeAsText(units: string): string {
+  return toText(fromByteString(units));
+}
+
+function decodeAsBytes(units: string): string {
+  return splitIntoBytes(decodeAsText(units));
 }
 
 /** One search of one input. */
@@ -120,16 +77,10 @@ export class Scanner {
   /** Reports that wait their turn behind an unfinished one. */
   private readonly backlog: Remainder[] = [];
   private unterminated = false;
-  /** Finds the text that every match contains. It is dropped if it turns out to skip too little. */
-  private sieve: Regex | undefined = undefined;
-  private sieveCredit = 16 * WORTHWHILE_SKIP;
-  /** Whether the pattern cannot tell undecoded text from decoded. */
-  private readonly takesUndecoded: boolean;
+  /** It is dropped if it turns out to skip too little. */
+  private sieve: Sieve | undefined;
   private readonly sweeps: boolean;
-  /** The bytes that every match contains, if a block without them is of no interest, and so need not even be decoded. */
-  private readonly sought: string | undefined;
-  /** Whether the next block has been seen undecoded, and given back. */
-  private isRereading = false;
+  private readonly decode: (units: string) => string;
   /** What becomes of a reported line. */
   private form: "decoded" | "to decode" | "undecoded" = "decoded";
 
@@ -141,12 +92,10 @@ export class Scanner {
     private readonly reporter?: Reporter,
   ) {
     const { regex, multiline, delimiter } = query;
-    const isPlain = !multiline && !query.offsets;
-    this.takesUndecoded = isPlain && !query.bytes && regex.isAscii;
-    const wantsOnlyMatches = !query.invert && !query.reportsAll && query.before === 0;
-    this.sought = isPlain && wantsOnlyMatches && regex.required !== "" ? toByteString(regex.required) : undefined;
+    this.sieve = multiline || delimiter !== "\n" ? undefined : Sieve.of(regex, query.isWord);
+    this.decode = query.bytes ? decodeAsBytes : decodeAsText;
     const isBare = reporter === undefined || reporter.bare !== undefined;
-    this.sweeps = isPlain && isBare && delimiter === "\n" && query.limit === Infinity;
+    this.sweeps = !multiline && !query.offsets && isBare && delimiter === "\n" && query.limit === Infinity;
   }
 
   run(): Awaitable<unknown> {
@@ -180,9 +129,9 @@ export class Scanner {
     const { input, query } = this;
     if (query.multiline) return input.text();
     const reportsFew = !this.reporter || this.count * WORTHWHILE_SKIP <= this.consumed;
-    const sifts = this.sought !== undefined && this.count * WORTHWHILE_SKIP <= this.consumed && !this.isRereading;
-    this.isRereading = false;
-    if (input.givesBytes && (this.takesUndecoded ? reportsFew || this.reporter?.takesUndecoded : sifts)) {
+    if (this.sieve && this.sieve.tried * WORTHWHILE_SKIP > this.consumed) this.sieve = undefined;
+    const searchesBytes = !query.offsets && (query.regex.isAscii || this.sieve !== undefined);
+    if (searchesBytes && input.givesBytes && (reportsFew || this.reporter?.takesUndecoded)) {
       this.form = reportsFew ? "to decode" : "undecoded";
       return input.readByteString(query.delimiter);
     }
@@ -209,33 +158,29 @@ export class Scanner {
   }
 
   private begin(text: string): true | undefined {
-    const { regex, binary, delimiter, skipsByteOrderMark } = this.query;
+    const { binary, delimiter, skipsByteOrderMark } = this.query;
     const isDecoded = this.form === "decoded";
     const block = isDecoded && this.query.bytes ? splitIntoBytes(text) : text;
     const nul = binary === "text" || delimiter === "\0" ? -1 : block.indexOf("\0");
-    const isSkipped = nul >= 0 && binary === "skip";
-    // Elsewhere the search itself finds as quickly that there is no match.
-    const sifts = !isDecoded && !isSkipped && (nul >= 0 || !this.takesUndecoded) && this.afterLeft === 0;
-    const isPassed = sifts && this.sought !== undefined && !block.includes(this.sought);
-    if (!isDecoded && !this.takesUndecoded && !isPassed && !isSkipped) {
-      this.isRereading = true;
-      return void this.input.unread(fromByteString(block));
-    }
     this.numberAt(this.block.length);
     this.numbered = 0;
     this.block = block;
     if (this.form === "undecoded" && !this.sweeps && !isUtf8(Buffer.from(block, "latin1"))) this.form = "to decode";
     const mark = isDecoded ? "\ufeff" : UNDECODED_BYTE_ORDER_MARK;
     this.at = skipsByteOrderMark && this.consumed === 0 && block.startsWith(mark) ? mark.length : 0;
-    if (nul >= 0) this.binaryOffset ??= this.consumed + (isDecoded ? byteLength(block.slice(0, nul)) : nul);
-    if (isSkipped) return this.stop();
-    if (isPassed) [this.at, this.adjacent] = [block.length, false];
-    else if (nul >= 0) this.block = isDecoded ? block.replaceAll("\0", delimiter) : replaceNuls(block, delimiter);
-    if (this.consumed === 0 && block.length > WORTHWHILE_SKIP && regex.required.length > 1 && !regex.isLiteral) {
-      this.sieve = compileRegex(regex.required, { dialect: "fixed" });
+    if (nul >= 0) {
+      this.binaryOffset ??= this.consumed + (isDecoded ? byteLength(block.slice(0, nul)) : nul);
+      if (binary === "skip") return this.stop();
+      if (isDecoded) this.block = block.replaceAll("\0", delimiter);
+      else if (this.maySelect(block)) this.block = replaceNuls(block, delimiter);
+      else this.at = block.length;
     }
     this.consumed += block.length;
     return undefined;
+  }
+
+  private maySelect(units: string): boolean {
+    return this.query.invert || units.includes(toByteString(this.query.regex.required));
   }
 
   /** As many lines as the pattern can take at full speed, and at least one, without the last delimiter. */
@@ -253,15 +198,20 @@ export class Scanner {
   private sweep(window: string): Awaitable<void> {
     const { regex, invert } = this.query;
     const bare = this.reporter?.bare;
-    const { text, count } =
-      bare?.wants === "matches"
+    const wantsMatches = bare?.wants === "matches";
+    let { text, count } =
+      wantsMatches && !this.sieve
         ? sweepMatches(window, regex)
         : sweepLines(window, (from) => this.find(window, from), invert, bare !== undefined);
+    const isDecoded = this.form === "decoded";
+    if (wantsMatches && this.sieve && text !== "") {
+      const lines = text.slice(0, -1);
+      text = sweepMatches(isDecoded || regex.isAscii ? lines : this.decode(lines), regex).text;
+    }
     this.count += count;
     this.at += window.length + 1;
     // What a pattern of ASCII matches is ASCII.
-    const isText = this.form === "decoded" || bare?.wants === "matches";
-    const printing = text === "" ? undefined : bare?.print(isText ? text : fromByteString(text));
+    const printing = text === "" ? undefined : bare?.print(isDecoded || wantsMatches ? text : fromByteString(text));
     return printing ?? this.pause(1 + (count >> 4) + (window.length >> 8));
   }
 
@@ -294,11 +244,7 @@ export class Scanner {
       return found < 0 || found > window.length ? -1 : found;
     }
     if (!this.sieve) return regex.locate(window, from);
-    const candidate = this.sieve.locate(window, from);
-    if (candidate < 0) return -1;
-    this.sieveCredit += candidate - from - WORTHWHILE_SKIP;
-    if (this.sieveCredit < 0) this.sieve = undefined;
-    return regex.locate(window, this.lineStart(window, from, candidate));
+    return this.sieve.locate(window, from, this.form === "decoded" ? undefined : this.decode);
   }
 
   /** The last position of the matches that follow on from one another's lines, starting with that at `found`. */
@@ -339,7 +285,7 @@ export class Scanner {
     const raw = window.slice(from, to - 1);
     // Only a block that is not swept has been checked.
     const isUndecoded = this.form === "undecoded" && !this.sweeps;
-    const text = this.form !== "decoded" && !isUndecoded ? toText(fromByteString(raw)) : raw;
+    const text = this.form !== "decoded" && !isUndecoded ? this.decode(raw) : raw;
     const line = {
       text,
       number: this.numberAt(this.at + from),

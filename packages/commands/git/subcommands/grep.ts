@@ -10,7 +10,8 @@ import {
   splitLines,
 } from "../../../kit/index.js";
 import { inputOf } from "../../../kit/low-level.js";
-import { type Line, Scanner } from "../../shared/scanner.js";
+import type { Line } from "../../shared/query.js";
+import { Scanner } from "../../shared/scanner.js";
 import { colorOptions, type Paint, PLAIN, painter } from "../colors.js";
 import { DiffDriver } from "../diff/drivers.js";
 import { functionSpan } from "../diff/patch.js";
