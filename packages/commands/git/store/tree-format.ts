@@ -6,6 +6,8 @@ import { fileMode, isSameKind, isSameVersion, REGULAR, sortName, type TreeEntry 
 import { ID_BYTES } from "./pack-format.js";
 
 const SPACE = 0x20;
+const ZERO = 0x30;
+const WORK_PER_TURN = 128;
 
 /** An entry is a mode, a space, a name, NUL and an id. */
 function endOfEntry(content: Buffer, start: number): number {
@@ -15,9 +17,9 @@ function endOfEntry(content: Buffer, start: number): number {
 }
 
 function parseEntry(content: Buffer, start: number, end: number): TreeEntry {
-  const space = content.indexOf(SPACE, start);
-  if (space < 0 || space >= end - ID_BYTES) fatal("too-short tree object");
-  const stored = Number.parseInt(content.toString("latin1", start, space), 8);
+  let [space, stored] = [start, 0];
+  for (; content[space] >= ZERO && content[space] < ZERO + 8; space++) stored = stored * 8 + content[space] - ZERO;
+  if (space === start || content[space] !== SPACE) fatal("malformed mode in tree entry");
   const mode = isSameKind(stored, REGULAR) ? fileMode(stored) : stored;
   return {
     mode,
@@ -55,17 +57,35 @@ export function findEntry(content: Buffer, name: string): TreeEntry | undefined 
 
 type Pair = [before: TreeEntry | undefined, after: TreeEntry | undefined];
 
+/** How many bytes of whole entries the trees share from these places on, up to about STRIDE_MASK entries. */
+function sharedLength(old: Buffer, left: number, current: Buffer, right: number): number {
+  const room = Math.min(old.length - left, current.length - right);
+  let shared = 0;
+  for (let count = 0; count < STRIDE_MASK; count++) {
+    let at = shared;
+    while (at < room && old[left + at] !== 0 && old[left + at] === current[right + at]) at++;
+    const end = at + 1 + ID_BYTES;
+    while (at < end && at < room && old[left + at] === current[right + at]) at++;
+    if (at < end) break;
+    shared = end;
+  }
+  return shared;
+}
+
 /** The entries in which two trees differ, in order. */
 export function* differingEntries(old: Buffer, current: Buffer): Work<Pair[]> {
   const pairs: Pair[] = [];
-  for (let [left, right, steps] = [0, 0, 0]; left < old.length || right < current.length; ) {
-    if ((++steps & STRIDE_MASK) === 0) yield STRIDE_MASK;
-    const leftEnd = left < old.length ? endOfEntry(old, left) : left;
-    if (leftEnd > left && hasBytes(current, right, old, left, leftEnd)) {
-      right += leftEnd - left;
-      left = leftEnd;
-      continue;
+  for (let [left, right, work] = [0, 0, 0]; left < old.length || right < current.length; ) {
+    const shared = sharedLength(old, left, current, right);
+    work += 1 + (shared >> 8);
+    if (work > WORK_PER_TURN) {
+      yield work;
+      work = 0;
     }
+    left += shared;
+    right += shared;
+    if (shared > 0) continue;
+    const leftEnd = left < old.length ? endOfEntry(old, left) : left;
     const rightEnd = right < current.length ? endOfEntry(current, right) : right;
     const before = leftEnd > left ? parseEntry(old, left, leftEnd) : undefined;
     const after = rightEnd > right ? parseEntry(current, right, rightEnd) : undefined;

@@ -15,6 +15,8 @@ interface Item {
   readonly test: Matcher;
 }
 
+/** Up to this many are simply tried in turn. */
+const FEW_ITEMS = 8;
 const MAGIC = new Set(["top", "exclude", "glob", "icase", "literal"]);
 
 /** Turns a path that the user gave into one from the top of the work tree, keeping a slash at its end. */
@@ -99,12 +101,16 @@ export class Pathspec {
     return this.items.length + this.exclusions.length === 0;
   }
 
+  private candidatesFor(path: string): readonly Item[] {
+    if (this.items.length <= FEW_ITEMS) return this.items;
+    const named = ["", ...ancestors(path), path].flatMap((key) => this.plain.get(key) ?? []);
+    return [...named, ...this.patterned];
+  }
+
   matches(path: string): boolean {
     if (this.isEmpty) return true;
     let isSelected = this.items.length === 0;
-    const named =
-      this.plain.size === 0 ? [] : ["", ...ancestors(path), path].flatMap((key) => this.plain.get(key) ?? []);
-    for (const item of [...named, ...this.patterned]) {
+    for (const item of this.candidatesFor(path)) {
       if ((isSelected && this.used.has(item)) || !item.test(path)) continue;
       this.used.add(item);
       isSelected = true;
