@@ -85,3 +85,24 @@ test("the policy's root holds", async () => {
   const sh = open(directory(), "overlay", { policy: { root: "/m/d" }, cwd: "/m/d" });
   expect((await sh.run("cat ../a /m/b; grep one ../a; stat ../a; grep -c one b")).stdout).toBe("1\n");
 });
+
+test("a directory or a file that becomes a link between a look and the reading leads nowhere", async () => {
+  const outside = fs.mkdtempSync(join(scratch, "outside"));
+  fs.writeFileSync(join(outside, "b"), "secret!");
+  for (const [name, target] of [
+    ["d", outside],
+    ["d/b", join(outside, "b")],
+  ]) {
+    const source = directory();
+    const swap = {
+      name: "swap",
+      run(ctx) {
+        ctx.fs.statSync("d/b");
+        fs.renameSync(join(source, name), join(source, "old"));
+        fs.symlinkSync(target, join(source, name));
+        return ctx.stdout.write(ctx.fs.readFileSync("d/b"));
+      },
+    };
+    expect(await open(source, "overlay", { plugins: [swap] }).run("swap")).toMatchObject({ stdout: "", exitCode: 1 });
+  }
+});

@@ -9,9 +9,7 @@ import {
   type Work,
 } from "../../text/index.js";
 import { type Awaitable, andThen, detach, ensure } from "../awaitable.js";
-import { CHUNK_BYTES } from "../io/channel.js";
 import { Input } from "../io/input.js";
-import { ContentSource } from "../io/memory.js";
 import { Output } from "../io/output.js";
 import type { Process } from "../process.js";
 import { chargeOf } from "./body.js";
@@ -30,12 +28,12 @@ import {
   type OpenFlags,
   openChannel,
   ownedLink,
-  readInPassing,
   removable,
   rename,
   requireInside,
   vacancy,
 } from "./operations.js";
+import { readInPassing, scanInPassing } from "./passing.js";
 import { dirName } from "./path.js";
 import { R_OK, S_IFDIR, S_IFIFO, S_IFLNK, SOME_FILE, type Stats, withStartTime, X_OK } from "./stats.js";
 import type { Store } from "./store.js";
@@ -53,20 +51,6 @@ interface Listing {
 
 /** What a caller wants to know of a directory's entries. With "types", a regular file's status may tell nothing else. */
 export type ListingNeed = "types" | Exclude<Need, "content">;
-
-/** A small file that was read whole as it was opened. */
-class ScannedFile extends ContentSource {
-  constructor(
-    content: Buffer,
-    private readonly status: () => Stats,
-  ) {
-    super(content);
-  }
-
-  override stat(): Stats {
-    return this.status();
-  }
-}
 
 export interface DirectoryEntry {
   name: string;
@@ -322,9 +306,8 @@ export class BasicFileSystem {
    * whose input then has no `file`.
    */
   openToScan(path: string): Input {
-    const read = readInPassing(this.process, path, CHUNK_BYTES);
-    if (read === undefined) return this.openInput(path);
-    return new Input(this.process, new ScannedFile(read[0], () => this.statOf(read[1])), path);
+    const channel = scanInPassing(this.process, path);
+    return channel === undefined ? this.openInput(path) : new Input(this.process, channel, path);
   }
 
   /** `flags` are those of `node:fs`, and "c", which creates without truncating. */
@@ -337,7 +320,7 @@ export class BasicFileSystem {
   readFile(path: string): Awaitable<Buffer>;
   readFile(path: string, encoding: Utf8): Awaitable<string>;
   readFile(path: string, encoding?: Utf8): Awaitable<Buffer | string> {
-    const bytes = readInPassing(this.process, path, Infinity)?.[0] ?? this.openAndRead(path);
+    const bytes = readInPassing(this.process, path, Infinity)?.content ?? this.openAndRead(path);
     return encoding === undefined ? bytes : andThen(bytes, (ready) => decode(ready));
   }
 

@@ -4,20 +4,10 @@ import type { Channel } from "../io/channel.js";
 import { ContentSource } from "../io/memory.js";
 import { PipeEnd } from "../io/pipe.js";
 import type { Process } from "../process.js";
-import {
-  allows,
-  find,
-  glance,
-  glanceAt,
-  isDirectory,
-  isOutside,
-  type Location,
-  locate,
-  type Obstacle,
-} from "./lookup.js";
+import { allows, find, glance, isDirectory, isOutside, type Location, locate, type Obstacle } from "./lookup.js";
 import { isDots, type Link } from "./memfs.js";
 import { time } from "./moment.js";
-import { Glimpse } from "./mount/glimpse.js";
+import type { Glimpse } from "./mount/glimpse.js";
 import { OpenFile, type OpenMode } from "./open-file.js";
 import { isWithin, PATH_MAX, stripTrailingSlashes } from "./path.js";
 import { R_OK, S_IFDIR, S_IFIFO, S_IFMT, S_IFREG, W_OK, X_OK } from "./stats.js";
@@ -80,7 +70,7 @@ function requireChangeable(process: Process, entry: Entry, path: string): void {
 }
 
 /** A process that has been stopped may still be running code, which must not touch the files any more. */
-function requireAlive(process: Process): void {
+export function requireAlive(process: Process): void {
   if (process.interruption !== undefined) throw process.interruption;
 }
 
@@ -101,23 +91,6 @@ export function glanced(process: Process, path: string, followLast: boolean): En
   requireAlive(process);
   const entry = glance(process, path, followLast);
   return typeof entry === "string" ? obstruct(process, entry, path) : entry;
-}
-
-/** Reads a file of the host's without giving it a node. Undefined means that it has to be opened, which may then fail. */
-export function readInPassing(process: Process, path: string, mostBytes: number): [Buffer, Glimpse] | undefined {
-  const { store } = process.machine;
-  if (!store.hasMounts) return undefined;
-  requireAlive(process);
-  const location = locate(process, path, true, glanceAt);
-  if (typeof location === "string") return undefined;
-  // Outside the policy's root, `locate` gives no glimpse.
-  const { entry, directory, name } = location;
-  if (!(entry instanceof Glimpse) || entry.getSize() > mostBytes || !store.allows(entry, R_OK)) return undefined;
-  process.budget.admit(entry.getSize());
-  const content = entry.read();
-  if (content === undefined) return undefined;
-  store.onRead?.(`${directory.getPath()}/${name}`);
-  return [content, entry];
 }
 
 /** A directory in which entries may be added and removed. A virtual one enters the volume for that. */

@@ -90,6 +90,7 @@ test.skipIf(!hasProgram("git"))("the tree that git notes in its index is trusted
   const archive = runOnHost(`git init -q repo; cd repo; git config user.name T; git config user.email t@example.com
     mkdir d; for i in 1 2; do echo $i > d/f; git add .; git commit -qm $i; done; tar c .`);
   const script = `tar xf all.tar; rm all.tar; git status -s; git diff --cached --name-only HEAD~
-    git update-ref HEAD HEAD~; git status -s; git update-ref HEAD HEAD@{1}; echo 3 > d/f; git commit -qam 3; git show :d/f`;
-  expect((await run(script, { files: { "all.tar": archive } })).output).toBe("d/f\nM  d/f\n3\n");
+    git update-ref HEAD HEAD~; git status -s; git update-ref HEAD HEAD@{1}; echo 3 > d/f; git diff --numstat HEAD
+    git commit -qam 3; git show :d/f`;
+  expect((await run(script, { files: { "all.tar": archive } })).output).toBe("d/f\nM  d/f\n1\t1\td/f\n3\n");
 });

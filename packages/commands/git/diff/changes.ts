@@ -96,10 +96,15 @@ function indexSnapshot(repo: Repository, spec: Pathspec): Snapshot {
   return repo.index.snapshot((path) => spec.matches(path));
 }
 
+/** Whether the index is known to hold just what a commit or tree does. */
+async function isIndexed(repo: Repository, base: string | undefined): Promise<boolean> {
+  const { tree } = repo.index;
+  return tree !== undefined && base !== undefined && tree === (await treeOf(repo, base));
+}
+
 /** From a commit or tree, by default HEAD, to the index. */
 export async function stagedChanges(repo: Repository, spec = Pathspec.ALL, base = repo.refs.head): Promise<Change[]> {
-  const { tree } = repo.index;
-  if (spec.isEmpty && base !== undefined && tree === (await treeOf(repo, base))) return withConflicts(repo, [], spec);
+  if (spec.isEmpty && (await isIndexed(repo, base))) return withConflicts(repo, [], spec);
   return withConflicts(
     repo,
     await snapshotChanges(repo, await readSnapshot(repo, base, spec), indexSnapshot(repo, spec)),
@@ -118,5 +123,6 @@ export async function unstagedChanges(repo: Repository, spec = Pathspec.ALL): Pr
 
 /** From a commit or tree to the work tree. */
 export async function localChanges(repo: Repository, base: string | undefined, spec = Pathspec.ALL): Promise<Change[]> {
-  return snapshotChanges(repo, await readSnapshot(repo, base, spec), await workSnapshot(repo, spec));
+  const old = (await isIndexed(repo, base)) ? indexSnapshot(repo, spec) : await readSnapshot(repo, base, spec);
+  return snapshotChanges(repo, old, await workSnapshot(repo, spec));
 }
