@@ -30,8 +30,10 @@ function project(name: string, include: string[], workers?: string) {
   return { resolve: { alias: [ENGINES, ...alias] }, test };
 }
 
-/** The core's tests, once each. */
-const quick = project("node", CORE_TESTS);
+/** The core's tests. Of the themes that start engines and real programs, and so take the most time, only `tables/`. */
+const quick = mergeConfig(project("node", CORE_TESTS), {
+  test: { exclude: ["test/commands/{git,data,languages}/*.test.ts"] },
+});
 
 /** The rows of `scripts` go to the real tools, and no other test runs. Real processes race, so a row has three tries. */
 const confirm = mergeConfig(project("real", ALL_TESTS), {

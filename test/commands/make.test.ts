@@ -1,5 +1,4 @@
 // The expected results in the first table are those of GNU make 4.3.
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { run, scripts } from "../support/run.js";
 
@@ -232,16 +231,3 @@ test.for(["f = $(call f)\n$(f)", "include Makefile", "f = $(eval $(value f))\n$(
     expect((await run("make", { files: { Makefile }, limits: { memoryBytes: 2 ** 22 } })).limit).toBe("memoryBytes");
   },
 );
-
-test("any makefile ends in success or in make's own kind of error", async () => {
-  const token = fc.constantFrom(
-    ..."a|b|%|:|::|=|+=|:=|;|#|\\|\n|\n|\n\t| |$|$(|)|,|$(if |$(word |$(eval |$@|ifdef |ifeq (|else|endif|define |endef|export |&".split(
-      "|",
-    ),
-  );
-  const property = fc.asyncProperty(fc.array(token, { maxLength: 25 }), async (tokens) => {
-    const { exitCode, stderr } = await run("make -n", { files: { Makefile: tokens.join("") } });
-    expect(exitCode === 0 || (exitCode === 2 && stderr.includes("***"))).toBe(true);
-  });
-  await fc.assert(property, { seed: 1, numRuns: 300 });
-});

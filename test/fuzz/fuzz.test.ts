@@ -73,3 +73,16 @@ test("mangled scripts never cause an internal error", async () => {
     { ...SEEDED, numRuns: 3000 },
   );
 });
+
+test("any makefile ends in success or in make's own kind of error", async () => {
+  const token = fc.constantFrom(
+    ..."a|b|%|:|::|=|+=|:=|;|#|\\|\n|\n|\n\t| |$|$(|)|,|$(if |$(word |$(eval |$@|ifdef |ifeq (|else|endif|define |endef|export |&".split(
+      "|",
+    ),
+  );
+  const property = fc.asyncProperty(fc.array(token, { maxLength: 25 }), async (tokens) => {
+    const { exitCode, stderr } = await run("make -n", { files: { Makefile: tokens.join("") } });
+    expect(exitCode === 0 || (exitCode === 2 && stderr.includes("***"))).toBe(true);
+  });
+  await fc.assert(property, { ...SEEDED, numRuns: 300 });
+});
