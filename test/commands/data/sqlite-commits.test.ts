@@ -17,24 +17,28 @@ scripts([
     `${SETUP} { inserts 100; echo '${ENDLESS} SELECT count(*) FROM c;'; } | sqlite3 db &
      until [ "$(sqlite3 db 'SELECT count(*) FROM t')" = 100 ]; do sleep 0.02; done; kill -9 $!; wait $! 2> /dev/null; ${CHECK}`,
     "ok\n100\n",
+    { own: "memsh waits for a lock, where sqlite3 fails" },
   ],
   [
     "what was printed has been committed",
     `${SETUP} { inserts 100; echo 'SELECT 1;'; inserts 2000; } | sqlite3 db | { read; cp db copy; }
      sqlite3 copy 'SELECT count(*) >= 100 FROM t'`,
     "1\n",
+    { own: "sqlite3 syncs a disk for each of its 2,100 commits" },
   ],
   [
     "no lock is kept while input is awaited, or a command runs",
     `${SETUP} { inserts 20; echo '.shell sqlite3 -cmd ".timeout 0" db "DELETE FROM t WHERE a > 10"'; inserts 20
        until [ "$(sqlite3 db 'SELECT count(*) FROM t')" = 30 ]; do sleep 0.02; done; } | sqlite3 db; ${CHECK}`,
     "ok\n30\n",
+    { own: "memsh waits for a lock, where sqlite3 fails" },
   ],
   [
     "two writers and a reader share a database",
     `${SETUP} inserts 600 | sqlite3 db & inserts 600 | sqlite3 db &
      for i in {1..10}; do sqlite3 db 'PRAGMA integrity_check'; done | uniq; wait; ${CHECK}`,
     "ok\nok\n1200\n",
+    { own: "memsh waits for a lock, where sqlite3 fails" },
   ],
   [
     "a transaction that is left open undoes only itself",

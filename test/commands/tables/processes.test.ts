@@ -69,7 +69,7 @@ scripts([
   ],
   [
     "ps sorts, and selects by name",
-    "sleep 8 & sleep 9 & sleep 0.1; ps -C sleep -o args --sort=-pid; ps -u root -o pid=; echo $?; kill %1 %2",
+    "sleep 8 & sleep 9 & sleep 0.1; ps -C sleep -o args --sort=-pid; ps -C none -o pid=; echo $?; kill %1 %2",
     "COMMAND\nsleep 9\nsleep 8\n1\n",
   ],
   [
