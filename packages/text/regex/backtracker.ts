@@ -5,6 +5,9 @@ import { afterCharacter, type CharSet, contains, pointBefore } from "./char-set.
 import { searchEffort, tooCostly } from "./effort.js";
 import { type Anchor, type Boundary, type Node, type Repeat, some, width } from "./tree.js";
 
+/** How many characters of a back-reference count as one step. */
+const COMPARED_PER_STEP = 8;
+
 const MOST_STEPS = 5_000_000;
 /** Ordinary searches end sooner, and are spared the table of choices tried. */
 const STEPS_BEFORE_REMEMBERING = 500;
@@ -178,7 +181,7 @@ export class Backtracker {
       const start = this.registers[2 * index];
       const length = this.registers[2 * index + 1] - start;
       if (start < 0 || length < 0 || at + length > text.length) return -1;
-      this.steps += 4 + (length >> 3);
+      this.steps += 4 + Math.floor(length / COMPARED_PER_STEP);
       const wanted = text.slice(start, start + length);
       const found = text.slice(at, at + length);
       return found === wanted || (ignoreCase && found.toLowerCase() === wanted.toLowerCase()) ? at + length : -1;
