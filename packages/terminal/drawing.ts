@@ -21,6 +21,10 @@ function route(from: Place, to: Place): string {
   return move(to.row - from.row, "A", "B") + move(to.column - from.column, "D", "C");
 }
 
+function fillsRow(text: string, end: Place): boolean {
+  return end.column === 0 && end.row > 0 && !text.endsWith("\n");
+}
+
 export class Drawing {
   private shown = "";
   private cursor = START;
@@ -40,7 +44,7 @@ export class Drawing {
     else {
       const erasure = this.shown === "" ? "" : `${move(-this.cursor.row, "A", "B")}\r\x1b[J`;
       // A terminal leaves a full row only when it is given something more.
-      const wrap = end.column === 0 && end.row > 0 && !text.endsWith("\n") ? " \r" : "";
+      const wrap = fillsRow(text, end) ? " \r" : "";
       output = erasure + text + wrap + route(end, cursor);
     }
     this.screen.write(output);
@@ -56,6 +60,12 @@ export class Drawing {
   leave(ending: string): void {
     this.screen.write(route(this.cursor, this.end) + ending);
     this.adopt("");
+  }
+
+  /** Leaves the text for the row below. After a full row the cursor is there already. */
+  goBelow(): void {
+    this.leave(fillsRow(this.shown, this.end) ? "\x1b[K" : "\n");
+    this.screen.isAtLineStart = true;
   }
 
   private placeAfter(text: string): Place {

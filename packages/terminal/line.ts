@@ -92,7 +92,7 @@ export class Line {
   finish(): string {
     const { text } = this;
     [this.text, this.cursor, this.earlier] = ["", 0, []];
-    this.drawing.leave("\n");
+    this.drawing.goBelow();
     return text;
   }
 

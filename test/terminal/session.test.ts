@@ -95,6 +95,13 @@ describe("the prompt", () => {
     expect(await t.enter("PS1='${a!}$ '")).toMatch(/bad substitution/);
   });
 
+  test("leaves no empty row after a line that fills its own", async () => {
+    const t = await start();
+    t.type(`${"echo next #".padEnd(80 - "user@memsh:~$ ".length, "x")}\r`);
+    await t.see(/x\nnext\n/);
+    expect(t.emulator.buffer.active.getLine(1).translateToString(true)).toBe("next");
+  });
+
   test("keeps output that has no last newline", async () => {
     expect(await (await start()).enter("printf abc")).toBe("abc");
   });

@@ -1,6 +1,8 @@
 // The page's end of a link to a session. ../page-link.ts is the other.
 /** How many characters may be on their way. The rest of a paste waits here until the session has taken them. */
 const WINDOW = 2 ** 14;
+/** A line that is redrawn for a size which has changed again leaves rows behind, so a size must last this long. */
+const SETTLING_MS = 100;
 
 export class Connection {
   #terminal;
@@ -9,6 +11,7 @@ export class Connection {
   #isOpen = false;
   #unsent = "";
   #untaken = 0;
+  #settling;
   hasEnded = false;
 
   /** `post` sends a text. `onOpen` is told the session's id, and `onEnd` why the terminal has ended. */
@@ -26,7 +29,7 @@ export class Connection {
     if (id !== undefined) {
       this.#isOpen = true;
       this.#events.onOpen(id);
-      this.resize();
+      this.#sendSize();
     }
     if (ended !== undefined) {
       this.hasEnded = true;
@@ -36,11 +39,19 @@ export class Connection {
   }
 
   type(input) {
+    if (this.#settling !== undefined) this.#sendSize();
     this.#unsent = input === "\x03" ? input : this.#unsent + input;
     this.#flush();
   }
 
   resize() {
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => this.#sendSize(), SETTLING_MS);
+  }
+
+  #sendSize() {
+    clearTimeout(this.#settling);
+    this.#settling = undefined;
     this.#send({ columns: this.#terminal.cols, rows: this.#terminal.rows });
   }
 

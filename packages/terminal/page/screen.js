@@ -35,7 +35,7 @@ export function openScreen(element) {
     allowProposedApi: true,
     cursorBlink: true,
     fontFamily: '"DejaVu Sans Mono", Menlo, Consolas, monospace',
-    fontSize: 14,
+    fontSize: matchMedia("(width < 600px)").matches ? 12 : 14,
     minimumContrastRatio: 4.5,
     scrollback: 10_000,
     theme: { background: "#14161b", foreground: "#d7dae0" },
