@@ -6,6 +6,7 @@ import {
   costOfHandling,
   costOfMoving,
   type Input,
+  toByteString,
   toBytes,
   type Work,
 } from "../../../kit/index.js";
@@ -21,6 +22,8 @@ import { RadixSorter } from "./radix.js";
 const LARGEST_INPUT = 2 ** 31 - 1;
 /** Lines at least this long are worth a call into the engine to copy. */
 const LONG_LINE = 128;
+/** How far past its end the last word of a line may reach. */
+const SPILL = 3;
 const NO_LINES = new Int32Array(0);
 
 /** All the lines to sort, in one Buffer, at a cost of 23 bytes more for each. */
@@ -102,7 +105,7 @@ export class LineTable {
     let line = 0;
     for (const chunk of chunks) {
       if (chunk !== this.data) this.data.set(chunk, filled);
-      line = findLines(chunk, this.ordering.delimiter.charCodeAt(0), filled, this.offsets, line);
+      line = findLines(chunk, this.ordering.delimiter, filled, this.offsets, line);
       filled += chunk.length;
       yield costOfMoving(chunk.length);
     }
@@ -136,7 +139,7 @@ export class LineTable {
   nextBlock(): Buffer | null {
     const { data, offsets, result } = this;
     if (this.written === result.length) return null;
-    const block = Buffer.allocUnsafe(Math.min(this.size, CHUNK_BYTES));
+    const block = Buffer.allocUnsafe(Math.min(this.size, CHUNK_BYTES) + SPILL);
     const source = viewOf(data);
     const target = viewOf(block);
     let filled = 0;
@@ -144,23 +147,28 @@ export class LineTable {
     for (; place < result.length; place++) {
       const start = offsets[result[place]];
       const end = offsets[result[place] + 1];
-      if (filled + end - start > block.length) {
+      if (filled + end - start + SPILL > block.length) {
         if (filled > 0) break;
         this.written = place + 1;
         return data.subarray(start, end);
       }
-      let at = end - start < LONG_LINE ? start : start + data.copy(block, filled, start, end);
-      for (filled += at - start; at + 4 <= end; at += 4, filled += 4)
-        target.setInt32(filled, source.getInt32(at, true), true);
-      while (at < end) block[filled++] = data[at++];
+      // A short line goes in whole words. The next overwrites what the last word brings along.
+      if (end - start < LONG_LINE && end + SPILL <= data.length)
+        for (let at = 0; at < end - start; at += 4)
+          target.setInt32(filled + at, source.getInt32(start + at, true), true);
+      else data.copy(block, filled, start, end);
+      filled += end - start;
     }
     this.written = place;
     return block.subarray(0, filled);
   }
 }
 
-function findLines(chunk: Buffer, delimiter: number, base: number, offsets: Int32Array, known: number): number {
+function findLines(chunk: Buffer, delimiter: string, base: number, offsets: Int32Array, known: number): number {
+  // Searching a string is several times faster than a loop over bytes.
+  const units = toByteString(chunk);
   let line = known;
-  for (let at = 0; at < chunk.length; at++) if (chunk[at] === delimiter) offsets[++line] = base + at + 1;
+  for (let at = units.indexOf(delimiter); at >= 0; at = units.indexOf(delimiter, at + 1))
+    offsets[++line] = base + at + 1;
   return line;
 }
