@@ -1,4 +1,5 @@
 // strftime as GNU date has it, in the C locale.
+import { memoize } from "../cache.js";
 import { TextError } from "../errors.js";
 import { type CivilTime, civilFromSeconds, isoWeek, MONTH_NAMES, modulo, WEEKDAY_NAMES } from "./calendar.js";
 import { findTimeZone, type ZoneState } from "./zone.js";
@@ -14,6 +15,13 @@ interface Moment {
 interface Layout {
   readonly pad: string;
   readonly width: number;
+}
+
+interface Directive {
+  readonly source: string;
+  readonly flags: string;
+  readonly letter: string;
+  readonly layout: Layout;
 }
 
 type NumberField = [digits: number, pad: string, read: (time: CivilTime) => number];
@@ -93,17 +101,32 @@ export function strftime(format: string, epochMs: number, timeZone: string, nano
   });
 }
 
-/** Formats a time whose fields are known already. */
-export function formatMoment(format: string, moment: Moment): string {
-  let padding = 0;
+const parseFormat = memoize((format): (string | Directive)[] => {
   if (format.length > LONGEST_FORMAT)
     throw new TextError(`a date format may have at most ${LONGEST_FORMAT} characters`);
-  return format.replace(DIRECTIVE, (source: string, flags: string, width: string | undefined, letter: string) => {
+  const parts: (string | Directive)[] = [];
+  let padding = 0;
+  let copied = 0;
+  for (const { 0: source, 1: flags, 2: width, 3: letter, index } of format.matchAll(DIRECTIVE)) {
     padding += Number(width ?? 0);
     if (padding > LONGEST_RESULT) throw new TextError("field width too large in date format");
     const layout = { pad: flags.replace(/[\^#]/g, "").slice(-1), width: Number(width ?? -1) };
-    return numericField(letter, layout, moment) ?? textField(letter, flags, layout, moment) ?? padText(source, layout);
-  });
+    parts.push(format.slice(copied, index), { source, flags, letter, layout });
+    copied = index + source.length;
+  }
+  parts.push(format.slice(copied));
+  return parts;
+});
+
+/** Formats a time whose fields are known already. */
+export function formatMoment(format: string, moment: Moment): string {
+  let text = "";
+  for (const part of parseFormat(format)) text += typeof part === "string" ? part : formatField(part, moment);
+  return text;
+}
+
+function formatField({ source, flags, letter, layout }: Directive, moment: Moment): string {
+  return numericField(letter, layout, moment) ?? textField(letter, flags, layout, moment) ?? padText(source, layout);
 }
 
 function padText(text: string, { pad, width }: Layout): string {
