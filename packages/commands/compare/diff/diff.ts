@@ -26,9 +26,6 @@ const STYLES: Partial<Record<keyof typeof options, Style>> = {
   ifdef: "template",
 };
 
-/** diff repeats its options, as they were typed, above each pair of files in a directory. */
-const typedArguments = new WeakMap<Context, readonly string[]>();
-
 export const diff = defineCommand({
   name: "diff",
   summary: "Compare files or directories line by line",
@@ -41,10 +38,6 @@ The status is 0 if the files are the same, 1 if they differ, and 2 on trouble.`,
   options,
   bareNumber: "contextLines",
   lastWins: [["ignoreFileNameCase", "noIgnoreFileNameCase"]],
-  rewrite(args, ctx) {
-    typedArguments.set(ctx, args);
-    return args;
-  },
 
   async run(ctx, parsed) {
     const { flags, operands } = parsed;
@@ -76,8 +69,9 @@ function chooseStyle({ flags, given }: Arguments<typeof options>): { style: Styl
   return { style, context: flags.contextLines ?? (lengths.length > 0 ? Math.max(...lengths) : 3) };
 }
 
+/** diff repeats its options, as they were typed, above each pair of files in a directory. */
 function switchesOf(ctx: Context, operands: readonly string[]): string {
-  const switches = [...(typedArguments.get(ctx) ?? [])];
+  const switches = ctx.argv.slice(1);
   for (const operand of operands) switches.splice(switches.lastIndexOf(operand), 1);
   return switches.map((word) => ` ${shellEscape(word)}`).join("");
 }
