@@ -103,7 +103,10 @@ export function seed(
     if (mounts !== undefined) addMounts(machine, mounts);
     if (image !== undefined) applyImage(store, image);
     if (files !== undefined) applyImage(store, imageOf(files, cwd));
-    if (cwd === USER.home && root === undefined && !fs && saved === undefined) return AT_HOME;
+    if (cwd === USER.home && root === undefined && !fs && saved === undefined) {
+      presumeDirectory(machine, cwd);
+      return AT_HOME;
+    }
     return makePlaces(machine, cwd, given === undefined && cwd === saved, root);
   } catch (error) {
     throw error instanceof SystemError

@@ -70,6 +70,13 @@ describe("reading", () => {
     expect((await mounted(storage, "ro").run("cat a")).stderr).toContain("must fit in memoryBytes");
   });
 
+  test("a storage at /home that lacks the user's directory gets it", async () => {
+    const storage = mapStorage({ "other/a": "1\n" });
+    const sh = new Shell({ mounts: { "/home": { source: storage, mode: "rw" } } });
+    expect((await sh.run("echo 2 > b; ls .. .")).output).toBe(".:\nb\n\n..:\nother\nuser\n");
+    expect(storage.texts()).toEqual({ "other/a": "1\n", "user/b": "2\n" });
+  });
+
   test("a cwd below the mount works before the first listing", async () => {
     const storage = mapStorage({ "d/e/a": "1\n" });
     for (const mode of ["ro", "overlay", "rw"])
