@@ -37,7 +37,7 @@ const quick = mergeConfig(project("node", CORE_TESTS), {
 
 /** The rows of `scripts` go to the real tools, and no other test runs. Real processes race, so a row has three tries. */
 const confirm = mergeConfig(project("real", ALL_TESTS), {
-  test: { tagsFilter: ["real"], retry: 2, reporters: [new Confirmations()] },
+  test: { tagsFilter: ["real"], retry: 2, globalSetup: "test/support/sandbox.ts", reporters: [new Confirmations()] },
 });
 
 /** Only tests that assert results count, so not test/fuzz or test/huge, which check that nothing breaks. */

@@ -8,5 +8,6 @@ export class Confirmations extends DefaultReporter {
     const modules = this.ctx.state.getTestModules();
     const count = (state) => modules.flatMap((module) => [...module.children.allTests(state)]).length;
     this.log(`confirm: ${count("passed")} passed, ${count("failed")} failed`);
+    if (count("passed") === 0) process.exitCode = 1;
   }
 }

@@ -45,6 +45,11 @@ function findWay() {
   throw new Error(`The real tools run only under bubblewrap, with user namespaces or as root:\n${reasons.join("\n")}`);
 }
 
+/** Vitest's global setup, so that a machine that cannot isolate scripts says so once. */
+export function setup() {
+  findWay();
+}
+
 function layOut(root, script, files) {
   const put = (name, file) => {
     fs.mkdirSync(path.dirname(root + name), { recursive: true });
