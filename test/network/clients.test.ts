@@ -25,11 +25,12 @@ async function runReal(script) {
 const steady = (text) => text.replace(/-{24}[\da-f]{16}/g, "BOUNDARY");
 
 function compare(rows, isInstalled) {
-  test.for(rows)("%s", async ([script, expected]) => {
+  test.for(rows)("%s", async ([script, expected], { skip }) => {
     const { stdout, stderr } = await onlineShell({}, { env }).run(script);
     if (typeof expected === "string") expect(stdout, stderr).toBe(expected);
     else expect(stdout, stderr).toMatch(expected);
-    if (isInstalled) expect(steady(stdout)).toBe(steady(await runReal(script)));
+    skip(!isInstalled, "the comparison needs the real program, in the version that memsh follows");
+    expect(steady(stdout)).toBe(steady(await runReal(script)));
   });
 }
 

@@ -7,6 +7,7 @@ import { Volume } from "memfs";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { MountError, Shell } from "../../packages/shell/index.js";
 import { fileScripts } from "../support/operations.js";
+import { hasProgram } from "../support/real.js";
 import { mapStorage } from "../support/storage.js";
 
 const scratch = fs.mkdtempSync(join(tmpdir(), "memsh-"));
@@ -34,7 +35,7 @@ async function expectGitToApply(script) {
   expect(await listed(new Shell({ mounts }))).toBe(expected);
 }
 
-describe("diff", () => {
+describe.skipIf(!hasProgram("git"))("diff", () => {
   test("is a git patch with paths relative to the mount", async () => {
     const { sh } = project();
     await sh.run("echo more >>d/b; cat a >t; mv t a");

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Shell } from "../../packages/shell/index.js";
 import { coverage } from "../../packages/testing/index.js";
+import { hasProgram } from "../support/real.js";
 
 const SUITE = realpathSync("test/testing/suite");
 const BATS = realpathSync("node_modules/bats");
@@ -93,7 +94,9 @@ test("include, exclude and reportAs choose and name the files", async () => {
   expect(lines.files.map(({ path }) => path)).toEqual(["src/a.sh"]);
 });
 
-test("a bats suite covers the lines that real bash traces, and genhtml takes the report", async () => {
+const withGenhtml = test.skipIf(!hasProgram("genhtml"));
+
+withGenhtml("a bats suite covers the lines that real bash traces, and genhtml takes the report", async () => {
   const lines = coverage();
   const sh = new Shell({ mounts: { "/opt/bats": BATS, "/suite": SUITE }, cwd: "/suite", coverage: lines });
   expect(await sh.run("/opt/bats/bin/bats store.bats")).toMatchObject({ exitCode: 0, stderr: "" });

@@ -10,6 +10,7 @@ import { getResponse, HttpResponse, http } from "msw";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Shell } from "../../packages/shell/index.js";
 import { virtualClock } from "../../packages/testing/index.js";
+import { hasProgram } from "../support/real.js";
 import { scripts } from "../support/run.js";
 
 const served = (fetch) => ({ clock: virtualClock(), network: { domains: ["api.test"], fetch } });
@@ -81,7 +82,7 @@ describe("msw's handlers", () => {
   scripts(rows.map((row) => [...row, served((request) => getResponse(handlers, request))]));
 });
 
-test.each([
+test.skipIf(!hasProgram("git")).each([
   ["Hono", (backend) => new Hono().all("*", (c) => backend(c.req.raw)).fetch],
   ["msw", (backend) => (request) => getResponse([http.all("*", ({ request }) => backend(request))], request)],
 ])("git clones and pushes through %s", async (_, serve) => {
