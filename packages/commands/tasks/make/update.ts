@@ -235,7 +235,8 @@ export class Updater {
   /** A rule's prerequisites, without those that lead back to a target that is being visited. */
   private async *prerequisitesOf(node: Node, rule: Rule): AsyncGenerator<[Node, Prerequisite]> {
     const { make } = this;
-    const general = node.target.colons > 0 ? make.globals.variables.get(".EXTRA_PREREQS") : undefined;
+    const hasRule = node.target.colons > 0 || rule.recipe !== undefined;
+    const general = hasRule ? make.globals.variables.get(".EXTRA_PREREQS") : undefined;
     const extra = node.target.variables.get(".EXTRA_PREREQS") ?? general;
     const extras = words(await expand(make, extra?.value ?? "", node.scope));
     const hidden = extras.includes(node.target.name) ? [] : extras.map((name) => ({ name }));
