@@ -72,9 +72,8 @@ export class Engine implements Tenant {
   /** Gives a program memory that holds only the runtime and a new seed, and forgets any call that was under way. */
   reset(): void {
     const { heap } = this;
-    if (this.isUsed) heap.bytes.fill(0, 0, heap.word(layout.heapEnd));
+    writeImage(heap.bytes, this.isUsed ? heap.word(layout.heapEnd) : 0);
     this.isUsed = true;
-    writeImage(heap.bytes);
     this.api.restoreStack(this.stackTop);
     heap.setWord(layout.tracker, this.rejectionTracker);
     heap.bytes.set(this.kernel.randomBytes(8), layout.seed);

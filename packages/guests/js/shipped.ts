@@ -4,22 +4,29 @@ import { inflateSync } from "../../platform/deflate.js";
 
 /** The size of the engine's first memory. */
 const MAX_BYTES = 2 ** 24;
+const IMAGE_BYTES = layout.ranges.reduce((sum, [start, end]) => sum + end - start, 0);
 
 const unpacked = new Map<string, Buffer>();
 
-function unpack(packed: string): Buffer {
+function unpack(packed: string, expectedBytes?: number): Buffer {
   const bytes =
-    unpacked.get(packed) ?? inflateSync("raw", Buffer.from(packed, "base64"), { maxBytes: MAX_BYTES })?.data;
+    unpacked.get(packed) ??
+    inflateSync("raw", Buffer.from(packed, "base64"), { maxBytes: MAX_BYTES, expectedBytes })?.data;
   if (bytes === undefined) throw new Error("the file of js's runtime is damaged");
   unpacked.set(packed, bytes);
   return bytes;
 }
 
-/** Writes the loaded runtime into memory that is clear. */
-export function writeImage(memory: Buffer): void {
-  const bytes = unpack(image);
-  let at = 0;
-  for (const [start, end] of layout.ranges) at += bytes.copy(memory, start, at, at + end - start);
+/** Writes the loaded runtime into memory, and clears the rest of it up to `usedEnd`. */
+export function writeImage(memory: Buffer, usedEnd: number): void {
+  const bytes = unpack(image, IMAGE_BYTES);
+  let [taken, reached] = [0, 0];
+  for (const [start, end] of layout.ranges) {
+    memory.fill(0, reached, Math.min(start, usedEnd));
+    taken += bytes.copy(memory, start, taken, taken + end - start);
+    reached = end;
+  }
+  memory.fill(0, reached, usedEnd);
 }
 
 export function sourceOfPart(name: string): string {

@@ -78,6 +78,8 @@ export class PagedFile {
   /** How much of the volume's copy is still part of the file. */
   private storedSize: number;
   private isDirty = false;
+  /** If so, the engine most likely has the pages that it needs, and reads the header only to make sure. */
+  private hasSaved = false;
   /** As the engine knows them. Under a lease, the process holds more. */
   private locks: Lock[] = [];
   private lease: Lease | undefined = undefined;
@@ -140,7 +142,7 @@ export class PagedFile {
     else if (kind === "none" || this.locks.length > 0) this.kernel.post("lock", fd, kind, start, end);
     else {
       // Another process may have changed the file while no lock was held.
-      const fresh = this.kernel.call("lock", fd, kind, start, end, MIN_WINDOW_BYTES);
+      const fresh = this.kernel.call("lock", fd, kind, start, end, this.hasSaved ? BLOCK_BYTES : MIN_WINDOW_BYTES);
       this.size = this.storedSize = fresh.size;
       this.isOnDisk = fresh.isOnDisk;
       this.setStart(fresh.start);
@@ -175,6 +177,7 @@ export class PagedFile {
     const pieces = runsOf(blocks, size);
     if (this.usesLog && blocks.has(0)) pieces.push([FORMAT_OFFSET, Uint8Array.of(2, 2)]);
     if (this.kernel.call("patch", fd, size, pieces, journal)) this.courteousCommits = COURTEOUS_COMMITS;
+    this.hasSaved = true;
     this.window = EMPTY;
   }
 
