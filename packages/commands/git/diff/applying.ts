@@ -78,7 +78,14 @@ function recount(lines: string[]): string {
   return lines.map(fix).join("");
 }
 
-/** Reports added lines with whitespace errors, and under "fix" trims them. */
+/** How many blank lines a patch adds at the end of its file, which is where a hunk's context stops short. */
+function blankLinesAtEnd({ hunks, before }: FilePatch): number {
+  const lines = hunks.at(-1)?.lines ?? [];
+  if (!before.isAbsent && !lines.some((line) => line[0] === " ")) return 0;
+  return lines.length - 1 - lines.findLastIndex((line) => !/^\+[ \t\r]*\n$/.test(line));
+}
+
+/** Reports added lines with whitespace errors, and under "fix" mends them. */
 export async function checkAddedLines({ git }: Repository, patches: readonly Located[], action: string): Promise<void> {
   const fixes = action === "fix" || action === "strip";
   let found = 0;
@@ -86,11 +93,16 @@ export async function checkAddedLines({ git }: Repository, patches: readonly Loc
     const rules = await WhitespaceRules.of(git, path);
     for (const { lines } of patch.hunks) {
       for (const [at, line] of lines.entries()) {
-        if (line[0] !== "+" || rules.errorsIn(line.slice(1).replace(/\r?\n$/, "")) === "") continue;
+        const text = line.slice(1).replace(/\r?\n$/, "");
+        if (line[0] !== "+" || rules.errorsIn(text) === "") continue;
         found++;
-        if (fixes) lines[at] = line.trimEnd() + (/\r?\n$/.exec(line)?.[0] ?? "");
+        if (fixes) lines[at] = `+${rules.fixed(text)}${line.slice(1 + text.length)}`;
       }
     }
+    const blanks = rules.has("blank-at-eof") ? blankLinesAtEnd(patch) : 0;
+    if (blanks === 0) continue;
+    found++;
+    if (fixes) patch.hunks.at(-1)?.lines.splice(-blanks);
   }
   const news = `${plural(found, "line")} ${fixes ? "applied after fixing" : found === 1 ? "adds" : "add"} whitespace errors.`;
   if (found > 0) action.startsWith("error") ? refuse(news, 128) : git.warn(`warning: ${news}`);

@@ -7,6 +7,18 @@ import { paintAddition } from "./patch.js";
 
 const USUAL = "trailing-space,space-before-tab";
 
+/** git takes widths from 1 to 63. */
+function tabWidthOf(word: string): number | undefined {
+  const width = Number.parseInt(word.slice("tabwidth=".length), 10);
+  return width > 0 && width < 64 ? width : undefined;
+}
+
+function lengthWithoutBlanks(line: string): number {
+  let length = line.length;
+  while (length > 0 && " \t\r".includes(line[length - 1])) length--;
+  return length;
+}
+
 export class WhitespaceRules {
   private readonly rules = new Set<string>();
   private tabWidth = 8;
@@ -16,7 +28,7 @@ export class WhitespaceRules {
     const given = values?.get("whitespace") ?? git.config.get("core.whitespace") ?? "";
     const list = given === false ? "" : `${USUAL},${given === true ? "indent-with-non-tab" : given}`;
     for (const word of list.replace(/(-?)trailing-space/g, "$1blank-at-eol,$1blank-at-eof").split(/[\s,]+/)) {
-      if (word.startsWith("tabwidth=")) this.tabWidth = Number(word.slice("tabwidth=".length)) || this.tabWidth;
+      if (word.startsWith("tabwidth=")) this.tabWidth = tabWidthOf(word) ?? this.tabWidth;
       else if (word.startsWith("-")) this.rules.delete(word.slice(1));
       else this.rules.add(word);
     }
@@ -45,6 +57,30 @@ export class WhitespaceRules {
       this.has("tab-in-indent") && indent.includes("\t") && "tab in indent",
     ];
     return errors.filter(Boolean).join(", ");
+  }
+
+  /** A line without its errors. It is given without its line end. */
+  fixed(line: string): string {
+    const text = this.has("blank-at-eol") ? line.slice(0, lengthWithoutBlanks(line)) : line;
+    const [indent] = /^[ \t]*/.exec(text) as RegExpExecArray;
+    return this.fixedIndent(indent) + text.slice(indent.length);
+  }
+
+  private fixedIndent(indent: string): string {
+    const { tabWidth } = this;
+    const fullStop = " ".repeat(tabWidth);
+    const toLastTab = indent.slice(0, indent.lastIndexOf("\t") + 1);
+    const prefersTabs = this.has("indent-with-non-tab");
+    if ((prefersTabs && indent.includes(fullStop)) || (this.has("space-before-tab") && indent.includes(" \t"))) {
+      const part = prefersTabs ? indent : toLastTab;
+      const tabbed = part.replaceAll(fullStop, "\t");
+      const end = tabbed.lastIndexOf("\t") + 1;
+      return tabbed.slice(0, end).replaceAll(" ", "") + tabbed.slice(end) + indent.slice(part.length);
+    }
+    if (!this.has("tab-in-indent")) return indent;
+    const stops = toLastTab.split("\t").slice(0, -1);
+    const width = stops.reduce((sum, spaces) => sum + tabWidth * (Math.floor(spaces.length / tabWidth) + 1), 0);
+    return " ".repeat(width) + indent.slice(toLastTab.length);
   }
 }
 

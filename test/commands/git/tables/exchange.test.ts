@@ -66,6 +66,19 @@ repositoryScripts([
      git apply --reject ../p; echo $?; tail -1 f; cat f.rej`,
     "1\n20z\ndiff a/f b/f\t(rejected hunks)\n@@ -1,4 +1,4 @@\n-1\n+1a\n 2\n 3\n 4\n",
   ],
+  ...[
+    ["", "^Ia$\n^I^Ib$\n          c$\n^I  d$\n"],
+    ["indent-with-non-tab,tabwidth=4", "^Ia$\n^I^I^Ib$\n^I^I  c$\n^I  d$\n"],
+    [
+      "tab-in-indent,-space-before-tab,-blank-at-eof",
+      `${" ".repeat(8)}a$\n${" ".repeat(16)}b$\n          c$\n          d$\n$\n$\n`,
+    ],
+  ].map(([rules, fixed]) => [
+    `apply mends indents and the end, under "${rules}"`,
+    String.raw`put f x; printf '  \ta \n         \tb\n          c\n\t  d\n \n\n' >> f; git diff > ../p; git checkout -q f
+     git -c core.whitespace=${rules} apply --whitespace=fix ../p; cat -A f`,
+    `x$\n${fixed}`,
+  ]),
   [
     "apply and white space",
     `put a 'x y'; echo 'new  ' >> a; git diff > ../p; git checkout -q a; git apply --whitespace=error ../p
