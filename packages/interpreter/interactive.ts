@@ -24,10 +24,21 @@ export interface Interaction {
   /** A prompt to expand into `text`, instead of a script to run. */
   readonly prompt?: "PS1" | "PS2";
   text?: string;
+  /** Set with `text`: patterns for the entries that must stay out of the history. */
+  historyIgnore?: string[];
   /** Whether Ctrl-C dropped the line before this prompt. */
   readonly afterCancel?: boolean;
   /** Set if the shell has ended, as by `exit`. */
   exited: boolean;
+}
+
+/** The front end matches each entry against all of them, outside any budget. */
+const MOST_IGNORED = 100;
+
+function ignoredByHistory(shell: State): string[] {
+  const patterns = (getScalar(shell, "HISTIGNORE") ?? "").split(/(?<!\\):/, MOST_IGNORED + 1).filter(Boolean);
+  const isOff = !shell.options.history || getScalar(shell, "HISTSIZE") === "0";
+  return isOff || patterns.length > MOST_IGNORED ? ["*"] : patterns;
 }
 
 async function preparePrompt(shell: State, interaction: Interaction, name: string): Promise<number> {
@@ -39,6 +50,11 @@ async function preparePrompt(shell: State, interaction: Interaction, name: strin
     if ((await runSource(shell, command, 1)) === EXIT) return EXIT;
     restore();
   }
+  if (shell.options.vi) {
+    shell.warn("set -o vi: the prompt has only Emacs's keys");
+    shell.setOption("vi", false);
+  }
+  interaction.historyIgnore = ignoredByHistory(shell);
   const asItIs = (error: unknown): undefined => void reportError(error, shell);
   const prompt = getScalar(shell, name) ?? "";
   interaction.text = (await recover(() => expandPrompt(shell, prompt), asItIs, undefined)) ?? prompt;

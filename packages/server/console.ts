@@ -111,7 +111,7 @@ class RemoteShell implements SessionShell {
       { kind: "run", script: "", prompt: name, afterCancel: options.afterCancel },
       options,
     );
-    return { ...ran, text: ran.prompt, exited: ran.exited === true };
+    return { ...ran, text: ran.prompt, historyIgnore: ran.historyIgnore ?? [], exited: ran.exited === true };
   }
 
   private announceWait(): void {

@@ -76,6 +76,15 @@ interface TypedReads {
   readFileSync(path: string): Buffer;
 }
 
+interface Prompt {
+  text: string | undefined;
+  /** Shell patterns for the entries that must stay out of the history. With `set +o history`, that is `*`. */
+  historyIgnore: readonly string[];
+  exited: boolean;
+  exitCode: number;
+  changes: readonly Change[];
+}
+
 /** A bash in memory. It keeps its files, cwd, variables, functions, aliases and options from one run to the next. */
 export class Shell {
   readonly #options: ShellOptions;
@@ -235,11 +244,12 @@ export class Shell {
   async prompt(
     name: "PS1" | "PS2",
     { afterCancel, ...options }: { terminal: Terminal; signal?: AbortSignal; afterCancel?: boolean },
-  ): Promise<{ text: string | undefined; exited: boolean; exitCode: number; changes: readonly Change[] }> {
+  ): Promise<Prompt> {
     validateRunOptions(options);
     const interaction: Interaction = { terminal: options.terminal, prompt: name, afterCancel, exited: false };
     const { exitCode, changes } = await this.#enqueue("", options, interaction);
-    return { text: interaction.text, exited: interaction.exited, exitCode, changes };
+    const { text, historyIgnore = [], exited } = interaction;
+    return { text, historyIgnore, exited, exitCode, changes };
   }
 
   /** Ctrl-C: sends SIGINT to the current run. Unlike its `signal`, this runs traps and spares background jobs. */

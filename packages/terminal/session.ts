@@ -1,5 +1,7 @@
 import type { Readable } from "node:stream";
 import type { RunResult, Shell, Terminal, TerminalMode } from "../shell/index.js";
+import { TextError } from "../text/errors.js";
+import { compileGlob } from "../text/glob/glob.js";
 import { CANCELLED, Editor, type Entry } from "./editor.js";
 import { CTRL_BACKSLASH, CTRL_C, Keyboard, MOST_TYPED } from "./keyboard.js";
 import { readPlainly } from "./plain-input.js";
@@ -48,8 +50,19 @@ function setupScript(hasColor: boolean): string {
     ...(hasColor ? colors : ["export NO_COLOR=1"]),
     "alias quit 2>/dev/null || alias quit=exit",
     "shopt -s expand_aliases",
+    "set -o history",
     ":",
   ].join("\n");
+}
+
+/** An entry that is too costly to match may be a secret too. */
+function isIgnored(entry: string, patterns: readonly string[]): boolean {
+  try {
+    return patterns.some((pattern) => compileGlob(pattern, { extglob: true }).test(entry));
+  } catch (error) {
+    if (!(error instanceof TextError)) throw error;
+    return true;
+  }
 }
 
 /** A person's session with a shell, on a pair of terminal streams. It leaves the shell and the streams open. */
@@ -64,6 +77,7 @@ export class TerminalSession {
   private readonly terminal: Terminal;
   /** What is under way while the prompt is not, and how Ctrl-C stops it. */
   private work: { readonly controller: AbortController; readonly interrupt: () => void } | undefined = undefined;
+  private historyIgnore: readonly string[] = [];
   private isEditing = false;
   private onResize: (() => void) | undefined = undefined;
   private status = 0;
@@ -242,7 +256,7 @@ export class TerminalSession {
   /** As with bash's `ignoreboth`, a leading space or a repeat keeps an entry out of the history. */
   private record(text: string): string {
     const { history } = this.terminal;
-    if (text.startsWith(" ") || text === history.at(-1)) return text;
+    if (text.startsWith(" ") || text === history.at(-1) || isIgnored(text, this.historyIgnore)) return text;
     if (history.push(text) > KEPT_ENTRIES) history.shift();
     this.options.onEntry?.(text);
     return text;
@@ -255,6 +269,7 @@ export class TerminalSession {
     for (let line: Entry; !this.hasEnded; ) {
       const [name, afterCancel] = [entry === undefined ? "PS1" : "PS2", line === CANCELLED] as const;
       const prompt = await this.onTerminal((options) => this.shell.prompt(name, { ...options, afterCancel }));
+      if (prompt.text !== undefined) this.historyIgnore = prompt.historyIgnore;
       line = this.hasEnded ? undefined : await this.readLine(prompt.text ?? FALLBACK_PROMPT);
       if (line === undefined && entry !== undefined) this.screen.write("\n");
       if (line === undefined) break;

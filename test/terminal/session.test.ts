@@ -44,6 +44,24 @@ describe("the prompt", () => {
     await expect.poll(() => entries).toEqual([line]);
   });
 
+  test.each([
+    ["set +o history", "set -o history", ["set +o history", "echo b"]],
+    ["HISTSIZE=0", "HISTSIZE=9", ["HISTSIZE=0", "echo b"]],
+    ["HISTIGNORE='ls:*TOKEN=@(a|b)*'", "ls", ["HISTIGNORE='ls:*TOKEN=@(a|b)*'", "echo b"]],
+  ])("keeps a secret out of the history after %s", async (before, after, stored) => {
+    const entries = [];
+    const t = await start({}, { onEntry: (text) => entries.push(text) });
+    for (const line of [before, "export TOKEN=abc", after, "echo b"]) await t.enter(line);
+    expect(entries).toEqual(stored);
+    expect(await t.enter("history")).not.toContain("abc");
+  });
+
+  test("says that it has no vi mode", async () => {
+    const t = await start();
+    expect(await t.enter("set -o vi")).toContain("only Emacs's keys");
+    expect(await t.enter("echo once")).toBe("once");
+  });
+
   test("recalls entries, and keeps the draft", async () => {
     const t = await start({}, { history: ["echo one", "echo two"] });
     expect(await t.enter(UP + UP + UP)).toBe("one");

@@ -66,9 +66,10 @@ export interface Ran {
   /** Which of the session's quotas the run met. */
   readonly refusal?: string;
   readonly pager?: PagerView;
-  /** These three come of a run on a terminal. */
+  /** These four come of a run on a terminal. */
   readonly exited?: boolean;
   readonly prompt?: string;
+  readonly historyIgnore?: readonly string[];
   readonly history?: string[];
 }
 

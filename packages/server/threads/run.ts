@@ -42,11 +42,11 @@ export async function run(
   const { terminal } = options;
   context.shell = shell;
   const steps: Step[] = readsRc ? [await shell.run(`. ${RC_FILE}`, options)] : [];
-  let prompt: string | undefined;
+  let asked: Pick<Ran, "prompt" | "historyIgnore"> = {};
   let pager: PagerView | undefined;
   if (request.prompt !== undefined && terminal !== undefined) {
-    const { text, ...step } = await shell.prompt(request.prompt, { ...options, terminal, afterCancel });
-    prompt = text;
+    const { text, historyIgnore, ...step } = await shell.prompt(request.prompt, { ...options, terminal, afterCancel });
+    asked = { prompt: text, historyIgnore };
     steps.push({ ...step, stdout: "", stderr: "", output: "" });
   } else {
     const stdin = request.readsHost ? hostInput(host) : request.stdin;
@@ -56,5 +56,5 @@ export async function run(
     steps.push(await shell.run(script, { ...options, stdin, args, scriptOnStdin, onPage }));
   }
   await outlet.finish(controller.signal);
-  return { ...summarize(steps, shell.cwd), prompt, pager, history: terminal?.history };
+  return { ...summarize(steps, shell.cwd), ...asked, pager, history: terminal?.history };
 }
