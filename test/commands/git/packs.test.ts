@@ -2,10 +2,11 @@
 import { createHash } from "node:crypto";
 import { deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { EMPTY_TREE } from "../../../packages/commands/git/store/formats.js";
 import { run } from "../../support/run.js";
 import { repositoryScripts } from "./support.js";
 
-const [BLOB, ID_DELTA] = [3, 7];
+const [TREE, BLOB, ID_DELTA] = [2, 3, 7];
 
 const idOf = (text) => createHash("sha1").update(`blob ${text.length}\0${text}`).digest("hex");
 
@@ -23,7 +24,7 @@ function delta(base, baseSize, size, instructions) {
 }
 
 /** Shows one object of a pack of these entries, which are keyed by the ids that its index claims. */
-function show(id, entries, limits = {}) {
+function show(id, entries, limits = {}, command = `cat-file -p ${id}`) {
   const ids = Object.keys(entries).sort();
   const counts = Buffer.alloc(8 + 256 * 4);
   counts.writeUInt32BE(ids.length, counts.length - 4);
@@ -34,7 +35,7 @@ function show(id, entries, limits = {}) {
     pack = Buffer.concat([pack, entries[one]]);
   }
   const index = Buffer.concat([counts, Buffer.from(ids.join(""), "hex"), Buffer.alloc(4 * ids.length), offsets]);
-  const script = `git init -q; mkdir -p .git/objects/pack; mv p.* .git/objects/pack; git cat-file -p ${id}`;
+  const script = `git init -q; mkdir -p .git/objects/pack; mv p.* .git/objects/pack; git ${command}`;
   return run(script, { files: { "p.idx": index, "p.pack": pack }, limits });
 }
 
@@ -68,6 +69,15 @@ test("a small delta cannot make an object that is too large for memory", async (
 
 test("a delta that is its own base ends", async () => {
   expect(await show(ID, { [ID]: delta(ID, 1, 1, [1, 0x21]) })).toMatchObject(CORRUPT);
+});
+
+test("a tree that contains itself ends a comparison", async () => {
+  const inner = Buffer.concat([Buffer.from("40000 d\0"), Buffer.from(ID, "hex")]);
+  const outer = Buffer.concat([Buffer.from("40000 e\0"), Buffer.from(ID, "hex")]);
+  const top = createHash("sha1").update(`tree ${outer.length}\0`).update(outer).digest("hex");
+  const entries = { [ID]: entry(TREE, inner), [top]: entry(TREE, outer) };
+  expect((await show(top, entries, {}, `diff ${EMPTY_TREE} ${top}`)).limit).toBe("memoryBytes");
+  expect(await show(top, entries, {}, `ls-tree -r ${top}`)).toMatchObject(CORRUPT);
 });
 
 repositoryScripts([

@@ -76,11 +76,11 @@ export async function treeChanges(repo: Repository, from: string, to: string, sp
     for (const [before, after] of await perform(differing, git.ctx)) {
       const path = base + sortName((before ?? after) as TreeEntry);
       bytes += path.length + 2 * PATH_OVERHEAD;
+      git.ctx.admit(bytes);
       if ((before ?? after)?.mode === TREE) {
         if (spec.reaches(path)) await compare(before?.oid, after?.oid, path);
       } else if (spec.matches(path)) changes.push(changeOf(path, before, after));
     }
-    git.ctx.admit(bytes);
   };
   if (from !== to) await compare(from, to);
   return changes;

@@ -38,7 +38,10 @@ export async function objectsFrom(
   const addTree = async (tree: string, place: Place): Promise<void> => {
     if (oids.size === oids.add(tree).size) return;
     linking.push(tree);
-    const differing = differingEntries(await objects.treeContent(place.tree), await objects.treeContent(tree));
+    // What is sent or stored must be what its id says.
+    const { type, content } = await objects.read(tree);
+    if (type !== "tree") fatal(`object ${tree} is a ${type}, not a tree`);
+    const differing = differingEntries(await objects.treeContent(place.tree), content);
     for (const [, entry] of await perform(differing, git.ctx)) {
       if (entry === undefined || entry.mode === GITLINK) continue;
       if (entry.mode !== TREE) oids.add(entry.oid);

@@ -141,13 +141,12 @@ export class ObjectStore {
     return oid === EMPTY_TREE || this.isStored(oid);
   }
 
-  /** A packed blob leads to no other object and has zlib's checksum, so with `trustsBlobs` its id is not checked. */
-  read(oid: string, trustsBlobs = false): Awaitable<GitObject> {
+  /** A packed object has zlib's checksum, so one of the `trusted` type is not checked against its id, as in git. */
+  read(oid: string, trusted?: ObjectType): Awaitable<GitObject> {
     for (const pack of this.packs) {
       const offset = pack.offsetOf(oid);
       if (offset === undefined) continue;
-      const check = (object: GitObject): GitObject =>
-        trustsBlobs && object.type === "blob" ? object : verified(oid, object);
+      const check = (object: GitObject): GitObject => (object.type === trusted ? object : verified(oid, object));
       return andThen(this.git.pace(5), () => andThen(pack.read(offset), check));
     }
     return this.readLoose(oid);
@@ -230,8 +229,8 @@ export class ObjectStore {
     this.knownPacks?.push(new PackFile(this.git, stem));
   }
 
-  private contentOf(oid: string, wanted: ObjectType): Awaitable<Buffer> {
-    return andThen(this.read(oid, true), ({ type, content }) =>
+  private contentOf(oid: string, wanted: ObjectType, isTrusted = false): Awaitable<Buffer> {
+    return andThen(this.read(oid, isTrusted ? wanted : undefined), ({ type, content }) =>
       type === wanted ? content : fatal(`object ${oid} is a ${type}, not a ${wanted}`),
     );
   }
@@ -263,10 +262,11 @@ export class ObjectStore {
     });
   }
 
+  /** A forged tree may contain itself, so a caller must bound its descent. `tree` does check the id. */
   treeContent(oid: string): Awaitable<Buffer> {
     const known = this.treeContents.get(oid);
     if (known !== undefined) return andThen(this.git.pace(1 + costOfMoving(known.length)), () => known);
-    return andThen(this.contentOf(oid, "tree"), (content) => {
+    return andThen(this.contentOf(oid, "tree", true), (content) => {
       this.git.ctx.charge(costOfMoving(content.length));
       return this.treeContents.keep(oid, content, content.length);
     });
@@ -275,7 +275,7 @@ export class ObjectStore {
   async tree(oid: string): Promise<TreeEntry[]> {
     let entries = this.trees.get(oid);
     if (entries === undefined) {
-      entries = await perform(parseTree(this.held(await this.treeContent(oid))), this.git.ctx);
+      entries = await perform(parseTree(this.held(await this.contentOf(oid, "tree"))), this.git.ctx);
       this.trees.set(oid, entries);
     }
     await this.git.pace(1 + entries.length);
@@ -287,7 +287,7 @@ export class ObjectStore {
   }
 
   blob(oid: string): Awaitable<Buffer> {
-    return this.contentOf(oid, "blob");
+    return this.contentOf(oid, "blob", true);
   }
 
   /** Follows tags, and a commit to its tree, to an object of the wanted type; by default, to the first that is no tag. */

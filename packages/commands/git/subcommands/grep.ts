@@ -2,6 +2,7 @@ import {
   compileRegex,
   count,
   decode,
+  encode,
   type Flags,
   path as fileName,
   integer,
@@ -75,6 +76,8 @@ type GrepFlags = Flags<typeof options>;
 
 interface Term {
   readonly regex: Regex;
+  /** Bytes that every match contains. Most files lack them, and need no scan. */
+  readonly required: Buffer;
   readonly isNegated: boolean;
 }
 
@@ -110,6 +113,7 @@ class Search {
   /** Counts the lines for which a term holds, and gives each to `line`. */
   private async scan(content: Buffer, term: Term, limit: number, line?: (line: Line) => void): Promise<number> {
     const { ctx } = this.git;
+    if (!term.isNegated && !content.includes(term.required)) return 0;
     const scanner = new Scanner(
       ctx,
       { ...PLAIN_LINES, regex: term.regex, invert: term.isNegated, limit, numbers: line !== undefined },
@@ -252,7 +256,7 @@ async function buildQuery(
       whole: flags.wordRegexp ? "word" : undefined,
     });
     if (!joins || query.length === 0) query.push([]);
-    query.at(-1)?.push({ regex, isNegated });
+    query.at(-1)?.push({ regex, required: encode(regex.required), isNegated });
     joins = isNegated = false;
   }
   return query;
