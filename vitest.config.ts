@@ -5,6 +5,8 @@ import { Confirmations } from "./test/support/confirmations.js";
 const ENGINES = { find: /^engine:(.*)/, replacement: `${resolve("dist/engines")}/$1.js` };
 const CORE = ["text", "system", "interpreter", "commands"];
 const CORE_TESTS = CORE.map((name) => `test/${name}/**/*.test.ts`);
+/** These reach the parts of the core that serve mounts, sockets, terminals and stored sessions. */
+const OUTER_TESTS = ["test/{shell,network}/**/*.test.ts", "test/{terminal/session,server/cron,server/journal}.test.ts"];
 const ALL_TESTS = ["test/**/*.test.ts", "examples/**/*.test.ts"];
 const GUEST_TESTS = [
   "test/commands/data/{jq,sqlite,yq}*.test.ts",
@@ -41,7 +43,7 @@ const confirm = mergeConfig(project("real", ALL_TESTS), {
 });
 
 /** Only tests that assert results count, so not test/fuzz or test/huge, which check that nothing breaks. */
-const coverage = mergeConfig(project("node", [...CORE_TESTS, "test/{shell,network}/**/*.test.ts"]), {
+const coverage = mergeConfig(project("node", [...CORE_TESTS, ...OUTER_TESTS]), {
   test: {
     coverage: {
       enabled: true,
