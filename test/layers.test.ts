@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   shell: ["text", "system", "interpreter", "guests", "kit", "commands"],
   storage: ["shell"],
   testing: ["text", "system", "shell"],
-  terminal: ["shell"],
+  terminal: ["text", "shell"],
   assistant: ["shell", "terminal"],
   playground: ["shell", "storage", "terminal"],
   server: ["shell", "terminal", "agents"],

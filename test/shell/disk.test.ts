@@ -5,7 +5,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Shell } from "../../packages/shell/index.js";
 
 const scratch = fs.mkdtempSync(join(tmpdir(), "memsh-"));
@@ -116,6 +116,15 @@ test("what the application writes through fs is saved by the next run", async ()
   sh.fs.appendFileSync("/m/a", "2\n");
   await sh.run("echo 3 >>a");
   expect(read("a")).toBe("1\n2\n3\n");
+});
+
+test("mkdir -p accepts a directory that another process makes at the last moment", async () => {
+  const disk = onDisk();
+  const { mkdirSync } = fs;
+  const overtaken = vi.spyOn(fs, "mkdirSync").mockImplementationOnce((place) => [mkdirSync(place), mkdirSync(place)]);
+  onTestFinished(() => overtaken.mockRestore());
+  expect((await disk.open().run("mkdir -p d/e; ls d")).output).toBe("e\n");
+  expect(overtaken).toHaveBeenCalled();
 });
 
 describe.each([

@@ -14,6 +14,8 @@ export function makeDirectories(ctx: Context, path: string, onCreate: (directory
     const isInTheWay = stats !== undefined && directory !== path;
     const reason = isInTheWay ? reasonFor("ENOTDIR") : failureOf(() => ctx.fs.mkdirSync(directory))?.reason;
     if (reason !== undefined) {
+      // On a mount, another process of the host may have made it just now.
+      if (ctx.fs.tryStat(directory)?.isDirectory()) continue;
       ctx.fail(`cannot create directory ${quoteValue(directory)}: ${reason}`);
       return false;
     }
