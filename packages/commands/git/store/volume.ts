@@ -1,4 +1,5 @@
 import { type PromiseFsClient, writeObject } from "isomorphic-git";
+import { SystemError } from "../../../kit/index.js";
 import type { Session } from "../session.js";
 
 /** The shell's files as isomorphic-git wants to see them. Our errors have the `code` that it looks for. */
@@ -19,7 +20,8 @@ function volumeFor(git: Session): PromiseFsClient {
       readdir: async () => [],
       mkdir: (path: string) => fs.mkdir(path),
       rmdir: (path: string) => fs.rmdir(path),
-      stat: (path: string) => fs.stat(path),
+      // It would print any other error, such as a limit's, on the host's console. The write that follows meets it again.
+      stat: (path: string) => fs.stat(path).catch(() => Promise.reject(new SystemError("ENOENT", { path }))),
       lstat: (path: string) => fs.lstat(path),
       readlink: (path: string) => fs.readlink(path),
       symlink: (target: string, path: string) => fs.symlink(target, path),
