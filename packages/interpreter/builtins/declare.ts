@@ -116,7 +116,7 @@ function locate(request: Request, operand: Operand): { variable: Variable; targe
   return { variable: variables.edit(name), target: { name, subscript } };
 }
 
-function checkAttributes({ on, off }: Request, name: string, { flags, value }: Variable): void {
+function checkAttributes(on: number, off: number, name: string, { flags, value }: Variable): void {
   if (off & READONLY && flags & READONLY) throw new CommandError(`${name}: readonly variable`);
   if (off & flags & ARRAY) throw new CommandError(`${name}: cannot destroy array variables in this way`);
   if (on & ASSOCIATIVE && flags & INDEXED)
@@ -176,7 +176,7 @@ function declareOne(request: Request, text: string, items: readonly ArrayItem[] 
   if (on & NAMEREF && value !== undefined && typeof variable.value === "string") variable.value = undefined;
   // `readonly -a` and `export -a` make an array only if they assign one.
   const added = isExporting && value === undefined ? on & ~ARRAY : on;
-  checkAttributes({ ...request, on: added }, name, variable);
+  checkAttributes(added, off, name, variable);
   variable.flags = ((variable.flags & ~(added & CASES ? CASES : 0)) | (added & ~READONLY)) & ~off;
   if (subscript !== undefined && !(variable.flags & ARRAY)) variable.flags |= INDEXED;
   if (variable.flags & ARRAY && typeof variable.value === "string") arrayOf(variable);

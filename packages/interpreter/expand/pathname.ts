@@ -20,7 +20,7 @@ interface Search {
 function splitPattern(pattern: string, separator: "/" | ":"): string[] {
   const parts = [""];
   let depth = 0;
-  for (const [token] of pattern.matchAll(separator === "/" ? /\\?./gs : /\[:\w+:\]|\\?./gs)) {
+  for (const [token] of pattern.matchAll(separator === "/" ? /[^\\()/]+|\\?./gs : /\[:\w+:\]|\\?./gs)) {
     if (token === "(") depth++;
     else if (token === ")" && depth > 0) depth--;
     if (token === "\\/" || (token === separator && (depth === 0 || !pattern.includes(")")))) parts.push("");
