@@ -35,7 +35,8 @@ function takeStored(bytes: Buffer, size: number): Inflated | undefined {
   const isZlib = bytes[0] === 0x78 && bytes.readUInt16BE(0) % 31 === 0 && (bytes[1] & 0x20) === 0;
   if (!isZlib || bytes.readUInt16LE(3) !== size || bytes.readUInt16LE(5) !== 0xffff - size) return undefined;
   const data = Buffer.allocUnsafe(size);
-  let [low, high] = [1, 0];
+  let low = 1;
+  let high = 0;
   for (let at = 0; at < size; at++) {
     data[at] = bytes[STORED_HEADER_BYTES + at];
     low += data[at];

@@ -17,7 +17,8 @@ function endOfEntry(content: Buffer, start: number): number {
 }
 
 function parseEntry(content: Buffer, start: number, end: number): TreeEntry {
-  let [space, stored] = [start, 0];
+  let space = start;
+  let stored = 0;
   for (; content[space] >= ZERO && content[space] < ZERO + 8; space++) stored = stored * 8 + content[space] - ZERO;
   if (space === start || content[space] !== SPACE) fatal("malformed mode in tree entry");
   const mode = isSameKind(stored, REGULAR) ? fileMode(stored) : stored;

@@ -3,7 +3,7 @@ import { displayWidth } from "../../../kit/formats.js";
 import { count, type Flags, path as fileName, named, resolveLexically } from "../../../kit/index.js";
 import { treeChanges } from "../diff/changes.js";
 import { DiffDriver } from "../diff/drivers.js";
-import { lineEdits, linesOf } from "../diff/lines.js";
+import { type Edit, lineEdits, linesOf } from "../diff/lines.js";
 import { findRenames } from "../diff/renames.js";
 import { fatal } from "../errors.js";
 import { DateQueue, hiddenFrom } from "../history/ancestry.js";
@@ -49,7 +49,14 @@ type BlameFlags = Flags<typeof options>;
 /** "?" for a line that was traced through an ignored commit, and "*" for one that could not be. */
 type Mark = "?" | "*";
 
-/** A file in one commit, with the lines that may have come from there: their final numbers by their numbers here. */
+/** A line of the final file, with its number in the version that is now suspected of it. */
+interface Trace {
+  line: number;
+  readonly final: number;
+  mark: Mark | undefined;
+}
+
+/** A file in one commit, with the lines that may have come from there. */
 interface Suspect {
   readonly commit: Commit;
   readonly path: string;
@@ -58,7 +65,7 @@ interface Suspect {
   readonly trees: readonly string[];
   /** Its text, from when a child is compared with it until it has been compared with its parents. */
   text?: string[];
-  lines: [line: number, final: number, mark?: Mark][];
+  lines: Trace[];
   previous?: Suspect;
   isBoundary?: boolean;
 }
@@ -98,6 +105,13 @@ async function linesAt(repo: Repository, { path, version }: Suspect): Promise<st
   return linesOf(repo.git, (await (await DiffDriver.of(repo.git, path)).convert(content)) ?? content);
 }
 
+/** Hands all lines over to a parent that has the same content. */
+function passAll(suspect: Suspect, earlier: Suspect): void {
+  earlier.lines = earlier.lines.length === 0 ? suspect.lines : earlier.lines.concat(suspect.lines);
+  suspect.lines = [];
+  if (earlier.path === suspect.path) earlier.text = suspect.text;
+}
+
 /** Hands the lines that a parent already had over to it; with `guesses`, those that resemble one of its lines. */
 async function passOn(
   repo: Repository,
@@ -106,12 +120,6 @@ async function passOn(
   flags: BlameFlags,
   guesses = false,
 ): Promise<void> {
-  if (earlier.version.oid === suspect.version.oid) {
-    earlier.lines = earlier.lines.length === 0 ? suspect.lines : earlier.lines.concat(suspect.lines);
-    suspect.lines = [];
-    if (earlier.path === suspect.path) earlier.text = suspect.text;
-    return;
-  }
   const before = earlier.text ?? (await linesAt(repo, earlier));
   const after = suspect.text ?? (await linesAt(repo, suspect));
   earlier.text = before;
@@ -120,24 +128,36 @@ async function passOn(
     key,
     indentHeuristic: repo.config.flag("diff.indentHeuristic"),
   });
-  const lines = suspect.lines.splice(0).sort(([a], [b]) => a - b);
+  const lines = suspect.lines.splice(0).sort((a, b) => a.line - b.line);
   const origins = guesses
     ? await guessOrigins(
         repo.git,
         before,
         after,
         edits,
-        lines.map(([line]) => line),
+        lines.map(({ line }) => line),
       )
     : undefined;
+  divide(lines, edits, origins, suspect, earlier);
+}
+
+/** Gives each line to the suspect if an edit made it and it has no guessed origin, and otherwise to the earlier one. */
+function divide(
+  lines: readonly Trace[],
+  edits: readonly Edit[],
+  origins: ReadonlyMap<number, number> | undefined,
+  suspect: Suspect,
+  earlier: Suspect,
+): void {
   let next = 0;
-  for (const [line, final, mark] of lines) {
+  for (const trace of lines) {
+    const { line } = trace;
     while (next < edits.length && edits[next].newEnd <= line) next++;
     const origin = origins?.get(line);
-    if (origin !== undefined) earlier.lines.push([origin, final, "?"]);
-    else if (next < edits.length && edits[next].newStart <= line)
-      suspect.lines.push([line, final, guesses ? "*" : mark]);
-    else earlier.lines.push([next === 0 ? line : line + edits[next - 1].oldEnd - edits[next - 1].newEnd, final, mark]);
+    const stays = origin === undefined && next < edits.length && edits[next].newStart <= line;
+    if (origin !== undefined || (stays && origins !== undefined)) trace.mark = stays ? "*" : "?";
+    if (!stays) trace.line = origin ?? (next === 0 ? line : line + edits[next - 1].oldEnd - edits[next - 1].newEnd);
+    (stays ? suspect : earlier).lines.push(trace);
   }
 }
 
@@ -190,14 +210,16 @@ async function assignBlame(
       const sources = await sourcesOf(suspect);
       const idle = sources.filter(({ lines }) => lines.length === 0);
       const twin = sources.find(({ version }) => version.oid === suspect.version.oid);
-      for (const source of twin === undefined ? sources : [twin]) await passOn(repo, suspect, source, flags);
+      if (twin !== undefined) passAll(suspect, twin);
+      else for (const source of sources) await passOn(repo, suspect, source, flags);
       for (const source of ignored.has(oid) ? sources : [])
         if (suspect.lines.length > 0) await passOn(repo, suspect, source, flags, true);
       for (const source of idle) if (source.lines.length > 0) queue.push(source.commit);
-      for (const each of [suspect, ...sources]) if (each === suspect || each.lines.length === 0) each.text = undefined;
+      for (const source of sources) if (source.lines.length === 0) source.text = undefined;
+      suspect.text = undefined;
       suspect.previous = sources[0];
       suspect.isBoundary = hidden.has(oid) || (parents.length === 0 && !flags.root);
-      for (const [line, final, mark] of suspect.lines.splice(0)) verdicts[final] = { suspect, line, mark };
+      for (const { line, final, mark } of suspect.lines.splice(0)) verdicts[final] = { suspect, line, mark };
     }
   }
   return verdicts;
@@ -302,7 +324,7 @@ export const blame = defineSubcommand({
         : ((await fileIn(repo, commit, path)) ?? fatal(`no such path ${path} in ${tip?.name}`));
     const lines = await linesAt(repo, start);
     const wanted = linesIn(flags.ranges, lines, path, await DiffDriver.of(git, path));
-    start.lines = wanted.map((line) => [line, line]);
+    start.lines = wanted.map((line) => ({ line, final: line, mark: undefined }));
     const excluded: string[] = [];
     for (const { oid, isExcluded } of revisions) if (isExcluded) excluded.push((await resolveCommit(repo, oid)).oid);
     const verdicts = await assignBlame(repo, start, excluded, flags);
