@@ -48,7 +48,10 @@ async function prepareChromium(folder) {
   const options = { bundle: true, splitting: true, format: "esm", minify: true, write: false, outdir: "/" };
   const { outputFiles } = await build({ ...options, entryPoints: [path("../dist/browser/index.js")] });
   const programs = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium"));
-  const browser = await chromium.launch({ executablePath: programs.find(existsSync), args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"] });
+  const browser = await chromium.launch({
+    executablePath: programs.find(existsSync),
+    args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"],
+  });
   const page = await browser.newPage();
   await page.route("**", (route) => {
     const file = outputFiles.find((output) => route.request().url().endsWith(output.path));
