@@ -92,15 +92,17 @@ test("reads git's headers", () => {
   ]);
 });
 
-test("not hashing the common ends changes no diff", () => {
+test("not hashing the lines in common changes no diff", () => {
   const lines = fc.array(fc.constantFrom("a\n", "b\n", "c\n", "\n", "  x\n", "}\n", "ab\n", "ba\n"), {
     maxLength: 25,
     size: "max",
   });
   const property = fc.property(lines, lines, lines, lines, (head, old, current, tail) => {
     const [before, after] = [old, current].map((middle) => [...head, ...middle.slice(head.length % 20), ...tail]);
-    const diff = (key) => performAtOnce(diffLines(before, after, { style: "git", key }));
-    expect(diff(undefined)).toEqual(diff((line) => line));
+    for (const options of [{}, { style: "git" }, { style: "git", algorithm: "histogram" }]) {
+      const diff = (key) => performAtOnce(diffLines(before, after, { ...options, key }));
+      expect(diff(undefined)).toEqual(diff((line) => line));
+    }
   });
   fc.assert(property, { seed: 5, numRuns: 2000 });
 });

@@ -78,19 +78,36 @@ function endsBeyondHorizon(before: readonly string[], after: readonly string[], 
   return [head, Math.max(0, tail - horizon)];
 }
 
-function* identify(lines: readonly string[], known: Map<string, number>, { key }: DiffOptions): Work<Int32Array> {
+function idOf(text: string, known: Map<string, number>): number {
+  const id = known.get(text) ?? known.size;
+  if (id === known.size) known.set(text, id);
+  return id;
+}
+
+function* identify(lines: readonly string[], known: Map<string, number>, key?: DiffOptions["key"]): Work<Int32Array> {
   const ids = new Int32Array(lines.length);
   for (let at = 0; at < lines.length; at++) {
-    const text = key === undefined ? lines[at] : key(lines[at]);
-    let id = known.get(text);
-    if (id === undefined) {
-      id = known.size;
-      known.set(text, id);
-    }
-    ids[at] = id;
+    ids[at] = idOf(key === undefined ? lines[at] : key(lines[at]), known);
     if ((at & STRIDE_MASK) === STRIDE_MASK) yield STRIDE_COST;
   }
   return ids;
+}
+
+/** `identify` for both files. Most lines of the second follow the same line as in the first, and need not be hashed. */
+function* identifyInStep([before, after]: (readonly string[])[], known: Map<string, number>): Work<Int32Array[]> {
+  const oldIds = yield* identify(before, known);
+  const places = new Int32Array(known.size);
+  for (let at = 0; at < oldIds.length; at++) places[oldIds[at]] = at;
+  const newIds = new Int32Array(after.length);
+  for (let at = 0, expected = 0; at < after.length; at++) {
+    if (after[at] === before[expected]) newIds[at] = oldIds[expected++];
+    else {
+      newIds[at] = idOf(after[at], known);
+      if (newIds[at] < places.length) expected = places[newIds[at]] + 1;
+    }
+    if ((at & STRIDE_MASK) === STRIDE_MASK) yield STRIDE_COST;
+  }
+  return [oldIds, newIds];
 }
 
 /** A cheap stand-in for a line's hash, below 4,096. */
@@ -106,8 +123,8 @@ function* identifyAroundEnds(texts: (readonly string[])[], known: Map<string, nu
   const [before, after] = texts;
   const [head, tail] = commonEnds(before, after);
   const files = texts.map((lines) => new Int32Array(lines.length));
-  for (const [side, lines] of texts.entries())
-    files[side].set(yield* identify(lines.slice(head, lines.length - tail), known, {}), head);
+  const middles = texts.map((lines) => lines.slice(head, lines.length - tail));
+  for (const [side, ids] of (yield* identifyInStep(middles, known)).entries()) files[side].set(ids, head);
   const otherId = known.size;
   const outlines = new Uint8Array(0x1000);
   for (const line of known.keys()) outlines[outlineOf(line)] = 1;
@@ -180,10 +197,9 @@ export function* diffLines(
   const texts = [before, after].map((lines) => (head + tail === 0 ? lines : lines.slice(head, lines.length - tail)));
   const known = new Map<string, number>();
   const { algorithm, key } = options;
-  const files =
-    isGit && !algorithm && !key
-      ? yield* identifyAroundEnds(texts, known)
-      : [yield* identify(texts[0], known, options), yield* identify(texts[1], known, options)];
+  const files = key
+    ? [yield* identify(texts[0], known, key), yield* identify(texts[1], known, key)]
+    : yield* (isGit && !algorithm ? identifyAroundEnds : identifyInStep)(texts, known);
   const byMyers = (parts: Int32Array[], kinds: number): Work<Uint8Array[]> => markChanged(parts, kinds, options);
   const changed = yield* algorithm
     ? markAnchored(files, known.size, algorithm, byMyers)
