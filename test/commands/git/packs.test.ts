@@ -50,6 +50,16 @@ test("a delta is applied to its base", async () => {
   expect((await show(idOf("bc!"), entries)).stdout).toBe("bc!");
 });
 
+test("ls-tree gives the sizes of whole entries and of deltas, without making the objects", async () => {
+  const blobs = { [ID]: delta(idOf("abc"), 3, 2 ** 30, [0x80]), [idOf("abc")]: entry(BLOB, Buffer.from("abc")) };
+  const tree = Buffer.concat(
+    Object.keys(blobs).flatMap((id, at) => [Buffer.from(`100644 f${at}\0`), Buffer.from(id, "hex")]),
+  );
+  const treeId = createHash("sha1").update(`tree ${tree.length}\0`).update(tree).digest("hex");
+  const { stdout } = await show(treeId, { ...blobs, [treeId]: entry(TREE, tree) }, {}, `ls-tree -l ${treeId}`);
+  expect(stdout.match(/\d+\tf\d/g)).toEqual([`${2 ** 30}\tf0`, "3\tf1"]);
+});
+
 test("an entry that is too large for memory is refused before it is inflated", async () => {
   expect((await show(ID, { [ID]: entry(BLOB, Buffer.alloc(1), { size: 2 ** 30 }) })).limit).toBe("memoryBytes");
 });

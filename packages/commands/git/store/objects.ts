@@ -152,6 +152,15 @@ export class ObjectStore {
     return this.readLoose(oid);
   }
 
+  async sizeOf(oid: string): Promise<number> {
+    await this.git.pace(5);
+    for (const pack of this.packs) {
+      const offset = pack.offsetOf(oid);
+      if (offset !== undefined) return pack.sizeAt(offset);
+    }
+    return (await this.readLoose(oid)).content.length;
+  }
+
   private async readLoose(oid: string): Promise<GitObject> {
     const { git } = this;
     await git.pace(20);

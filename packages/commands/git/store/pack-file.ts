@@ -156,13 +156,18 @@ export class PackFile {
     return { offset, start: offset + cursor.at - from, header };
   }
 
-  /** The object in an entry. A delta needs its `base`. */
-  private objectIn({ start, header }: Entry, base: GitObject | undefined): Awaitable<GitObject> {
-    const { git, corrupt } = this;
+  private dataOf({ start, header }: Entry): Awaitable<Buffer> {
     // Data that does not compress grows by an eighth at the most.
     const longest = header.size + Math.ceil(header.size / 8) + 1024;
-    git.ctx.admit(header.size + longest);
-    return andThen(readEntryData(git, this.cursorAt(start, longest), header.size), (data) => {
+    this.git.ctx.admit(header.size + longest);
+    return readEntryData(this.git, this.cursorAt(start, longest), header.size);
+  }
+
+  /** The object in an entry. A delta needs its `base`. */
+  private objectIn(entry: Entry, base: GitObject | undefined): Awaitable<GitObject> {
+    const { git, corrupt } = this;
+    const { header } = entry;
+    return andThen(this.dataOf(entry), (data) => {
       if (header.base === undefined) return { type: header.type, content: data };
       const { type, content: old } = base as GitObject;
       return andThen(applyDelta(git, old, data, corrupt), (content) => ({ type, content }));
@@ -173,6 +178,16 @@ export class PackFile {
   read(offset: number): Awaitable<GitObject> {
     if (this.input?.file === undefined) return this.open().then(() => this.resolve(offset));
     return this.resolve(offset);
+  }
+
+  /** The size of the object at an offset, which a delta gives without its base. */
+  async sizeAt(offset: number): Promise<number> {
+    await this.open();
+    const entry = this.entryAt(offset);
+    if (entry.header.base === undefined) return entry.header.size;
+    const delta = new ByteCursor(await this.dataOf(entry), this.corrupt);
+    delta.size();
+    return delta.size();
   }
 
   private resolve(offset: number): Awaitable<GitObject> {

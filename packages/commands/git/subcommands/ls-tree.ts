@@ -29,9 +29,7 @@ export const lsTree = defineSubcommand({
     const describe = async ({ mode, oid }: TreeEntry, path: string): Promise<string> => {
       const [type, id] = [typeOfMode(mode), repo.abbreviate(oid, flags.abbrev)];
       if (flags.objectOnly) return id + (flags.z ? "\0" : "\n");
-      const size = flags.long
-        ? ` ${String(type === "blob" ? (await repo.objects.blob(oid)).length : "-").padStart(7)}`
-        : "";
+      const size = flags.long ? ` ${String(type === "blob" ? await repo.objects.sizeOf(oid) : "-").padStart(7)}` : "";
       return (
         (flags.nameOnly ? "" : `${modeText(mode)} ${type} ${id}${size}\t`) +
         pathLine(git, relativePath(flags.fullName ? "" : prefix, path), flags.z)
