@@ -46,3 +46,11 @@ test("a program that has made many shells is left with nothing to wait for", () 
     setImmediate(() => console.log(process.getActiveResourcesInfo().includes("Timeout")));`;
   expect(execFileSync(process.execPath, ["--input-type=module", "-e", code], { encoding: "utf8" })).toBe("false\n");
 });
+
+test("a substitution of many short lines takes no more memory than the limit counts", () => {
+  const code = `
+    import { Shell } from "memsh";
+    console.log((await new Shell({ limits: { memoryBytes: ${96 * MB} } }).run("v=$(seq 1 inf)")).limit);`;
+  const args = ["--max-old-space-size=110", "--input-type=module", "-e", code];
+  expect(execFileSync(process.execPath, args, { encoding: "utf8" })).toBe("memoryBytes\n");
+});

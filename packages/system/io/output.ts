@@ -1,4 +1,4 @@
-import { fromByteString, toByteString, toBytes } from "../../text/index.js";
+import { flatten, fromByteString, toByteString, toBytes } from "../../text/index.js";
 import { type Awaitable, detach } from "../awaitable.js";
 import { OpenFile } from "../fs/open-file.js";
 import { type Stats, withStartTime } from "../fs/stats.js";
@@ -25,7 +25,8 @@ export class Output {
   write(data: string | Uint8Array): Awaitable<void> {
     if (this.isByteString) return this.writeAfterByteString(data);
     if (typeof data === "string") {
-      const text = this.queued === "" ? data : this.queued + data;
+      // A reader may keep the text, whose many small pieces would take several times its size.
+      const text = this.queued === "" ? data : flatten(this.queued) + data;
       this.queued = "";
       return detach(this.process.writeTo(this.channel, text));
     }
