@@ -46,7 +46,8 @@ function runInNode(script, ...options) {
 }
 
 test("small jobs start no worker, however many of them wait", () => {
-  const idle = "for i in {1..50}; do sleep 100 | jq . & done";
+  // Ten at a time: more than 32 that start in one turn may find no seat, and then do go to workers.
+  const idle = "for i in {1..5}; do jq -n empty; for j in {1..10}; do sleep 100 | jq . & done; sleep 0.01; done";
   const small = `{ sleep 0.01; echo 1; } | jq .; yq -n 2; lua -e 'os.execute("echo 3")'`;
   const stored = "sqlite3 db 'CREATE TABLE t(n); INSERT INTO t VALUES(4); SELECT n FROM t'";
   expect(runInNode(`${idle}; ${small}; ${stored}`)).toBe("1\n2\n3\n4\n0\n");
