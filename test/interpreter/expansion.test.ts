@@ -38,7 +38,7 @@ scripts([
   ["failglob drops the line", "shopt -s failglob\necho z*; echo same\necho next", { stdout: "next\n" }],
   ["substitutions lose final newlines", 'echo "[$(printf "a\\n\\n")]" "`echo \\`echo b\\``"', "[a] b\n"],
   ["$(<file)", 'echo hi >f; echo "$(<f)"', "hi\n"],
-  ["process substitution", "cat <(echo a) <(echo b); echo c > >(tr c C)", "a\nb\nC\n"],
+  ["process substitution", "cat <(echo a) <(echo b); echo c > >(tr c C); wait $!", "a\nb\nC\n"],
   [
     "arithmetic wraps at 64 bits",
     "echo $((2**63)) $((2**53+1)) $((-7/2)) $((1<<40|1)) $((16#ff))",
