@@ -42,7 +42,7 @@ scripts([
   ["kill and wait", "sleep 9 & kill $!; wait $!; echo $?", "143\n"],
   [
     "a trapped signal cuts wait short",
-    "trap 'echo got' USR1; sleep 9 & s=$!; kill -USR1 $$ & wait $s; echo $?; kill $s",
+    "trap 'echo got' USR1; sleep 9 & s=$!; (sleep 0.2; kill -USR1 $$) & wait $s; echo $?; kill $s",
     "got\n138\n",
   ],
   ["a killed subshell runs its EXIT trap", "(trap 'echo bye' EXIT; sleep 9) & sleep 0.02; kill $!; wait", "bye\n"],
